@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path_factory, monkeypatch):
+    """An empty data folder in place of the user's own."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("WINKCAM_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def scoring_data():
+    """The scoring data beside the checkout; tests that need it skip without it."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("no scoring data beside the checkout")
+    return folder

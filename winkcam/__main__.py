@@ -1,0 +1,3 @@
+from winkcam.cli import main
+
+main(prog_name="winkcam")

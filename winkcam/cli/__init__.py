@@ -1,0 +1,44 @@
+"""The `winkcam` command. Each subcommand is a module here that imports its heavy parts only when it runs."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from winkcam import __version__
+from winkcam.errors import InputError
+
+COMMANDS = ("demo", "play", "calibrate", "replay", "detect", "eyes", "cameras", "profiles", "cards")
+BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(error, err=True)
+            sys.exit(BAD_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="winkcam")
+def main() -> None:
+    """A camera referee for the party game Wink.
+
+    \b
+    Examples:
+      winkcam demo                 watch a sample game being refereed
+      winkcam play                 set up the cameras and play
+      winkcam replay               see who got away with what
+      winkcam detect party.mp4     list the winks in a video
+    """
