@@ -1,0 +1,1 @@
+"""The sample game, and the renderer that makes it and the test footage."""
