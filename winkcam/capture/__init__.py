@@ -1,0 +1,1 @@
+"""Cameras, streams, files and picture layouts: frames with true timestamps."""

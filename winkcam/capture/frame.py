@@ -1,0 +1,60 @@
+"""One picture from a camera, kept as the decoder gave it so that only the parts in use are converted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+
+
+def _ycbcr_to_rgb(luma_gain: float, chroma_gain: float, black: float) -> NDArray[np.float32]:
+    bt601 = np.array([[1, 0, 1.402], [1, -0.344136, -0.714136], [1, 1.772, 0]])
+    gains = bt601 * [luma_gain, chroma_gain, chroma_gain]
+    return np.column_stack([gains, -gains @ [black, 128, 128]]).astype(np.float32)
+
+
+_FULL_RANGE = _ycbcr_to_rgb(1, 1, 0)
+_VIDEO_RANGE = _ycbcr_to_rgb(255 / 219, 255 / 224, 16)
+
+
+def resized(image: Image, width: int, height: int) -> Image:
+    """Averaging is slow, so it is kept for reductions that would otherwise alias."""
+    shrinks_much = image.shape[1] > 1.6 * width
+    interpolation = cv2.INTER_AREA if shrinks_much else cv2.INTER_LINEAR
+    return cast(Image, cv2.resize(image, (width, height), interpolation=interpolation))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frame:
+    """An upright picture as 8-bit Y, Cb and Cr planes; the last two may have half the width, height or both."""
+
+    t_s: float
+    planes: tuple[Image, Image, Image]
+    full_range: bool = False
+
+    @classmethod
+    def from_rgb(cls, t_s: float, rgb: Image) -> Self:
+        luma, red, blue = (cast(Image, plane) for plane in cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)))
+        return cls(t_s, (luma, blue, red), full_range=True)
+
+    @property
+    def width(self) -> int:
+        return int(self.planes[0].shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.planes[0].shape[0])
+
+    def rgb(self, max_width: int | None = None) -> Image:
+        """The whole picture, scaled down to `max_width` if it is wider."""
+        width = min(self.width, max_width or self.width)
+        return self.compose(self.planes, width, max(1, round(self.height * width / self.width)))
+
+    def compose(self, parts: Sequence[Image], width: int, height: int) -> Image:
+        """An RGB picture of the given size from matching parts of this frame's three planes."""
+        ycbcr = cv2.merge([resized(part, width, height) for part in parts])
+        return cast(Image, cv2.transform(ycbcr, _FULL_RANGE if self.full_range else _VIDEO_RANGE))

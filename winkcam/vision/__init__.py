@@ -1,0 +1,1 @@
+"""From frames to evidence: faces are tracked and read, readings become signals and watched spans."""

@@ -1,0 +1,66 @@
+"""What is measured on one face in one frame: the seam between pixels and judgement."""
+
+from math import nan
+from typing import NamedTuple
+
+from winkcam.capture.frame import Image
+
+PORTRAIT_PX = 256
+
+
+class Reading(NamedTuple):
+    """Numbers only, so that it can be stored as a row. Measures are NaN where the face was not found.
+
+    Left and right are the person's own. Angles are from the line to the lens: yaw is positive toward the picture's
+    right, pitch upward.
+    """
+
+    t_s: float
+    camera: int
+    face: int
+    """The tracker's number for this face in this camera."""
+    x: float
+    y: float
+    size: float
+    """The face's height, as a fraction of the unrolled picture's width."""
+    face_px: float
+    """The face's height in the camera's own pixels."""
+    brightness: float
+    """Of the face, 0 to 255."""
+    backdrop: float
+    """The brightness around the head."""
+    change: float
+    """The mean change in brightness since the frame before: 0 in a frozen picture."""
+    presence: float = 0.0
+    """How sure the mesh is of a face; 0 where it found none."""
+    mesh_age_s: float = nan
+    """How long ago the mesh ran. The eye model reads every frame; the other measures are this old."""
+    yaw_deg: float = nan
+    pitch_deg: float = nan
+    roll_deg: float = nan
+    left_lid: float = nan
+    """The mesh's gap between the lids, in eye widths."""
+    right_lid: float = nan
+    left_pupil: float = nan
+    """The mesh's pupil between the eye's corners, in eye widths toward the picture's right."""
+    right_pupil: float = nan
+    left_shut: float = nan
+    """The eye model's opinion, from 0 (open) to 1."""
+    right_shut: float = nan
+    left_hidden: float = nan
+    right_hidden: float = nan
+    left_iris_deg: float = nan
+    right_iris_deg: float = nan
+    brows: float = nan
+    pucker: float = nan
+
+    @property
+    def found(self) -> bool:
+        return self.presence > 0
+
+
+class Sighting(NamedTuple):
+    """A reading and the square RGB portrait, `PORTRAIT_PX` wide, that it was taken from."""
+
+    reading: Reading
+    portrait: Image

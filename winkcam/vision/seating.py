@@ -1,0 +1,63 @@
+"""Who is watched where, and what calibration has learned about them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Eye = Literal["left", "right"]
+MAX_SEATS = 8
+MAX_CAMERAS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a face usually is in one camera's unrolled picture; the fields are those of a `Reading`."""
+
+    camera: int
+    face: int
+    x: float
+    y: float
+    size: float
+
+
+@dataclass(frozen=True, slots=True)
+class EyeLevels:
+    """What the eye model reads for one eye when open and when shut.
+
+    Between the two lies the eye's *closure*, from 0 to 1. Past `threshold`, a closure counts as shut.
+    """
+
+    open: float
+    shut: float
+    threshold: float
+
+
+@dataclass(frozen=True, slots=True)
+class EyeProfile:
+    """A player's eyes. It carries over from one evening to the next."""
+
+    left: EyeLevels
+    right: EyeLevels
+    gap: float
+    """The difference between the two closures that parts this player's winks from their blinks."""
+    winks_with: Eye | Literal["either"] = "either"
+
+
+@dataclass(frozen=True, slots=True)
+class Facing:
+    """How a player looks to one camera when signalling to the seat `target`. It holds for one seating."""
+
+    camera: int
+    target: int
+    yaw_deg: float
+    iris_deg: float
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """One player. With no `places` they are out of view, but others can still signal to them."""
+
+    id: int
+    places: tuple[Place, ...] = ()
+    signal: str = "wink"
+    eyes: EyeProfile | None = None
+    facings: tuple[Facing, ...] = ()
