@@ -1,0 +1,91 @@
+"""The rules of Wink and its referee: pure, immutable, and built on the standard library alone.
+
+>>> game = fold([Start(0, ("red", "blue", "green", "yellow")), Place(4, "red", 12)])
+>>> public_view(game).position.turn
+'blue'
+"""
+
+from winkcam.game.errors import BadEvent, GameError, IllegalMove, NewerFormat
+from winkcam.game.events import (
+    COLOURS,
+    FORMAT,
+    MAX_CARDS,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Accuse,
+    Dispute,
+    End,
+    Event,
+    Evidence,
+    Move,
+    Name,
+    Pass,
+    Place,
+    Review,
+    Rules,
+    Show,
+    Signal,
+    Start,
+    Undo,
+    Verdict,
+    Watched,
+    default_deck_size,
+)
+from winkcam.game.evidence import Span
+from winkcam.game.game import Game, Step, fold
+from winkcam.game.journal_line import event_from_json, event_to_json
+from winkcam.game.position import CardState, Claim, Effect, Ending, Player, Position, Ruling, Showing
+from winkcam.game.referee import Finding, Question, Reason
+from winkcam.game.view import PublicRuling, PublicView, public_view, result, showable
+
+__all__ = [
+    "COLOURS",
+    "FORMAT",
+    "MAX_CARDS",
+    "MAX_PLAYERS",
+    "MIN_PLAYERS",
+    "Accuse",
+    "BadEvent",
+    "CardState",
+    "Claim",
+    "Dispute",
+    "Effect",
+    "End",
+    "Ending",
+    "Event",
+    "Evidence",
+    "Finding",
+    "Game",
+    "GameError",
+    "IllegalMove",
+    "Move",
+    "Name",
+    "NewerFormat",
+    "Pass",
+    "Place",
+    "Player",
+    "Position",
+    "PublicRuling",
+    "PublicView",
+    "Question",
+    "Reason",
+    "Review",
+    "Rules",
+    "Ruling",
+    "Show",
+    "Showing",
+    "Signal",
+    "Span",
+    "Start",
+    "Step",
+    "Undo",
+    "Verdict",
+    "Watched",
+    "default_deck_size",
+    "event_from_json",
+    "event_to_json",
+    "fold",
+    "public_view",
+    "result",
+    "showable",
+]

@@ -1,0 +1,145 @@
+"""The lines of a journal: the start, the players' moves, and the camera's evidence.
+
+`t` is seconds since the session began. Players are named by their colour.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+FORMAT = 1
+COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "teal")
+MIN_PLAYERS, MAX_PLAYERS = 4, 8
+BOX_CARDS = 36
+MAX_CARDS = 200
+
+
+class Verdict(StrEnum):
+    SEEN = "seen"
+    CLEAR = "clear"
+    CANNOT_TELL = "cannot_tell"
+
+
+class Rules(StrEnum):
+    REFEREED = "refereed"
+    BOX = "box"  # verdicts are given, and have no effect
+
+
+def default_deck_size(player_count: int) -> int:
+    """The most cards of the box that deal evenly."""
+    return BOX_CARDS - BOX_CARDS % player_count
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    t: float
+    players: tuple[str, ...]  # in seating order
+    cards: int | None = None
+    rules: Rules = Rules.REFEREED
+    signal: str = "wink"
+    signals: Mapping[str, str] = field(default_factory=dict)  # players with a signal of their own
+    hands: Mapping[str, tuple[int, ...]] | None = None
+    referee_only: bool = False  # the game is on the table; the only moves are reviews
+
+    @property
+    def deck_size(self) -> int:
+        return default_deck_size(len(self.players)) if self.cards is None else self.cards
+
+    @property
+    def hand_size(self) -> int:
+        return self.deck_size // len(self.players)
+
+    def signal_of(self, player: str) -> str:
+        return self.signals.get(player, self.signal)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    t: float
+    player: str
+    card: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    t: float
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    t: float
+    player: str
+    named: str
+
+
+@dataclass(frozen=True, slots=True)
+class Accuse:
+    t: float  # when it was called, not when it was fully entered
+    player: str
+    accused: str
+    card: int
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    t: float
+    holds: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    t: float
+    verdict: Verdict | None = None  # final when stored; otherwise the referee rules
+    by_table: bool = False
+    overruled: Verdict | None = None  # what the camera had said
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """In a referee-only session: did `accused` signal `seeker` in the ten seconds before `t`?"""
+
+    t: float
+    accused: str
+    seeker: str
+    verdict: Verdict | None = None
+    by_table: bool = False
+    overruled: Verdict | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    t: float
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    t: float
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    t: float
+    player: str
+    kind: str
+    start_s: float
+    end_s: float
+    confidence: float
+    targets: tuple[str, ...] = ()  # likeliest first; empty means that it could have been for anyone
+    eye: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    """Time in which a signal from `player` would have been noticed."""
+
+    t: float
+    player: str
+    start_s: float
+    end_s: float
+    targets: tuple[str, ...] | None = None  # if given, only a signal to one of these
+
+
+Move = Place | Pass | Name | Accuse | Show | Dispute | Review | End
+Evidence = Signal | Watched
+Event = Start | Move | Undo | Evidence

@@ -1,0 +1,158 @@
+"""A game is a fold over its journal: `Game.begin(start).apply(event).apply(event)...`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from winkcam.game import errors, rules
+from winkcam.game import events as ev
+from winkcam.game.checks import check_players, check_start
+from winkcam.game.evidence import EvidenceLog
+from winkcam.game.position import Claim, Effect, Position, Ruling, Showing
+from winkcam.game.referee import CALL_LEAD_S, WATCH_S, Finding, Question, examine, seconds_before
+
+M = TypeVar("M", bound=ev.Event)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A move in force, the position after it, and what it settled."""
+
+    move: ev.Move
+    position: Position
+    outcome: Showing | Ruling | None = None
+    previous: "Step | None" = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """All that a journal says so far, secrets included. A display takes `public_view(game)` instead."""
+
+    start: ev.Start
+    last: Step | None = None
+    evidence: EvidenceLog = field(default_factory=EvidenceLog, repr=False)
+
+    @classmethod
+    def begin(cls, start: ev.Event) -> "Game":
+        if not isinstance(start, ev.Start):
+            raise errors.BadEvent('a journal must begin with a "start" line')
+        check_start(start)
+        return cls(start)
+
+    def apply(self, event: ev.Event) -> "Game":
+        """The game after one more event. Raises a GameError if it cannot be taken."""
+        if isinstance(event, ev.Start):
+            raise errors.BadEvent("the game has already started")
+        check_players(self.start, event)
+        if isinstance(event, ev.Signal | ev.Watched):
+            return Game(self.start, self.last, self.evidence.add(event))
+        if isinstance(event, ev.Undo):
+            if self.last is None:
+                raise errors.NothingToUndo
+            return replace(self, last=self.last.previous)
+        return replace(self, last=Step(event, *self._play(event), previous=self.last))
+
+    @property
+    def position(self) -> Position:
+        return self.last.position if self.last else Position.opening(self.start)
+
+    @property
+    def over(self) -> bool:
+        return self.position.ending is not None
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The moves still in force, in order."""
+        steps, step = [], self.last
+        while step:
+            steps.append(step)
+            step = step.previous
+        return tuple(reversed(steps))
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return tuple(step.outcome for step in self.steps if isinstance(step.outcome, Ruling))
+
+    def examine(self, claim: Claim) -> Finding:
+        """What the evidence so far says of a claim: did its suspect signal its seeker?"""
+        called_s = seconds_before(claim.placed_s, CALL_LEAD_S)
+        return self._examine(claim.suspect, claim.seeker, called_s, claim.claimed_s)
+
+    def with_verdict(self, event: M) -> M:
+        """The event as a journal should store it: a dispute or review carries its verdict, so that it is final."""
+        if not isinstance(event, ev.Dispute | ev.Review) or event.verdict:
+            return event
+        ruling = self.apply(event).rulings[-1]
+        return replace(event, verdict=ruling.verdict)
+
+    def overrule(self, t: float, verdict: ev.Verdict) -> tuple[ev.Undo, ev.Dispute | ev.Review]:
+        """The two events by which the table replaces the verdict that was just given."""
+        step = self.last
+        if not step or not isinstance(step.outcome, Ruling) or not isinstance(step.move, ev.Dispute | ev.Review):
+            raise errors.NothingToOverrule
+        camera = step.outcome.overruled if step.outcome.by_table else step.outcome.verdict
+        move = replace(step.move, verdict=verdict, by_table=True, overruled=camera)
+        # A review's time is that of its call, which the overrule must keep.
+        return ev.Undo(t), replace(move, t=t) if isinstance(move, ev.Dispute) else move
+
+    def _examine(self, accused: str, seeker: str, called_s: float, accused_s: float) -> Finding:
+        return examine(Question(accused, seeker, self.start.signal_of(accused), called_s, accused_s), self.evidence)
+
+    def _play(self, move: ev.Move) -> tuple[Position, Showing | Ruling | None]:
+        disputable = self.position.disputable
+        self._check_moment(move)
+        position = replace(self.position, disputable=None)
+        match move:
+            case ev.Place():
+                return rules.place(self.start, position, move), None
+            case ev.Pass():
+                return rules.pass_turn(self.start, position, move), None
+            case ev.Name():
+                return rules.name(position, move), None
+            case ev.Accuse():
+                return rules.accuse(position, move), None
+            case ev.Show():
+                return rules.show(self.start, position, move)
+            case ev.Dispute():
+                return self._dispute(position, disputable, move)
+            case ev.Review():
+                return position, self._review(move)
+            case ev.End():
+                return replace(position, claim=None, stopped=True), None
+
+    def _check_moment(self, move: ev.Move) -> None:
+        position = self.position
+        if position.ending and not (isinstance(move, ev.Dispute) and position.disputable):
+            raise errors.GameOver
+        if self.start.referee_only and not isinstance(move, ev.Review | ev.End):
+            raise errors.RefereeOnly
+        if position.claim and not isinstance(move, ev.Show | ev.End):
+            raise errors.ShowFirst(position.claim.suspect, position.claim.card)
+
+    def _dispute(self, position: Position, disputed: Showing | None, move: ev.Dispute) -> tuple[Position, Ruling]:
+        if disputed is None:
+            raise errors.NothingToDispute
+        finding = self.examine(disputed.claim)
+        verdict = move.verdict or finding.verdict
+        position, effect = rules.enforce(self.start, position, disputed, verdict)
+        return position, Ruling(verdict, effect, finding, disputed, move.by_table, move.overruled)
+
+    def _review(self, move: ev.Review) -> Ruling:
+        if not self.start.referee_only:
+            raise errors.ReviewInGame
+        if move.accused == move.seeker:
+            raise errors.ReviewedSelf(move.accused)
+        finding = self._examine(move.accused, move.seeker, seconds_before(move.t, WATCH_S), move.t)
+        return Ruling(move.verdict or finding.verdict, Effect.NONE, finding, None, move.by_table, move.overruled)
+
+
+def fold(events: Iterable[ev.Event]) -> Game:
+    """The game that these events, beginning with a start, lead to."""
+    remaining = iter(events)
+    first = next(remaining, None)
+    if first is None:
+        raise errors.BadEvent("the journal is empty")
+    game = Game.begin(first)
+    for event in remaining:
+        game = game.apply(event)
+    return game

@@ -1,0 +1,108 @@
+"""The referee answers one question from the evidence: did the accused signal the seeker?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from winkcam.game.events import Signal, Verdict, Watched
+from winkcam.game.evidence import EvidenceLog, Span
+
+CALL_LEAD_S = 3.0  # people call a number before they tap it
+WATCH_S = 10.0  # how long before an accusation the accused must have been watched to be cleared
+JOIN_S = 0.1  # watched spans less than this apart are one
+SURE = 0.5  # the confidence from which a signal counts as seen
+_DIGITS = 6  # times are decimals in the journal: 0.3 - 0.2 must not count as less than 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    accused: str
+    seeker: str
+    kind: str  # the accused's agreed signal
+    called_s: float  # signals count from here...
+    accused_s: float  # ...to here
+
+    @property
+    def watch(self) -> Span:
+        """The time that must have been watched for a verdict of `clear`."""
+        return Span(max(self.called_s, seconds_before(self.accused_s, WATCH_S)), self.accused_s)
+
+
+class Reason(StrEnum):
+    SIGNAL_SEEN = "signal_seen"
+    NO_SIGNAL = "no_signal"
+    FAINT_SIGNAL = "faint_signal"  # it may have been a blink
+    UNSURE_TARGET = "unsure_target"  # it may have been for someone else
+    NOT_WATCHED = "not_watched"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What the evidence says. All but the verdict, and a `proof`, is secret until the replay."""
+
+    question: Question
+    reason: Reason
+    proof: Signal | None  # the signal that was seen
+    signals: tuple[Signal, ...]  # all that could have been for the seeker
+    gaps: tuple[Span, ...]  # the parts of `question.watch` that were not watched
+
+    @property
+    def verdict(self) -> Verdict:
+        return {Reason.SIGNAL_SEEN: Verdict.SEEN, Reason.NO_SIGNAL: Verdict.CLEAR}.get(self.reason, Verdict.CANNOT_TELL)
+
+
+def seconds_before(time_s: float, lead_s: float) -> float:
+    return round(time_s - lead_s, _DIGITS)
+
+
+def examine(question: Question, evidence: EvidenceLog) -> Finding:
+    seeker = question.seeker
+    lines = [
+        line for line in evidence.touching(question.called_s, question.accused_s) if line.player == question.accused
+    ]
+    signals = tuple(
+        line
+        for line in lines
+        if isinstance(line, Signal)
+        and line.kind == question.kind
+        and question.called_s < line.start_s < question.accused_s
+        and (not line.targets or seeker in line.targets)
+    )
+    sure = [signal for signal in signals if signal.confidence >= SURE]
+    aimed = [signal for signal in sure if signal.targets[:1] == (seeker,)]
+    # Of several, the one least likely to have been for anyone else, since the table will see it.
+    proof = max(aimed, key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s), default=None)
+    gaps = _gaps(question, evidence)
+    if proof:
+        reason = Reason.SIGNAL_SEEN
+    elif signals:
+        reason = Reason.UNSURE_TARGET if sure else Reason.FAINT_SIGNAL
+    else:
+        reason = Reason.NOT_WATCHED if gaps else Reason.NO_SIGNAL
+    return Finding(question, reason, proof, signals, gaps)
+
+
+def join_spans(spans: Iterable[Span]) -> list[Span]:
+    """The spans in order, joined where they are less than `JOIN_S` apart."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if joined and round(span.start_s - joined[-1].end_s, _DIGITS) < JOIN_S:
+            joined[-1] = Span(joined[-1].start_s, max(joined[-1].end_s, span.end_s))
+        else:
+            joined.append(span)
+    return joined
+
+
+def _gaps(question: Question, evidence: EvidenceLog) -> tuple[Span, ...]:
+    start_s, end_s = question.watch
+    if end_s <= start_s:  # an accusation from before its number was called: there is nothing to clear it by
+        return (Span(end_s, start_s),)
+    watched = join_spans(
+        Span(line.start_s, line.end_s)
+        for line in evidence.touching(start_s - JOIN_S, end_s + JOIN_S)
+        if isinstance(line, Watched)
+        and line.player == question.accused
+        and (line.targets is None or question.seeker in line.targets)
+    )
+    edges = [start_s, *(min(max(edge, start_s), end_s) for span in watched for edge in span), end_s]
+    return tuple(Span(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b)

@@ -1,0 +1,112 @@
+"""The rules of Wink: each move is a function from one position to the next, or raises its refusal."""
+
+from dataclasses import replace
+
+from winkcam.game import errors
+from winkcam.game.events import Accuse, Name, Pass, Place, Rules, Show, Start, Verdict
+from winkcam.game.position import CardState, Claim, Contradiction, Effect, Position, Showing
+
+
+def place(start: Start, position: Position, move: Place) -> Position:
+    _check_turn(position, move.player)
+    _check_active(position, move.card)
+    if seeker := position.seeker_of(move.card):
+        raise errors.CardOccupied(seeker.colour, move.card)
+    if start.hands and move.card in start.hands[move.player]:
+        raise errors.CardInOwnHand(move.player, move.card)
+    position = position.with_player(replace(position.player(move.player), chip=move.card, placed_s=move.t))
+    return replace(position, turn=_next(start, move.player), sought=position.sought | {(move.player, move.card)})
+
+
+def pass_turn(start: Start, position: Position, move: Pass) -> Position:
+    _check_turn(position, move.player)
+    if not may_pass(position) or (start.hands and not set(position.free_cards) <= set(start.hands[move.player])):
+        raise errors.MustPlace(move.player)
+    position = position.with_player(replace(position.player(move.player), chip=None))
+    return replace(position, turn=_next(start, move.player))
+
+
+def may_pass(position: Position) -> bool:
+    """Whether, for all that the table knows, every free card could be in the hand of the player whose turn it is."""
+    return len(position.free_cards) <= position.player(position.turn).cards_in_hand
+
+
+def name(position: Position, move: Name) -> Position:
+    _check_turn(position, move.player)
+    seeker = position.player(move.player)
+    if seeker.chip is None:
+        raise errors.NoChipPlaced(move.player)
+    if move.named == move.player:
+        raise errors.NamedSelf(move.player)
+    return replace(position, claim=Claim(move.player, move.named, seeker.chip, move.player, seeker.placed_s, move.t))
+
+
+def accuse(position: Position, move: Accuse) -> Position:
+    if position.player(move.player).counter_cards == 0:
+        raise errors.NoCounterCards(move.player)
+    if move.accused == move.player:
+        raise errors.AccusedSelf(move.player)
+    _check_active(position, move.card)
+    seeker = position.seeker_of(move.card)
+    if seeker is None:
+        raise errors.NobodySeeks(card=move.card)
+    if seeker.colour == move.player:
+        raise errors.AccuserSeeks(move.player, move.card)
+    if seeker.colour == move.accused:
+        raise errors.AccusedSeeks(move.accused, move.card)
+    claim = Claim(move.player, move.accused, move.card, seeker.colour, seeker.placed_s, move.t)
+    return replace(position.with_gain(move.player, counter_cards=-1), claim=claim)
+
+
+def show(start: Start, position: Position, move: Show) -> tuple[Position, Showing]:
+    claim = position.claim
+    if claim is None:
+        raise errors.NothingToShow
+    if start.hands and move.holds != (claim.card in start.hands[claim.suspect]):
+        raise (errors.DoesNotHold if move.holds else errors.DoesHold)(claim.suspect, claim.card)
+    showing = Showing(claim, move.holds, _contradiction(position, claim) if move.holds else None)
+    if move.holds:
+        position = position.without_card(claim.card, CardState.TAKEN).with_gain(claim.suspect, hand=-1)
+        for winner in (claim.claimant, claim.claimant if claim.is_accusation else claim.suspect):
+            position = position.with_gain(winner, agents=1)
+    else:
+        position = replace(position, denied=position.denied | {(claim.suspect, claim.card)})
+        if not claim.is_accusation:
+            position = position.without_card(claim.card, CardState.INACTIVE)
+    return replace(position, claim=None, disputable=showing if claim.is_accusation else None), showing
+
+
+def enforce(start: Start, position: Position, disputed: Showing, verdict: Verdict) -> tuple[Position, Effect]:
+    """Give a dispute's verdict its effect."""
+    if start.rules is Rules.BOX or verdict is Verdict.CANNOT_TELL:
+        return position, Effect.NONE
+    if verdict is (Verdict.CLEAR if disputed.holds else Verdict.SEEN):
+        won = 2 if disputed.holds else 0
+        return position.with_gain(disputed.claim.claimant, agents=-won, counter_cards=1), Effect.VOID
+    if position.player(disputed.loser).counter_cards == 0:
+        return position, Effect.NONE
+    return position.with_gain(disputed.loser, counter_cards=-1), Effect.PENALTY
+
+
+def _next(start: Start, player: str) -> str:
+    return start.players[(start.players.index(player) + 1) % len(start.players)]
+
+
+def _check_turn(position: Position, player: str) -> None:
+    if player != position.turn:
+        raise errors.NotYourTurn(position.turn)
+
+
+def _check_active(position: Position, card: int) -> None:
+    if not 1 <= card <= len(position.crowd):
+        raise errors.NoSuchCard(card=card)
+    if position.crowd[card - 1] is CardState.TAKEN:
+        raise errors.CardTaken(card=card)
+    if position.crowd[card - 1] is CardState.INACTIVE:
+        raise errors.CardInactive(card=card)
+
+
+def _contradiction(position: Position, claim: Claim) -> Contradiction | None:
+    if (claim.suspect, claim.card) in position.denied:
+        return Contradiction.DENIED
+    return Contradiction.SOUGHT if (claim.suspect, claim.card) in position.sought else None

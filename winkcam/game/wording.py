@@ -1,0 +1,151 @@
+"""The game in sentences, for the screen, the terminal and the replay. `name_of` turns a colour into a name."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from winkcam.game import events as ev
+from winkcam.game.game import Step
+from winkcam.game.position import Contradiction, Effect, Ending, Ruling, Showing
+from winkcam.game.referee import Finding, Reason
+
+NameOf = Callable[[str], str]
+
+
+class SignalWords(NamedTuple):
+    noun: str  # "No wink at Red"
+    verb: str  # "Did Blue wink at Red?"
+    past: str  # "Blue winked at Red"
+
+
+_SIGNAL_WORDS = {
+    "wink": SignalWords("wink", "wink", "winked"),
+    "brows": SignalWords("raised brows", "raise their brows", "raised their brows"),
+    "kiss": SignalWords("kiss", "blow a kiss", "blew a kiss"),
+    "nod": SignalWords("nod", "nod", "nodded"),
+    "double_blink": SignalWords("double blink", "blink twice", "blinked twice"),
+}
+VERDICT_WORDS = {ev.Verdict.SEEN: "Seen", ev.Verdict.CLEAR: "Clear", ev.Verdict.CANNOT_TELL: "Cannot tell"}
+ENDING_WORDS = {
+    Ending.HAND_EMPTY: "A hand is empty.",
+    Ending.CROWD_EMPTY: "No active card is left in the crowd.",
+    Ending.STOPPED: "The table stopped the game.",
+}
+
+
+def signal_words(kind: str) -> SignalWords:
+    return _SIGNAL_WORDS.get(kind, SignalWords("signal", "signal", "signalled"))
+
+
+def listed(names: list[str]) -> str:
+    """A, B and C."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def describe_move(move: ev.Move, name_of: NameOf = str.capitalize) -> str:
+    match move:
+        case ev.Place():
+            return f"{name_of(move.player)} seeks the {move.card}."
+        case ev.Pass():
+            return f"{name_of(move.player)} passes."
+        case ev.Name():
+            return f"{name_of(move.player)} names {name_of(move.named)}."
+        case ev.Accuse():
+            return f"{name_of(move.player)} accuses {name_of(move.accused)} of holding the {move.card}."
+        case ev.Show():
+            return "The card is shown." if move.holds else "The card is not there."
+        case ev.Dispute():
+            return "The accusation is disputed."
+        case ev.Review():
+            return f"Did {name_of(move.accused)} signal {name_of(move.seeker)}?"
+        case ev.End():
+            return ENDING_WORDS[Ending.STOPPED]
+
+
+def describe_showing(showing: Showing, name_of: NameOf = str.capitalize) -> str:
+    claimant, suspect, card = name_of(showing.claim.claimant), name_of(showing.claim.suspect), showing.claim.card
+    if not showing.holds:
+        cost = f"{claimant} has spent a card for nothing" if showing.claim.is_accusation else "it is turned face down"
+        return f"{suspect} does not have the {card}: {cost}."
+    gain = f"two points for {claimant}" if showing.claim.is_accusation else f"a point each for {claimant} and {suspect}"
+    doubt = {
+        None: "",
+        Contradiction.DENIED: f" But {suspect} denied holding it earlier!",
+        Contradiction.SOUGHT: f" But {suspect} sought that card earlier!",
+    }[showing.contradiction]
+    return f"{suspect} has the {card}: {gain}.{doubt}"
+
+
+def describe_effect(effect: Effect, disputed: Showing | None, name_of: NameOf = str.capitalize) -> str:
+    if disputed is None:
+        return ""
+    if effect is Effect.PENALTY:
+        return f"{name_of(disputed.loser)} discards a counterintelligence card."
+    if effect is Effect.VOID:
+        lost = "loses the two points and " if disputed.holds else ""
+        return f"The accusation is void: {name_of(disputed.claim.claimant)} {lost}gets the spent card back."
+    return "The accusation stands, and the score with it."
+
+
+def announce(finding: Finding, name_of: NameOf = str.capitalize) -> str:
+    """What the table may be told. For `cannot tell` it is always the same."""
+    question, words = finding.question, signal_words(finding.question.kind)
+    if finding.proof:
+        lead_s = question.accused_s - finding.proof.start_s
+        return f"{name_of(question.accused)} {words.past} at {name_of(question.seeker)} {lead_s:.1f} s before the call."
+    if finding.verdict is ev.Verdict.CLEAR:
+        watched_s = round(question.watch.end_s - question.watch.start_s, 1)
+        return f"No {words.noun} at {name_of(question.seeker)} in the {watched_s:g} s before the call."
+    return "The camera cannot tell."
+
+
+def explain(ruling: Ruling, name_of: NameOf = str.capitalize) -> str:
+    """A ruling's full reason. It can betray secrets, so it is for the replay only."""
+    reason = _full_reason(ruling.finding, name_of)
+    if ruling.by_table:
+        camera = VERDICT_WORDS[ruling.overruled or ruling.finding.verdict].lower()
+        return f"The table ruled “{VERDICT_WORDS[ruling.verdict].lower()}”; the camera said “{camera}”. {reason}"
+    if ruling.verdict is not ruling.finding.verdict:
+        return f"The verdict given at the table stands. By the evidence in the journal: {reason}"
+    return reason
+
+
+def describe_step(step: Step, name_of: NameOf = str.capitalize) -> str:
+    """A move and what came of it, without secrets."""
+    outcome = step.outcome
+    if isinstance(outcome, Showing):
+        return describe_showing(outcome, name_of)
+    if outcome is None:
+        return describe_move(step.move, name_of)
+    opening = f"{name_of(outcome.disputed.loser)} disputes." if outcome.disputed else describe_move(step.move, name_of)
+    grounds = "The table’s ruling." if outcome.by_table else ""
+    if not outcome.by_table and outcome.verdict is outcome.finding.verdict is not ev.Verdict.CANNOT_TELL:
+        grounds = announce(outcome.finding, name_of)
+    effect = describe_effect(outcome.effect, outcome.disputed, name_of)
+    return " ".join(filter(None, [opening, f"{VERDICT_WORDS[outcome.verdict].upper()}.", grounds, effect]))
+
+
+def _full_reason(finding: Finding, name_of: NameOf) -> str:
+    question, words = finding.question, signal_words(finding.question.kind)
+    accused, seeker = name_of(question.accused), name_of(question.seeker)
+    if finding.proof:
+        return f"{announce(finding, name_of)} Confidence {finding.proof.confidence:.0%}."
+    if finding.reason is Reason.NO_SIGNAL:
+        return f"{announce(finding, name_of)} {accused} was watched throughout."
+    parts = []
+    if finding.signals:
+        signal = max(finding.signals, key=lambda signal: signal.confidence)
+        when = f"{question.accused_s - signal.start_s:.1f} s before the call"
+        if finding.reason is Reason.FAINT_SIGNAL:
+            parts.append(f"{accused} may have {words.past} {when}, but the confidence is only {signal.confidence:.0%}.")
+        elif signal.targets:
+            parts.append(
+                f"{accused} {words.past} {when}, more likely at {name_of(signal.targets[0])} than at {seeker}."
+            )
+        else:
+            parts.append(f"{accused} {words.past} {when}, but at whom is not known.")
+    if finding.gaps:
+        unseen_s = sum(gap.end_s - gap.start_s for gap in finding.gaps)
+        parts.append(
+            f"For {unseen_s:.1f} s before the call, a signal from {accused} to {seeker} could have been missed."
+        )
+    return " ".join(parts)
