@@ -1,0 +1,138 @@
+"""A video file as frames with the file's own timestamps."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from winkcam.capture.decoding import MAX_PIXELS, size_fault, to_frame
+from winkcam.capture.files import first_bytes
+from winkcam.capture.frame import Frame
+from winkcam.errors import InputError
+
+# FFmpeg also "plays" text files, and follows playlists to other files and to the network.
+_NOT_VIDEOS = frozenset({"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "dash", "sdp"})
+_OPEN_OPTIONS = {"protocol_whitelist": "file", "pattern_type": "none"}
+_MISSING_TAIL_S = 0.5
+_FALLBACK_FPS = 30
+
+
+class VideoFile:
+    """Iterating gives upright frames, once, in time order from 0.
+
+    A damaged or truncated file gives what it holds, and `warning` then says so.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.warning: str | None = None
+        self._container = _open(path)
+        try:
+            self._stream = _video_stream(path, self._container)
+        except InputError:
+            self.close()
+            raise
+        self._stream.thread_type = "AUTO"
+        self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+        self.fps = float(self._stream.average_rate or self._stream.guessed_rate or _FALLBACK_FPS)
+        """On average; the timestamps are the truth."""
+        duration = self._container.duration
+        self.duration_s = duration / av.time_base if duration and duration > 0 else None
+        self._reached_s = 0.0
+        self._damaged = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._container.close()
+
+    def __iter__(self) -> Iterator[Frame]:
+        origin_s, last_s = math.nan, -1 / self.fps
+        pixel_aspect = self._stream.sample_aspect_ratio
+        for picture in self._pictures():
+            t_s = math.nan if picture.pts is None else picture.time - origin_s
+            if not t_s > last_s:  # The first frame, one without a time, or a clock that jumped back.
+                t_s = last_s + 1 / self.fps
+                origin_s = origin_s if picture.pts is None else picture.time - t_s
+            last_s = t_s
+            yield to_frame(picture, t_s, pixel_aspect)
+        if last_s < 0:
+            raise InputError(self.path, "holds no picture that can be read; it is damaged or cut off")
+        if self.duration_s and self._reached_s < self.duration_s - _MISSING_TAIL_S:
+            self.warning = f"{self.path}: is cut off after {last_s:.1f} s of {self.duration_s:.1f} s"
+        elif self._damaged:
+            self.warning = f"{self.path}: is damaged or cut off; the frames that could not be read are left out"
+
+    def _pictures(self) -> Iterator[av.VideoFrame]:
+        start_s = max(0.0, (self._container.start_time or 0) / av.time_base)
+        try:
+            # Every stream counts toward how far the file reaches: sound often outlasts the picture.
+            for packet in self._container.demux():
+                if packet.size == 0:
+                    continue
+                if packet.pts is not None and packet.time_base:
+                    end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                    self._reached_s = max(self._reached_s, end_s if self._counts_from_zero else end_s - start_s)
+                elif packet.stream_index == self._stream.index:
+                    self._reached_s += 1 / self.fps
+                if packet.stream_index == self._stream.index:
+                    self._damaged |= packet.is_corrupt
+                    yield from self._decode(packet)
+        except (av.FFmpegError, IndexError):  # PyAV raises the second when a stream appears in mid-file.
+            self._damaged = True
+        yield from self._decode(None)
+
+    @property
+    def _counts_from_zero(self) -> bool:
+        """Matroska's duration is its last timestamp, wherever the first one lies."""
+        return self._container.format.name.startswith("matroska")
+
+    def _decode(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+        try:
+            pictures = self._stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            self._damaged = True
+            return []
+        sound = [picture for picture in pictures if not picture.is_corrupt]
+        self._damaged |= len(sound) < len(pictures)
+        for picture in sound:
+            picture.time_base = self._stream.time_base
+        return sound
+
+
+def _open(path: Path) -> InputContainer:
+    start = first_bytes(path, "video")
+    try:
+        # Without the prefix FFmpeg takes "12:30 game.mp4" for an address.
+        return av.open(f"file:{path.absolute()}", container_options=_OPEN_OPTIONS, metadata_errors="replace")
+    except av.FFmpegError as error:
+        if start[4:8] == b"ftyp":
+            raise InputError(path, "is cut off or damaged: its index is missing, so nothing can be read") from error
+        raise InputError(path, "is not a video, or is too damaged to open") from error
+
+
+def _video_stream(path: Path, container: InputContainer) -> av.VideoStream:
+    name = container.format.name
+    if name in _NOT_VIDEOS:
+        raise InputError(path, "is not a video")
+    if name == "image2" or name.endswith("_pipe"):
+        is_picture = any(stream.codec_context and stream.width for stream in container.streams.video)
+        raise InputError(path, "is a photo, not a video; try `winkcam eyes`" if is_picture else "is not a video")
+    streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+    if not streams:
+        raise InputError(path, "holds sound but no video" if container.streams.audio else "holds no video")
+    decodable = [stream for stream in streams if stream.codec_context is not None]
+    if not decodable:
+        raise InputError(path, "is in a video format that winkcam cannot decode; convert it to H.264")
+    stream = max(decodable, key=lambda stream: stream.width * stream.height)
+    if fault := size_fault(stream.width, stream.height):
+        raise InputError(path, fault)
+    return stream
