@@ -1,0 +1,1 @@
+"""Set-up without its screens: profiles, remembered cameras, the seating, advice and the calibration routine."""
