@@ -17,8 +17,8 @@ _BALLS = ("helper-l-eye", "helper-r-eye")
 
 # The face units that each field of a pose drives. `{}` is the side.
 _SQUEEZE = {"eyeSquint{}": 0.8, "cheekSquint{}": 0.75, "browDown{}": 0.7, "noseSneer{}": 0.2, "mouthSmile{}": 0.2}
-_SMILE = {"mouthSmile{}": 0.75, "cheekSquint{}": 0.35, "mouthUpperUp{}": 0.25, "mouthLowerDown{}": 0.15}
-_BROWS = {"browOuterUp{}": 1.3, "browInnerUp": 0.65}
+_SMILE = {"mouthSmile{}": 0.85, "cheekSquint{}": 0.35, "mouthUpperUp{}": 0.4, "mouthLowerDown{}": 0.15}
+_BROWS = {"browOuterUp{}": 1.5, "browInnerUp": 0.6}
 
 
 class Body:
@@ -48,8 +48,8 @@ class Body:
         self.seam = (left.upper_rim - left.centre)[:, :2]
         teeth = np.isin(self._kept, [mesh.quads[group] for group in _TEETH])
         lining = np.isin(np.arange(len(x)), np.concatenate([lids.lining for lids in self.lids]))
-        inside = np.maximum(assets.mask("inside-mouth")[self._kept], 0.35 * lining)
-        shade = np.where(teeth, smoothstep(0.075, 0.115, z), self._openness(shut))
+        inside = np.maximum(assets.mask("inside-mouth")[self._kept], 0.25 * lining)
+        shade = np.where(teeth, smoothstep(0.06, 0.1, z), self._openness(shut))
         behind_face = (y > 0.018) | ((y > -0.09) & (z < 0.07))
         self.skull = np.flatnonzero(behind_face & (inside < 0.01) & (assets.mask("ears")[self._kept] < 0.01))
         self.paint = np.column_stack([abs(shut[:, 0]), shut[:, 1], self._collar, shade])
@@ -94,6 +94,7 @@ class Body:
     def posed(self, rest: np.ndarray, look: Look, pose: Pose) -> tuple[np.ndarray, list[Eye]]:
         """The points of a shaped head in an expression, not yet turned, and its left and right eye."""
         weights = [("jawOpen", 0.55 * pose.jaw), ("mouthPucker", pose.pucker), ("mouthFunnel", 0.25 * pose.pucker)]
+        weights += [("mouthSmileLeft", 0.15), ("mouthSmileRight", 0.15)]  # the mesh at rest looks glum
         for side, squeeze in (("Left", pose.squeeze_left), ("Right", pose.squeeze_right)):
             for units, amount in ((_SQUEEZE, squeeze), (_SMILE, pose.smile), (_BROWS, pose.brows)):
                 weights += [(name.format(side), weight * amount) for name, weight in units.items()]

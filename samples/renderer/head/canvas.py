@@ -22,6 +22,7 @@ class Shape:
         self, shader: str, surface: Surface, parts: np.ndarray | None = None, *, shadow: bool = True, **uniforms: object
     ) -> None:
         self.shader, self.casts_shadow, self.uniforms = shader, shadow, uniforms
+        self.see_through = shader in ("strands", "lens")
         if parts is None:
             parts = np.tile((0, 0, 0, 1), (len(surface.points), 1))
         columns = [surface.points, point_normals(surface.points, surface.quads), surface.paint, parts]
@@ -70,11 +71,11 @@ class Canvas:
         self, shapes: list[Shape], uniforms: dict[str, Any], textures: dict[str, Any], size_px: int, outputs: int
     ) -> list[np.ndarray]:
         """The shaders' first `outputs` pictures, as RGBA with premultiplied alpha. Shapes are drawn in order."""
-        self._gl.enable_only(moderngl.DEPTH_TEST)
         self._shadow_frame.use()
         self._shadow_frame.clear()
         for shape in shapes:
             if shape.casts_shadow:
+                self._gl.enable_only(moderngl.DEPTH_TEST | (0 if shape.see_through else moderngl.CULL_FACE))
                 self._render(self._depth_only, shape, uniforms | {"camera": uniforms["lamp_view"]})
 
         size = (size_px, size_px)
@@ -86,8 +87,7 @@ class Canvas:
         for name, texture in (textures | {"shadows": self._shadows}).items():
             texture.use(_SAMPLERS.index(name))
         for shape in shapes:
-            see_through = shape.shader in ("strands", "lens")
-            self._gl.enable_only(moderngl.DEPTH_TEST | (moderngl.BLEND if see_through else moderngl.CULL_FACE))
+            self._gl.enable_only(moderngl.DEPTH_TEST | (moderngl.BLEND if shape.see_through else moderngl.CULL_FACE))
             self._render(self._shaders[shape.shader], shape, uniforms)
         pixels = [self._frame.read(components=4, attachment=index) for index in range(outputs)]
         return [np.frombuffer(picture, np.uint8).reshape(*size, 4) for picture in pixels]

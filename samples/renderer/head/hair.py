@@ -25,7 +25,7 @@ class _Cut:
 
 
 _ENDS_AT_DEG = (0, 25, 42, 58, 72, 84, 104, 125, 180)
-_SHORT = (62, 62, 64, 84, 112, 100, 100, 132, 142)
+_SHORT = (66, 65, 66, 86, 112, 100, 100, 132, 142)
 _CUTS: dict[HairStyle, _Cut] = {
     "crop": _Cut(_SHORT, 0.005, 0.0006),
     "swept": _Cut(_SHORT, 0.017, 0.002, 7),
@@ -72,7 +72,7 @@ def hair(look: Look, skull: np.ndarray) -> Surface | None:
 
     solid = np.minimum((ends - down_deg) / (9 + 14 * hanging + 14 * look.fringe), 2)
     curl = 0.03 * rng.normal(size=radius.shape) if look.hair_style == "curls" else 0.004 * np.sin(down_deg / 14)
-    shell = Surface.grid(points, _AROUND_DEG / 180 + curl, along, solid, 0.9 + 0.09 * ridges)
+    shell = Surface.grid(points, _AROUND_DEG / 120 + curl, along, solid, 0.9 + 0.09 * ridges)
     if look.hair_style != "bun":
         return shell
     ball = sphere(8, 15) @ rotation(180, 50).T * 0.042 + (0, 0.112, -0.06)
@@ -85,12 +85,12 @@ def lashes(eye: Eye, look: Look) -> Surface:
     ribbons = []
     for rim, length_m, rise, curl, density in (
         (eye.upper_rim, 0.003 + 0.007 * look.lashes, 0.1 - 0.75 * droop, 0.45, 0.55 + 0.6 * look.lashes),
-        (eye.lower_rim, 0.002 + 0.003 * look.lashes, -0.6, -0.4, 0.25 + 0.45 * look.lashes),
+        (eye.lower_rim, 0.0015 + 0.002 * look.lashes, -0.6, -0.4, 0.2 + 0.3 * look.lashes),
     ):
         across = abs(rim[:, 0] - rim[0, 0]) / abs(rim[-1, 0] - rim[0, 0])
         out = unit((rim - eye.centre) * (0.8, 0, 1))
         reach = (length_m * np.interp(across, (0.05, 0.35, 0.8, 1), (0, 0.75, 1, 0.75)))[:, None]
         along = np.linspace(0, 1, 3)[:, None, None]
         points = rim + 0.0004 * out + reach * along * (out + np.array([0, 1, 0]) * (rise + curl * along))
-        ribbons.append(Surface.grid(points, 0.16 * across, 0.3, density * (1 - 0.8 * along[..., 0]), 1))
+        ribbons.append(Surface.grid(points, 0.45 * across, 0.3, density * (1 - 0.8 * along[..., 0]), 1))
     return Surface.join(ribbons)

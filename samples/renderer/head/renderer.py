@@ -21,7 +21,7 @@ SPAN_M = 0.6
 """The width and height of what `HeadRenderer.draw` shows, at the head's distance."""
 
 _SHOULDERS_SHARE = 0.25  # of the head's turn
-_FINEST_PX_PER_M = 1300  # smaller pictures are drawn larger and shrunk, or a lid's edge would flicker
+_SMALLEST_DRAWN_PX = 560  # smaller pictures are drawn larger and shrunk, or a lid's edge would flicker
 _EYE_BAND_M2 = 0.02 * 0.008  # as in common.glsl
 _BALL = sphere(14, 21)
 
@@ -64,10 +64,9 @@ class HeadRenderer:
 
     def draw(self, look: Look, pose: Pose, light: Light, size_px: int, distance_m: float) -> np.ndarray:
         """Head and shoulders as RGBA: a square `SPAN_M` wide, centred on the head's pivot at eye height."""
-        scale = int(np.clip(round(_FINEST_PX_PER_M * SPAN_M / size_px), 1, 4))
         shapes, _ = self._shapes(look, pose)
         camera = _camera(np.zeros(3), SPAN_M, distance_m)
-        (picture,) = self._shoot(shapes, look, pose, light, camera, size_px * scale, outputs=1)
+        (picture,) = self._shoot(shapes, look, pose, light, camera, max(size_px, _SMALLEST_DRAWN_PX), outputs=1)
         picture = cv2.resize(picture, (size_px, size_px), interpolation=cv2.INTER_AREA)
         return cv2.cvtColor(picture, cv2.COLOR_mRGBA2RGBA)
 
@@ -128,7 +127,7 @@ class HeadRenderer:
     ) -> list[np.ndarray]:
         dressed, lamp = self._dressed(look), rotation(light.yaw_deg, light.pitch_deg)
         lamp_view = np.eye(4)
-        lamp_view[:3, :3] = np.diag([1 / 0.19, 1 / 0.19, -1 / 0.4]) @ lamp.T
+        lamp_view[:3, :3] = np.diag([1 / 0.19, -1 / 0.19, -1 / 0.4]) @ lamp.T
         uniforms = dressed.uniforms | vars(light)
         uniforms |= {
             "head": rotation(pose.yaw_deg, pose.pitch_deg, pose.roll_deg),

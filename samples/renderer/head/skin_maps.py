@@ -111,8 +111,13 @@ def paint_skin(look: Look, seam_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     hollows = _blob(-14, rng.uniform(-2, 5), 6, 10) + rng.uniform(0.2, 1) * _blob(-3, -11, 13, 4)
     hollows += rng.uniform(0.2, 1) * _blob(0, 6, 18, 8)
     mottle = (0.012 + 0.03 * look.wrinkles) * (_noise(rng, 9) + 0.6 * _noise(rng, 2.5) + 0.7 * _noise(rng, 0.8))
-    relief = [at_rest, _eye_wrinkles(rng, rng.uniform(0.5, 1.1)), fold, 0.2 + 0.5 * look.eye_rings * hollows + mottle]
-    return _channels(pigments), _channels(relief)
+    furrows = [_embossed(lines) for lines in (at_rest, _eye_wrinkles(rng, rng.uniform(0.5, 1.1)), fold)]
+    return _channels(pigments), _channels([*furrows, 0.2 + 0.5 * look.eye_rings * hollows + mottle])
+
+
+def _embossed(furrows: np.ndarray) -> np.ndarray:
+    """Adds the lit lower slope of each furrow. Plain skin is 0.2, which leaves room for that."""
+    return np.asarray(0.2 + 0.8 * (1.2 * furrows - 0.35 * np.roll(furrows, -3, axis=0)))
 
 
 def _channels(layers: list[np.ndarray]) -> np.ndarray:

@@ -1,23 +1,16 @@
 #version 330
 // Put before every fragment shader. Colours are squared into light and rooted back: a cheap gamma of 2.
-in vec3 own, normal, in_lamp_view;
+in vec3 own, normal;
+in float lamp_reach;
 in vec4 paint, parts;
 uniform vec3 lamp, tint, eye_centre;
 uniform float key, fill, ambient, softness;
-uniform sampler2DShadow shadows;
 layout(location = 0) out vec4 pixel;
 layout(location = 1) out vec4 eye_zones;
 
-float lamp_reach() {
-    float spread = 0.003 + 0.008 * softness;
-    float reach = texture(shadows, in_lamp_view + vec3(spread, 0.6 * spread, -0.004))
-                + texture(shadows, in_lamp_view - vec3(spread, 0.6 * spread, 0.004));
-    return mix(0.5 * reach, 1.0, 0.6 * softness);
-}
-
 vec3 lit(vec3 colour, vec3 n, float openness, float shine) {
     float wrap = 0.1 + 0.4 * softness;
-    float direct = key * lamp_reach() * max(dot(n, lamp) + wrap, 0.0) / (1.0 + wrap);
+    float direct = key * lamp_reach * max(dot(n, lamp) + wrap, 0.0) / (1.0 + wrap);
     float room = ambient * (0.8 + 0.25 * n.y) + fill * max(dot(n, vec3(-0.6 * sign(lamp.x), 0.0, 0.8)), 0.0);
     float gleam = max(dot(n, normalize(lamp + vec3(0, 0, 1))), 0.0);
     gleam *= gleam; gleam *= gleam; gleam *= gleam; gleam *= gleam; gleam *= gleam;

@@ -10,18 +10,16 @@ void main() {
     vec4 pigment = texture(pigments, face_uv) * front;
     vec4 marks = texture(relief, face_uv);
     vec3 depths = front * (own.x > 0.0 ? vec3(1, squeeze.x, lid_open.x) : vec3(1, squeeze.y, lid_open.y));
-    float furrow = min(dot(marks.xyz, depths), 1.0);
-    // A furrow's lower slope faces the light.
-    float slope = dot(texture(relief, face_uv + vec2(0, 0.005)).xyz, depths) - furrow;
+    float furrow = min(dot(1.25 * marks.xyz - 0.25, depths), 1.0);
 
     vec2 from_cheek = (paint.xy - vec2(0.042, -0.032)) / 0.028;
     vec3 colour = skin * (1.0 - front * max(1.0 - dot(from_cheek, from_cheek), 0.0) * vec3(0.0, 0.07, 0.06));
     colour = mix(colour, eye_shadow, pigment.z);
     colour *= 1.0 - front * (marks.w - 0.2) * vec3(0.85, 1.0, 0.95);
-    colour *= (1.0 - furrow * vec3(0.42, 0.52, 0.53)) * (1.0 + 0.16 * slope);
-    colour = mix(colour, hair * 0.75, max(pigment.x, pigment.w));
+    colour *= 1.0 - furrow * vec3(0.45, 0.55, 0.56);
+    colour = mix(colour, min(hair * 0.75, skin * 0.6), max(pigment.x, pigment.w));
     colour = mix(colour, 0.14 * skin + 0.1 * hair, pigment.y);
-    colour = mix(colour, lips, smoothstep(0.15, 0.8, parts.x));
+    colour = mix(colour, lips, smoothstep(0.3, 1.0, parts.x));
     colour = mix(colour, skin * vec3(0.3, 0.1, 0.1), parts.y);
     colour = mix(colour, vec3(0.95, 0.92, 0.86) * paint.w, parts.z);
 
