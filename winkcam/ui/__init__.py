@@ -1,0 +1,1 @@
+"""The screens. This is the only package that imports Qt."""

@@ -1,0 +1,111 @@
+"""The crowd: the numbered cards on the table, with the chips on them."""
+
+import math
+from collections.abc import Collection
+
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QRadialGradient
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from winkcam.game import CardState, Position
+from winkcam.ui.kit import art, paint, theme
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.card_art import CARD, CARD_RADIUS, PORTRAIT, paint_card_back, paint_card_face
+from winkcam.ui.kit.theme import px
+
+_CELL_WIDTH, _CELL_HEIGHT = CARD.width() + 12, CARD.height() + 14
+_LARGEST_CARD_WIDTH = 132
+
+
+def paint_felt(painter: QPainter, rect: QRectF) -> None:
+    """The table's top."""
+    light = QRadialGradient(rect.center(), rect.width() * 0.62)
+    light.setStops([(0.0, QColor(c.FELT).lighter(150)), (1.0, QColor(c.FELT).darker(135))])
+    paint.rounded(painter, paint.inset(rect, px(1)), px(26), light, paint.pen(theme.colour(c.GOLD, 0.7), px(2)))
+    paint.rounded(painter, paint.inset(rect, px(7)), px(20), None, paint.pen(theme.colour(c.GOLD, 0.22), px(1)))
+
+
+class CrowdView(QWidget):
+    """Shows a position at any size. It reports a tap on any card, so that a refusal can say why."""
+
+    tapped = pyqtSignal(int, arguments=["card"])
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._position: Position | None = None
+        self._lit: Collection[int] | None = None
+        self._marked: int | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def set_position(self, position: Position, lit: Collection[int] | None = None, marked: int | None = None) -> None:
+        """If `lit` is given, the other cards are dimmed. `marked` is ringed."""
+        if (position, lit, marked) != (self._position, self._lit, self._marked):
+            self._position, self._lit, self._marked = position, lit, marked
+            self.update()
+
+    @property
+    def columns(self) -> int:
+        count = self._count
+        return max(
+            range(1, count + 1), key=lambda columns: (round(self._zoom(columns), 1), -(-count % columns), columns)
+        )
+
+    def card_rect(self, card: int) -> QRectF:
+        return self._card_rects()[card - 1]
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.button() == Qt.MouseButton.LeftButton:
+            for card, rect in enumerate(self._card_rects(), 1):
+                if paint.inset(rect, -px(3)).contains(event.position()):
+                    self.tapped.emit(card)
+                    return
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        with paint.painting(self) as painter:
+            paint_felt(painter, QRectF(self.rect()))
+            if self._position:
+                for card, rect in enumerate(self._card_rects(), 1):
+                    with paint.fitted(painter, rect, CARD):
+                        self._paint_card(painter, self._position, card)
+
+    @property
+    def _count(self) -> int:
+        return len(self._position.crowd) if self._position else 1
+
+    def _zoom(self, columns: int) -> float:
+        room = paint.inset(QRectF(self.rect()), px(15))
+        rows = math.ceil(self._count / columns)
+        largest = px(_LARGEST_CARD_WIDTH) / CARD.width()
+        return max(0.01, min(room.width() / columns / _CELL_WIDTH, room.height() / rows / _CELL_HEIGHT, largest))
+
+    def _card_rects(self) -> list[QRectF]:
+        columns = self.columns
+        rows, zoom = math.ceil(self._count / columns), self._zoom(columns)
+        rects = []
+        for index in range(self._count):
+            row, column = divmod(index, columns)
+            offset = QPointF((column - (columns - 1) / 2) * _CELL_WIDTH, (row - (rows - 1) / 2) * _CELL_HEIGHT)
+            rects.append(rect := QRectF(QPointF(), CARD.size() * zoom))
+            rect.moveCenter(QRectF(self.rect()).center() + offset * zoom)
+        return rects
+
+    def _paint_card(self, painter: QPainter, position: Position, card: int) -> None:
+        state, seeker = position.crowd[card - 1], position.seeker_of(card)
+        if state is CardState.TAKEN:
+            paint.rounded(painter, CARD, CARD_RADIUS, theme.colour("black", 0.16))
+            paint.text(painter, CARD, str(card), 40, theme.colour(c.GOLD, 0.2), "display")
+            return
+        paint.rounded(painter, CARD.translated(1.5, 4), CARD_RADIUS, theme.colour("black", 0.35))
+        if state is CardState.INACTIVE:
+            paint_card_back(painter, CARD)
+        else:
+            paint_card_face(painter, CARD, card)
+        if seeker:
+            tint = c.livery(seeker.colour).hex
+            paint.rounded(painter, paint.inset(CARD, 2), CARD_RADIUS, theme.colour(tint, 0.25), paint.pen(tint, 7))
+            art.paint_chip(painter, paint.inset(PORTRAIT, -6), seeker.colour)
+        if self._lit is not None and card not in self._lit:
+            paint.rounded(painter, paint.inset(CARD, -2 if seeker else -0.5), CARD_RADIUS, theme.colour(c.NIGHT, 0.7))
+        if card == self._marked:
+            paint.rounded(painter, paint.inset(CARD, -2), CARD_RADIUS + 2, None, paint.pen(c.INK, 11))
+            paint.rounded(painter, paint.inset(CARD, -3), CARD_RADIUS + 2, None, paint.pen(c.GOLD, 6))
