@@ -1,0 +1,48 @@
+"""Casting and stage directions that several scenes share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from samples.renderer.actor import Actor
+from samples.renderer.head import Look, random_look
+from samples.renderer.scene import Scene
+
+# Red, blue, green, yellow, purple, orange, pink, teal: everyone wears the colour of their chip.
+SHIRTS = (
+    (0.7, 0.17, 0.18),
+    (0.17, 0.35, 0.68),
+    (0.17, 0.5, 0.3),
+    (0.88, 0.72, 0.2),
+    (0.45, 0.26, 0.62),
+    (0.88, 0.46, 0.16),
+    (0.86, 0.5, 0.64),
+    (0.2, 0.6, 0.64),
+)
+
+
+def looks(seeds: Sequence[int]) -> list[Look]:
+    """One person for each seed, in seating order."""
+    people = (random_look(np.random.default_rng(seed)) for seed in seeds)
+    return [replace(look, shirt=shirt) for look, shirt in zip(people, SHIRTS, strict=False)]
+
+
+def seat_everyone(scene: Scene, seeds: Sequence[int]) -> list[Actor]:
+    return [scene.add_player(look) for look in looks(seeds)]
+
+
+def trade_signals(
+    scene: Scene,
+    start_s: float,
+    each: int,
+    signals: Sequence[Callable[[Actor, Actor, float], None]] = (Actor.wink,),
+) -> None:
+    """From then on, everyone gives `each` signals, taking the kinds in turn and the other players in a random order."""
+    slot_s = (scene.seconds - 1 - start_s) / each
+    for seat, player in enumerate(scene.players):
+        others = [other for other in scene.players if other is not player]
+        order = scene.rng.permutation(len(others))
+        for turn in range(each):
+            time_s = start_s + turn * slot_s + scene.rng.uniform(0, slot_s - 2.4)
+            signals[(seat + turn) % len(signals)](player, others[order[turn % len(others)]], time_s)
