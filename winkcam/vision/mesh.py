@@ -52,6 +52,10 @@ class Region(NamedTuple):
     roll_rad: float = 0.0
 
     @classmethod
+    def of_face(cls, x: float, y: float, face_size: float) -> Self:
+        return cls(x, y, _MARGIN * face_size)
+
+    @classmethod
     def around(cls, points: Points) -> Self:
         """Where to look for this face in the next frame."""
         flat = np.ascontiguousarray(points[:, :2].T)

@@ -64,3 +64,8 @@ class Sighting(NamedTuple):
 
     reading: Reading
     portrait: Image
+
+    def as_lost(self) -> "Sighting":
+        """The same picture, with nothing claimed about a face in it."""
+        kept = {name: getattr(self.reading, name) for name in Reading._fields if name not in Reading._field_defaults}
+        return Sighting(Reading(**kept), self.portrait)

@@ -17,6 +17,7 @@ class Place:
     x: float
     y: float
     size: float
+    yaw_deg: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,103 @@
+"""`winkcam detect`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from winkcam.cli import options
+from winkcam.cli.progress import progress_bar
+from winkcam.vision.evidence import Signal
+
+if TYPE_CHECKING:
+    from winkcam.capture.layout import Lens
+    from winkcam.vision.detect import Detection
+
+
+def _by_seat(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[int, str]:
+    parts = [pair.partition("=") for pair in pairs]
+    if not all(seat.isdecimal() and name for seat, _, name in parts):
+        raise click.BadParameter("give a seat's number and a profile, as in 0=Ada")
+    return {int(seat): name for seat, _, name in parts}
+
+
+@click.command("detect")
+@click.argument("videos", metavar="VIDEO...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@options.layout
+@options.fov
+@options.signal
+@click.option(
+    "--profile",
+    "profiles",
+    multiple=True,
+    callback=_by_seat,
+    metavar="SEAT=NAME",
+    help="Read a seat's eyes with a saved profile, given by its name or its file.",
+)
+@options.as_json
+def command(
+    videos: tuple[Path, ...],
+    layout: str | None,
+    fov: float | None,
+    signal: str,
+    profiles: dict[int, str],
+    as_json: bool,
+) -> None:
+    """List the signals in a video.
+
+    Several videos are cameras at one table, started together. The layout is flat unless given.
+
+    \b
+    Examples:
+      winkcam detect party.mp4
+      winkcam detect table.mp4 --layout panorama --json
+      winkcam detect left.mp4 right.mp4 --fov 78 --signal nod
+    """
+    from winkcam.capture.layout import Layout, Lens
+    from winkcam.session.setup.profiles import load_profile
+    from winkcam.vision.detect import detect
+
+    lens = Lens(Layout(layout or "flat"), fov)
+    eyes = {seat: load_profile(name).eyes for seat, name in profiles.items()}
+    with progress_bar("Reading faces") as show_progress:
+        detection = detect(videos, lens, signal, profiles=eyes, on_progress=show_progress)
+    for warning in detection.warnings:
+        click.echo(warning, err=True)
+    lines = map(json.dumps, _as_objects(detection, lens)) if as_json else _for_people(detection, lens, len(videos))
+    for line in lines:
+        click.echo(line)
+
+
+def _as_objects(detection: Detection, lens: Lens) -> Iterator[dict[str, object]]:
+    for seat in detection.seats:
+        place = seat.places[0]
+        x, y = lens.in_picture(place.x, place.y)
+        yield {"type": "seat", "seat": seat.id, "x": round(x, 3), "y": round(y, 3), "camera": place.camera}
+    for item in detection.evidence:
+        times = {"start": round(item.start_s, 3), "end": round(item.end_s, 3)}
+        if isinstance(item, Signal):
+            eye = {"eye": item.eye} if item.eye else {}
+            rest = {**eye, "targets": item.targets, "confidence": item.confidence}
+            yield {"type": "signal", "seat": item.seat, "kind": item.kind, **times, **rest}
+        else:
+            targets = {} if item.targets is None else {"targets": item.targets}
+            yield {"type": "watched", "seat": item.seat, **times, **targets}
+
+
+def _for_people(detection: Detection, lens: Lens, cameras: int) -> Iterator[str]:
+    for seat in detection.seats:
+        place = seat.places[0]
+        x, y = lens.in_picture(place.x, place.y)
+        camera = f" in video {place.camera + 1}" if cameras > 1 else ""
+        yield f"Seat {seat.id}: {x:.0%} across, {y:.0%} down{camera}; watched {detection.watched_share(seat.id):.0%}"
+    signals = [signal for signal in detection.signals if signal.confidence >= 0.5]
+    for signal in signals:
+        what = signal.kind.replace("_", " ") + (f" ({signal.eye} eye)" if signal.eye else "")
+        at = f" at seat {' or '.join(map(str, signal.targets))}" if signal.targets else ""
+        minutes, seconds = divmod(round(signal.start_s, 1), 60)
+        yield f"{minutes:3.0f}:{seconds:04.1f}  seat {signal.seat}  {what}{at}, confidence {signal.confidence:.2f}"
+    yield f"Signals: {len(signals)}. Doubtful ones, which --json lists: {len(detection.signals) - len(signals)}."

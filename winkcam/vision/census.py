@@ -1,0 +1,120 @@
+"""Which of the faces seen are players: not posters, not passers-by, and one seat for someone whom two cameras see."""
+
+import itertools
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from winkcam.capture.layout import Lens
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import MAX_SEATS, Place, Seat
+from winkcam.vision.table_map import TableMap, distance_m
+
+_SAMPLE_S = 0.06
+_SEATED_WITHIN_FACES = 1.0
+_LEAST_SEATED_SHARE = 0.2
+"""Of the time that the steadiest face sat."""
+_ALWAYS_SEATED_SHARE = 0.85
+_FAR_BACK, _BEHIND = 2.6, 1.6
+"""Times the distance at which the others sit."""
+_LEAST_COMMON_SAMPLES = 30
+_SAME_PERSON_LIKENESS = 0.6
+
+
+class _Face:
+    """A face's history, thinned out."""
+
+    def __init__(self, key: tuple[int, int], samples: Sequence[float], lens: Lens) -> None:
+        columns = np.array(samples).reshape(-1, 7).T
+        self.t_s, x, y, size, self.yaw_deg, self.pitch_deg, self.shut = columns
+        self.lens = lens
+        x = x[0] + (x - x[0] + 0.5) % 1 - 0.5 if lens.wraps else x
+        middle_x, middle_y, usual_size = (float(np.median(column)) for column in (x, y, size))
+        self.place = Place(*key, middle_x % 1 if lens.wraps else middle_x, middle_y, usual_size)
+        self.place = replace(self.place, yaw_deg=float(np.median(self.yaw_deg)))
+        self.distance_m = distance_m(self.place, lens)
+        self._across = (x - middle_x) / usual_size
+        self.seated_samples = int(np.count_nonzero(np.abs(self._across) <= _SEATED_WITHIN_FACES))
+
+    @property
+    def is_alive(self) -> bool:
+        """A poster neither moves nor blinks. Quantiles leave out the moments when someone walks in front of it."""
+        turns = max(_spread(self.yaw_deg), _spread(self.pitch_deg)) > 3.0
+        steady = np.abs(self.yaw_deg - self.place.yaw_deg) < 3.0
+        blinks = bool(steady.any()) and float(np.max(self.shut[steady]) - np.median(self.shut)) > 0.5
+        return turns or blinks or _spread(self._across) > 0.04
+
+
+def places_of(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[Place]:
+    """Where each face usually was."""
+    return [face.place for face in _faces(readings, lenses)]
+
+
+def find_seats(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[Seat]:
+    """The players in seating order, numbered from 0. Of more than `MAX_SEATS`, those who sat longest and nearest."""
+    people = _same_people(_players(_faces(readings, lenses)))
+    people.sort(key=lambda faces: max(face.seated_samples / face.distance_m for face in faces), reverse=True)
+    people = sorted(people[:MAX_SEATS], key=lambda faces: min((face.place.camera, face.place.x) for face in faces))
+    seats = [Seat(number, tuple(face.place for face in faces)) for number, faces in enumerate(people)]
+    return [replace(seats[old], id=new) for new, old in enumerate(TableMap(seats, lenses).clockwise())]
+
+
+def _faces(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[_Face]:
+    samples: defaultdict[tuple[int, int], array[float]] = defaultdict(lambda: array("f"))
+    sampled_s: dict[tuple[int, int], float] = {}
+    for r in readings:
+        key = (r.camera, r.face)
+        if r.found and r.t_s - sampled_s.get(key, -math.inf) >= _SAMPLE_S:
+            sampled_s[key] = r.t_s
+            shut = r.right_shut if r.yaw_deg > 0 else r.left_shut
+            samples[key].extend((r.t_s, r.x, r.y, r.size, r.yaw_deg, r.pitch_deg, shut))
+    return [_Face(key, samples[key], lenses[key[0]]) for key in sorted(samples)]
+
+
+def _players(faces: list[_Face]) -> list[_Face]:
+    faces = [face for face in faces if face.is_alive] or faces
+    longest = max((face.seated_samples for face in faces), default=0)
+    faces = [face for face in faces if face.seated_samples >= _LEAST_SEATED_SHARE * longest]
+    return [face for face in faces if not _is_behind_the_table(face, faces, longest)]
+
+
+def _is_behind_the_table(face: _Face, faces: list[_Face], longest: int) -> bool:
+    others = [other.distance_m for other in faces if other is not face and other.place.camera == face.place.camera]
+    if not others:
+        return False
+    farther = face.distance_m / median(others)
+    return farther > (_FAR_BACK if face.seated_samples >= _ALWAYS_SEATED_SHARE * longest else _BEHIND)
+
+
+def _same_people(faces: list[_Face]) -> list[list[_Face]]:
+    """Faces in different cameras that turn and blink together are one person."""
+    pairs = [(a, b) for a, b in itertools.combinations(faces, 2) if a.place.camera != b.place.camera]
+    people = {face: [face] for face in faces}
+    for likeness, (one, other) in sorted(((_likeness(*pair), pair) for pair in pairs), key=lambda item: -item[0]):
+        joined = people[one] + people[other]
+        if likeness >= _SAME_PERSON_LIKENESS and len({face.place.camera for face in joined}) == len(joined):
+            people.update(dict.fromkeys(joined, joined))
+    return [person for face, person in people.items() if person[0] is face]
+
+
+def _likeness(one: _Face, other: _Face) -> float:
+    nearest = np.searchsorted(other.t_s, one.t_s - _SAMPLE_S / 2).clip(0, len(other.t_s) - 1)
+    common = np.abs(other.t_s[nearest] - one.t_s) <= _SAMPLE_S
+    if np.count_nonzero(common) < _LEAST_COMMON_SAMPLES:
+        return 0.0
+    courses = ((one.yaw_deg, other.yaw_deg), (one.pitch_deg, other.pitch_deg), (one.shut, other.shut))
+    return sum(_correlation(a[common], b[nearest][common]) for a, b in courses) / len(courses)
+
+
+def _correlation(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:
+    return float(np.mean((one - one.mean()) * (other - other.mean())) / (one.std() * other.std() + 1e-9))
+
+
+def _spread(values: NDArray[np.float64]) -> float:
+    return float(np.ptp(np.quantile(values, [0.1, 0.9])))

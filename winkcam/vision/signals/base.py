@@ -1,0 +1,87 @@
+"""What every kind of signal has in common: a stretch of moments that stands out, judged once it is over."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from winkcam.vision.closure import Closure
+from winkcam.vision.evidence import LONGEST_SIGNAL_S
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import Eye, EyeProfile
+from winkcam.vision.thresholds import Thresholds
+
+HIGHEST_DOUBT = 0.49
+
+
+class Moment(NamedTuple):
+    """One frame in which the face was found."""
+
+    reading: Reading
+    closure: Closure
+
+    @property
+    def t_s(self) -> float:
+        return self.reading.t_s
+
+    @property
+    def both_eyes_seen(self) -> bool:
+        return not math.isnan(self.closure.left + self.closure.right)
+
+
+class Gesture(NamedTuple):
+    start_s: float
+    end_s: float
+    confidence: float
+    eye: Eye | None = None
+
+
+class SignalDetector(ABC):
+    """Watches one face in one camera for one kind of signal. A kind defines `stands_out` and `judge`."""
+
+    pause_s = 0.07
+    """Moments that stand out belong together unless a longer pause than this parts them."""
+    lookback_s = 0.0
+    """How long before its first outstanding moment a gesture may turn out to have begun."""
+
+    def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
+        self.eyes, self.thresholds = eyes, thresholds
+        self._episode: list[Moment] = []
+        self._stood_out_s = -math.inf
+
+    @abstractmethod
+    def stands_out(self, moment: Moment) -> bool:
+        """Whether this may be part of a signal. Called once for each moment in order, so it may learn the face."""
+
+    @abstractmethod
+    def judge(self, episode: Sequence[Moment]) -> Gesture | None:
+        """The gesture in an episode, which begins and ends with a moment that stood out; None if it holds none."""
+
+    def can_see(self, moment: Moment) -> bool:
+        """Whether a signal would show in this moment. A hidden eye suggests a hand before the face."""
+        return moment.both_eyes_seen
+
+    def undecided_since(self, t_s: float) -> float:
+        """The earliest start that a gesture still to come can have, when `t_s` is the newest moment's time."""
+        return (self._episode[0].t_s if self._episode else t_s) - self.lookback_s
+
+    def feed(self, moment: Moment) -> Gesture | None:
+        stands_out = self.stands_out(moment)
+        paused = not stands_out and moment.t_s - self._stood_out_s > self.pause_s
+        too_long = bool(self._episode) and moment.t_s - self.undecided_since(moment.t_s) > LONGEST_SIGNAL_S
+        gesture = self.close() if paused or too_long else None
+        if stands_out:
+            self._stood_out_s = moment.t_s
+        if stands_out or self._episode:
+            self._episode.append(moment)
+        return gesture
+
+    def close(self) -> Gesture | None:
+        """Judge what there is: the episode is over, or the readings have broken off."""
+        episode, self._episode = [moment for moment in self._episode if moment.t_s <= self._stood_out_s], []
+        return self.judge(episode) if episode else None
+
+
+def sureness(value: float, threshold: float, softness: float) -> float:
+    """0.5 at the threshold, and about 0.88 or 0.12 at `softness` above or below it."""
+    return 0.5 + 0.5 * math.tanh((value - threshold) / softness)

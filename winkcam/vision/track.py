@@ -1,0 +1,105 @@
+"""One face in one camera: where it is, where it belongs, and the steady portrait that frames it."""
+
+import math
+from collections import deque
+from statistics import median
+
+from winkcam.capture.frame import Frame
+from winkcam.capture.layout import Box, Lens
+from winkcam.vision.face_reader import CENTRED, FACE_SHARE, FaceReader
+from winkcam.vision.finder import in_cut, in_picture, square
+from winkcam.vision.mesh import Region
+from winkcam.vision.reading import PORTRAIT_PX, Reading, Sighting
+
+_REACH_FACES = 2.0
+"""How far a seated player leans, in face heights."""
+_SIZE_RANGE = (0.72, 1.5)
+"""Someone behind the seat looks smaller than this."""
+_REFRAME_SHIFT = 0.1
+_REFRAME_ZOOM = 1.2
+_HOME_SAMPLE_S = 0.5
+_HOME_SAMPLES = 120
+_GLANCE_AWAY_S = 1.0
+_LONGEST_FRAME_S = 0.1
+
+
+class Track:
+    """Regions are in pixels of the unrolled picture, whose size is `picture`."""
+
+    def __init__(self, camera: int, number: int, lens: Lens, picture: tuple[int, int], home: Region) -> None:
+        self.number, self.home = number, home
+        self.seen_for_s = 0.0
+        self.was_followed = False
+        """Whether the face was found in the frame before."""
+        self.last_seen_s = self.last_searched_s = self.aimed_s = self._visited_s = -math.inf
+        self._camera, self._lens, self._picture = camera, lens, picture
+        self._reader = FaceReader()
+        self._visits: deque[Region] = deque(maxlen=_HOME_SAMPLES)
+        self._box = self._framing(home)
+        self.look_at(home)
+
+    @property
+    def found(self) -> bool:
+        return self._reader.found
+
+    @property
+    def region(self) -> Region:
+        return in_picture(self._reader.region, self._box, PORTRAIT_PX)
+
+    def faces_between(self, one: Region, other: Region) -> float:
+        """The distance between two regions, in heights of this face."""
+        width = self._picture[0]
+        across = self._lens.offset(one.x / width, other.x / width) * width
+        return math.hypot(across, other.y - one.y) / self.home.face_size
+
+    def could_be_at(self, region: Region) -> bool:
+        """Whether a face there could be this player in their seat."""
+        near = self.faces_between(self.home, region) <= _REACH_FACES
+        return near and _SIZE_RANGE[0] <= region.side / self.home.side <= _SIZE_RANGE[1]
+
+    def search_tile(self) -> Box:
+        return square(self.home.x, self.home.y, (2 * _REACH_FACES + 1) * self.home.face_size)
+
+    def look_at(self, region: Region) -> None:
+        self._box = self._framing(region)
+        self._reader.look_at(in_cut(region, self._box, PORTRAIT_PX))
+
+    def read(self, frame: Frame) -> Sighting:
+        self._keep_in_frame(frame.t_s)
+        portrait = self._lens.cut(frame, self._box, PORTRAIT_PX, PORTRAIT_PX)
+        fields = self._reader.read(frame.t_s, portrait)
+        region, (width, height) = self.region, self._picture
+        x = region.x / width % 1 if self._lens.wraps else region.x / width
+        place = (x, region.y / height, region.face_size / width, region.face_size)
+        return Sighting(Reading(frame.t_s, self._camera, self.number, *place, **fields), portrait)
+
+    def note(self, t_s: float, may_move_home: bool) -> None:
+        """Close this frame. Home is the median of where the face has been for the last minute."""
+        self.was_followed = self.found
+        if not self.found:
+            return
+        self.seen_for_s += min(t_s - self.last_seen_s, _LONGEST_FRAME_S)
+        self.last_seen_s = t_s
+        if may_move_home and t_s - self._visited_s >= _HOME_SAMPLE_S:
+            region, width = self.region, self._picture[0]
+            x = self.home.x + self._lens.offset(self.home.x / width, region.x / width) * width
+            self._visits.append(region._replace(x=x))
+            self.home, self._visited_s = Region(*map(median, zip(*self._visits, strict=True))), t_s
+
+    def _keep_in_frame(self, t_s: float) -> None:
+        """The portrait moves only when it must: a steady one is cheap to record and easy to watch."""
+        if not self.found:
+            gone = t_s - max(self.last_seen_s, self.aimed_s) > _GLANCE_AWAY_S
+            if gone and self._box != self._framing(self.home):
+                self.look_at(self.home)
+            return
+        seen = self._reader.region
+        shift = math.hypot(seen.x - CENTRED.x, seen.y - CENTRED.y) / PORTRAIT_PX
+        if shift > _REFRAME_SHIFT or not 1 / _REFRAME_ZOOM < seen.side / CENTRED.side < _REFRAME_ZOOM:
+            region = self.region
+            self._box = self._framing(region)
+            self._reader.reframe(in_cut(region, self._box, PORTRAIT_PX))
+
+    def _framing(self, region: Region) -> Box:
+        side = min(region.face_size / FACE_SHARE, 3 * max(self._picture))
+        return square(region.x, region.y, side, self._lens.stretch(region.x / self._picture[0]))

@@ -1,0 +1,112 @@
+"""One player as one camera sees them: readings in, signals and watched time out."""
+
+import math
+from collections import deque
+from statistics import fmean
+
+from winkcam.vision.aim import Aim
+from winkcam.vision.closure import Closure, ClosureGauge
+from winkcam.vision.coverage import Coverage, Toward
+from winkcam.vision.evidence import LONGEST_SIGNAL_S, Signal
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import Seat
+from winkcam.vision.signals import DETECTORS
+from winkcam.vision.signals.base import HIGHEST_DOUBT, Gesture, Moment
+from winkcam.vision.thresholds import Thresholds
+
+_FROZEN_CHANGE = 0.02
+_TURNED_DEG = 25.0
+"""From here on, the nose or the edge of the face may be what hides the far eye."""
+_PROFILE_DEG = 40.0
+"""From here on, a face that the mesh loses has probably just turned further."""
+_LONGEST_TURN_S = 3.0
+_BREAK_S = 0.3
+_ENOUGH_FACE_PX = 140.0
+
+
+class View:
+    def __init__(self, seat: Seat, aim: Aim, thresholds: Thresholds) -> None:
+        self.coverage = Coverage(seat.id, thresholds.sight.max_frame_gap_s)
+        self.signals: list[Signal] = []
+        """Those that are decided and not yet taken."""
+        self.closure: Closure | None = None
+        self.last_readable_s: float | None = None
+        self._seat, self._aim, self._limits = seat, aim, thresholds.sight
+        self._gauge = ClosureGauge(seat.eyes, thresholds)
+        self._detector = DETECTORS[seat.signal](seat.eyes, thresholds)
+        self._last_found: Reading | None = None
+        self._now_s = -math.inf
+        self._qualities: deque[tuple[float, float]] = deque()
+
+    def learn(self, reading: Reading) -> None:
+        """Get to know the face without judging it."""
+        if self._picture_is_usable(reading):
+            self._gauge.measure(reading)
+
+    def feed(self, reading: Reading) -> None:
+        self.wait_until(reading.t_s)
+        if not self._picture_is_usable(reading):
+            self.closure = Closure(reading.t_s, math.nan, math.nan)
+            return
+        self.closure = self._gauge.measure(reading)
+        moment = Moment(reading, self.closure)
+        if reading.found:
+            self._last_found = reading
+            self._aim.feed(moment)
+            self._note_quality(moment)
+            self._report(self._detector.feed(moment))
+        toward = self._toward(moment)
+        if toward != ():
+            self.coverage.saw(reading.t_s, toward)
+        if toward is None:
+            self.last_readable_s = reading.t_s
+
+    def wait_until(self, t_s: float) -> None:
+        """No reading before `t_s` is still to come."""
+        self._now_s = max(self._now_s, t_s)
+        if self._last_found and t_s - self._last_found.t_s > _BREAK_S:
+            self._report(self._detector.close())
+
+    @property
+    def decided_until_s(self) -> float:
+        return self._detector.undecided_since(self._now_s)
+
+    def quality(self, start_s: float, end_s: float) -> float:
+        """How good a look at the face this camera had in that recent time, from 0 to 1."""
+        return fmean([quality for t_s, quality in self._qualities if start_s <= t_s <= end_s] or [0.0])
+
+    def _picture_is_usable(self, reading: Reading) -> bool:
+        return reading.change > _FROZEN_CHANGE
+
+    def _toward(self, moment: Moment) -> Toward:
+        reading, limits, last = moment.reading, self._limits, self._last_found
+        if reading.face_px < limits.min_face_px or reading.brightness < limits.min_brightness:
+            return ()
+        if not reading.found:
+            turned_away = last and abs(last.yaw_deg) >= _PROFILE_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S
+            return self._aim.behind(last.yaw_deg) if last and turned_away else ()
+        turn_deg = abs(reading.yaw_deg)
+        if turn_deg <= limits.max_yaw_deg and self._detector.can_see(moment):
+            return None
+        # Turned toward the picture's right, a person shows the lens their own right eye.
+        near_eye = moment.closure.right if reading.yaw_deg > 0 else moment.closure.left
+        only_turned = turn_deg >= _PROFILE_DEG or (turn_deg >= _TURNED_DEG and not math.isnan(near_eye))
+        return self._aim.behind(reading.yaw_deg) if only_turned else ()
+
+    def _note_quality(self, moment: Moment) -> None:
+        reading = moment.reading
+        facing = max(math.cos(math.radians(reading.yaw_deg)), 0.0) ** 2
+        quality = facing * min(reading.face_px / _ENOUGH_FACE_PX, 1.0) * (1.0 if moment.both_eyes_seen else 0.2)
+        self._qualities.append((reading.t_s, quality))
+        while self._qualities[0][0] < reading.t_s - 3 * LONGEST_SIGNAL_S:
+            self._qualities.popleft()
+
+    def _report(self, gesture: Gesture | None) -> None:
+        if gesture is None:
+            return
+        start_s, end_s, confidence, eye = gesture
+        if self._last_found and self._last_found.face_px < 0.8 * self._limits.min_face_px:
+            confidence = min(confidence, HIGHEST_DOUBT)
+        confidence = round(confidence, 3)
+        targets = self._aim.targets(start_s, end_s)
+        self.signals.append(Signal(self._seat.id, self._seat.signal, start_s, end_s, confidence, targets, eye))
