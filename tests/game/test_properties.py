@@ -63,7 +63,8 @@ def test_with_its_verdicts_stored_a_game_looks_the_same_without_any_evidence(eve
     games = games_along(events)
     moves = [game.with_verdict(event) for game, event in zip(games, events[1:], strict=False)]
     bare = fold([events[0], *(move for move in moves if not isinstance(move, Evidence))])
-    assert public_view(bare) == public_view(games[-1])
+    assert public_view(bare) == public_view(fold([events[0], *moves]))
+    assert bare.position == games[-1].position
 
 
 @given(journals(), st.randoms(use_true_random=True))

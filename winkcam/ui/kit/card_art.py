@@ -9,6 +9,7 @@ from winkcam.ui.kit.paint import fitted, inset, pen, rounded, text, use
 
 CARD = QRectF(0, 0, 100, 140)
 CARD_RADIUS = 9
+BACK_COLOUR = "#5c1a38"
 PORTRAIT = QRectF(17, 11, 66, 66)
 
 _COATS = ("#7d2140", "#27476e", "#2f5d50", "#5b3a80", "#8a5a22")
@@ -35,9 +36,9 @@ def paint_card_face(painter: QPainter, rect: QRectF, number: int, paper: str = c
             painter.fillRect(QRectF(38, 128.5, 24, 2.5), QColor(c.INK))
 
 
-def paint_card_back(painter: QPainter, rect: QRectF, paper: str = "#5c1a38") -> None:
+def paint_card_back(painter: QPainter, rect: QRectF) -> None:
     with fitted(painter, rect, CARD):
-        rounded(painter, CARD, CARD_RADIUS, paper)
+        rounded(painter, CARD, CARD_RADIUS, BACK_COLOUR)
         rounded(painter, inset(CARD, 6), 2, None, pen(c.GOLD, 1.2))
         painter.save()
         painter.setClipRect(inset(CARD, 7))

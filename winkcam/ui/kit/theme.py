@@ -65,9 +65,13 @@ def colour(name: str | QColor, alpha: float = 1.0) -> QColor:
     return made
 
 
-def install(app: QApplication) -> None:
+def load_fonts() -> None:
     for file in sorted((Path(__file__).parent / "fonts").glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(file))
+
+
+def install(app: QApplication) -> None:
+    load_fonts()
     app.setStyle("Fusion")
     palette = QPalette(QColor(c.RAISED), QColor(c.NIGHT))
     role = QPalette.ColorRole

@@ -1,0 +1,22 @@
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from winkcam.cli import main
+
+
+@pytest.mark.parametrize(("paper", "points"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_a_deck_is_four_sheets_with_their_backs(tmp_path, paper, points):
+    file = tmp_path / "the deck é.pdf"
+    assert CliRunner().invoke(main, ["cards", str(file), "--paper", paper]).exit_code == 0
+    boxes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", file.read_bytes())
+    assert [tuple(round(float(side)) for side in box) for box in boxes] == [points] * 8
+
+
+@pytest.mark.parametrize(("name", "cause"), [("notes.txt", "must end in .pdf"), ("no/deck.pdf", "cannot be written")])
+def test_a_bad_file_name_is_refused_and_nothing_is_overwritten(tmp_path, name, cause):
+    (tmp_path / "notes.txt").write_text("mine")
+    done = CliRunner().invoke(main, ["cards", str(tmp_path / name)])
+    assert (done.exit_code, cause in done.stderr) == (2, True)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
