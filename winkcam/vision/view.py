@@ -5,13 +5,13 @@ from collections import deque
 from statistics import fmean
 
 from winkcam.vision.aim import Aim
-from winkcam.vision.closure import Closure, ClosureGauge
+from winkcam.vision.closure import Closure
 from winkcam.vision.coverage import Coverage, Toward
 from winkcam.vision.evidence import LONGEST_SIGNAL_S, Signal
+from winkcam.vision.lookout import Lookout
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
-from winkcam.vision.signals import DETECTORS
-from winkcam.vision.signals.base import HIGHEST_DOUBT, Gesture, Moment
+from winkcam.vision.signals.base import Gesture, Moment
 from winkcam.vision.thresholds import Thresholds
 
 _FROZEN_CHANGE = 0.02
@@ -22,6 +22,8 @@ _PROFILE_DEG = 40.0
 _LONGEST_TURN_S = 3.0
 _BREAK_S = 0.3
 _ENOUGH_FACE_PX = 140.0
+_CONVICTS_DOWN_TO = 0.8
+"""Of the smallest face that counts as watched."""
 
 
 class View:
@@ -32,8 +34,7 @@ class View:
         self.closure: Closure | None = None
         self.last_readable_s: float | None = None
         self._seat, self._aim, self._limits = seat, aim, thresholds.sight
-        self._gauge = ClosureGauge(seat.eyes, thresholds)
-        self._detector = DETECTORS[seat.signal](seat.eyes, thresholds)
+        self._lookout = Lookout(seat, thresholds)
         self._last_found: Reading | None = None
         self._now_s = -math.inf
         self._qualities: deque[tuple[float, float]] = deque()
@@ -41,20 +42,20 @@ class View:
     def learn(self, reading: Reading) -> None:
         """Get to know the face without judging it."""
         if self._picture_is_usable(reading):
-            self._gauge.measure(reading)
+            self._lookout.learn(reading)
 
     def feed(self, reading: Reading) -> None:
         self.wait_until(reading.t_s)
         if not self._picture_is_usable(reading):
             self.closure = Closure(reading.t_s, math.nan, math.nan)
             return
-        self.closure = self._gauge.measure(reading)
-        moment = Moment(reading, self.closure)
+        moment = self._lookout.feed(reading)
+        self.closure = moment.closure
         if reading.found:
             self._last_found = reading
             self._aim.feed(moment)
             self._note_quality(moment)
-            self._report(self._detector.feed(moment))
+            self._collect()
         toward = self._toward(moment)
         if toward != ():
             self.coverage.saw(reading.t_s, toward)
@@ -65,11 +66,12 @@ class View:
         """No reading before `t_s` is still to come."""
         self._now_s = max(self._now_s, t_s)
         if self._last_found and t_s - self._last_found.t_s > _BREAK_S:
-            self._report(self._detector.close())
+            self._lookout.break_off()
+            self._collect()
 
     @property
     def decided_until_s(self) -> float:
-        return self._detector.undecided_since(self._now_s)
+        return self._lookout.undecided_since(self._now_s)
 
     def quality(self, start_s: float, end_s: float) -> float:
         """How good a look at the face this camera had in that recent time, from 0 to 1."""
@@ -86,7 +88,7 @@ class View:
             turned_away = last and abs(last.yaw_deg) >= _PROFILE_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S
             return self._aim.behind(last.yaw_deg) if last and turned_away else ()
         turn_deg = abs(reading.yaw_deg)
-        if turn_deg <= limits.max_yaw_deg and self._detector.can_see(moment):
+        if turn_deg <= limits.max_yaw_deg and self._lookout.can_see(moment):
             return None
         # Turned toward the picture's right, a person shows the lens their own right eye.
         near_eye = moment.closure.right if reading.yaw_deg > 0 else moment.closure.left
@@ -101,12 +103,11 @@ class View:
         while self._qualities[0][0] < reading.t_s - 3 * LONGEST_SIGNAL_S:
             self._qualities.popleft()
 
-    def _report(self, gesture: Gesture | None) -> None:
-        if gesture is None:
-            return
-        start_s, end_s, confidence, eye = gesture
-        if self._last_found and self._last_found.face_px < 0.8 * self._limits.min_face_px:
-            confidence = min(confidence, HIGHEST_DOUBT)
-        confidence = round(confidence, 3)
+    def _collect(self) -> None:
+        self.signals += map(self._as_signal, self._lookout.take(self._now_s))
+
+    def _as_signal(self, gesture: Gesture) -> Signal:
+        too_small = self._last_found and self._last_found.face_px < _CONVICTS_DOWN_TO * self._limits.min_face_px
+        start_s, end_s, confidence, eye = gesture.as_doubt() if too_small else gesture
         targets = self._aim.targets(start_s, end_s)
-        self.signals.append(Signal(self._seat.id, self._seat.signal, start_s, end_s, confidence, targets, eye))
+        return Signal(self._seat.id, self._seat.signal, start_s, end_s, round(confidence, 3), targets, eye)

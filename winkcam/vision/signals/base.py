@@ -35,6 +35,9 @@ class Gesture(NamedTuple):
     confidence: float
     eye: Eye | None = None
 
+    def as_doubt(self) -> "Gesture":
+        return self._replace(confidence=min(self.confidence, HIGHEST_DOUBT))
+
 
 class SignalDetector(ABC):
     """Watches one face in one camera for one kind of signal. A kind defines `stands_out` and `judge`."""
@@ -48,6 +51,8 @@ class SignalDetector(ABC):
         self.eyes, self.thresholds = eyes, thresholds
         self._episode: list[Moment] = []
         self._stood_out_s = -math.inf
+        self._overlong = False
+        """Whether this episode is the rest of one that outlasted any signal."""
 
     @abstractmethod
     def stands_out(self, moment: Moment) -> bool:
@@ -70,6 +75,7 @@ class SignalDetector(ABC):
         paused = not stands_out and moment.t_s - self._stood_out_s > self.pause_s
         too_long = bool(self._episode) and moment.t_s - self.undecided_since(moment.t_s) > LONGEST_SIGNAL_S
         gesture = self.close() if paused or too_long else None
+        self._overlong |= too_long and not paused
         if stands_out:
             self._stood_out_s = moment.t_s
         if stands_out or self._episode:
@@ -79,7 +85,9 @@ class SignalDetector(ABC):
     def close(self) -> Gesture | None:
         """Judge what there is: the episode is over, or the readings have broken off."""
         episode, self._episode = [moment for moment in self._episode if moment.t_s <= self._stood_out_s], []
-        return self.judge(episode) if episode else None
+        gesture = self.judge(episode) if episode else None
+        overlong, self._overlong = self._overlong, False
+        return gesture.as_doubt() if gesture and overlong else gesture
 
 
 def sureness(value: float, threshold: float, softness: float) -> float:

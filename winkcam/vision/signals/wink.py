@@ -8,7 +8,7 @@ from typing import NamedTuple
 from winkcam.vision.closure import default_profile
 from winkcam.vision.seating import Eye, EyeProfile
 from winkcam.vision.signals.base import HIGHEST_DOUBT, Gesture, Moment, SignalDetector, sureness
-from winkcam.vision.thresholds import Thresholds, shipped_thresholds
+from winkcam.vision.thresholds import Thresholds
 
 EYES: tuple[Eye, Eye] = ("left", "right")
 _NOTICED_SHARE = 0.5
@@ -47,10 +47,8 @@ class Wink(SignalDetector):
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
         self._profile = profile = eyes or default_profile(thresholds)
-        # No setting can raise the bar for a doubt above where the shipped ones put it.
-        shipped = shipped_thresholds().wink
-        self._noticed_shut = _NOTICED_SHARE * min(shipped.shut, profile.left.threshold, profile.right.threshold)
-        self._noticed_gap = _NOTICED_SHARE * min(shipped.gap, profile.gap)
+        self._noticed_shut = _NOTICED_SHARE * min(profile.left.threshold, profile.right.threshold)
+        self._noticed_gap = _NOTICED_SHARE * profile.gap
         self._frame_s = 1 / 30
         self._previous_s = -math.inf
 

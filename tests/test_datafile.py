@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+from winkcam.datafile import TomlFile, read_text, write_atomically
+from winkcam.errors import InputError
+
+
+def test_an_error_finds_its_line_among_repeated_tables(tmp_path):
+    path = tmp_path / "steps.toml"
+    path.write_text("[[step]]\nseconds = 1\n\n[[step]]\n# seconds = 3\nseconds = -2\n")
+    with pytest.raises(InputError) as refusal:
+        TomlFile(path).number("step", 1, "seconds", low=0, high=9)
+    assert refusal.value.line == 6
+
+
+def test_text_in_an_old_code_page_is_refused_with_its_line(tmp_path):
+    path = tmp_path / "names.toml"
+    path.write_bytes("a = 1\nname = 'Zoë'\n".encode("cp1252"))
+    with pytest.raises(InputError, match="line 2: is not Unicode text"):
+        read_text(path)
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "profile.toml"
+    write_atomically(path, b"old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(OSError, match="No space"):
+        write_atomically(path, b"new")
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("profile.toml", b"old")]

@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.vision.readings import evidence_of, eyes, film, round_table, signals_in, sure_signals_in, watched
+from winkcam.vision.seating import EyeLevels, EyeProfile
+from winkcam.vision.thresholds import shipped_thresholds
+
+
+@pytest.mark.parametrize("fps", [15, 24, 30, 60])
+@pytest.mark.parametrize("eye", ["left", "right"])
+def test_a_wink_is_found_at_any_frame_rate(eye, fps):
+    (wink,) = signals_in(evidence_of(film((4, 4.35, eyes(**{eye: 1})), fps=fps)))
+    assert (wink.kind, wink.eye) == ("wink", eye)
+    assert (wink.start_s, wink.end_s) == pytest.approx((4, 4.35), abs=0.08)
+    assert wink.confidence > 0.9
+
+
+def test_the_other_eye_may_half_close():
+    assert len(sure_signals_in(evidence_of(film((4, 4.4, eyes(1, 0.4)))))) == 1
+
+
+def test_a_blink_is_no_signal_and_no_gap():
+    evidence = evidence_of(film((4, 4.2, eyes(1, 1))))
+    assert signals_in(evidence) == []
+    assert watched(evidence, 1, 9)
+
+
+def test_a_lopsided_blink_is_no_signal():
+    readings = film((4, 4.03, eyes(0.8, 0.2)), (4.03, 4.15, eyes(1, 0.9)), (4.15, 4.18, eyes(0.2, 0.7)))
+    assert signals_in(evidence_of(readings)) == []
+
+
+def test_a_faint_wink_is_a_doubt():
+    (doubt,) = signals_in(evidence_of(film((4, 4.4, eyes(0.7, 0.42)))))
+    assert doubt.confidence < 0.5
+
+
+@pytest.mark.parametrize("when", [(0, 0.3), (1.7, 2)])
+def test_a_wink_at_the_very_start_or_end_counts(when):
+    assert len(sure_signals_in(evidence_of(film((*when, eyes(right=1)), seconds=2)))) == 1
+
+
+def test_an_eye_held_shut_is_a_run_of_doubts_of_three_seconds_at_most():
+    signals = signals_in(evidence_of(film((10, 17.5, eyes(left=1)), seconds=40)))
+    assert signals[0].start_s == pytest.approx(10)
+    assert signals[-1].end_s == pytest.approx(17.5, abs=0.1)
+    assert all(signal.end_s - signal.start_s <= 3 and signal.confidence < 0.5 for signal in signals)
+
+
+def test_a_hidden_eye_is_not_a_shut_one():
+    evidence = evidence_of(film((4, 5, eyes(left=1) | {"left_hidden": 0.9})))
+    assert signals_in(evidence) == []
+    assert not watched(evidence, 4, 5)
+
+
+def test_a_drooping_lid_is_learned_while_watching():
+    evidence = evidence_of(film((6, 6.4, eyes(0.45, 1)), **eyes(left=0.45)))
+    assert [(wink.eye, wink.confidence > 0.5) for wink in signals_in(evidence)] == [("right", True)]
+
+
+def test_the_blink_of_someone_with_an_eye_that_does_not_open_convicts_nobody():
+    evidence = evidence_of(film((6, 6.2, eyes(1, 1)), **eyes(left=1)))
+    assert sure_signals_in(evidence) == []
+
+
+@given(*[st.floats(0, 1)] * 4, st.sampled_from(["left", "right", "either"]))
+def test_no_profile_or_setting_makes_a_plain_wink_vanish(low, high, threshold, gap, winks_with):
+    levels = EyeLevels(min(low, high), max(low, high), threshold)
+    seats = round_table()
+    seats[0] = replace(seats[0], eyes=EyeProfile(levels, levels, gap, winks_with))
+    shipped = shipped_thresholds()
+    strict = replace(shipped, wink=replace(shipped.wink, shut=1, gap=1, shortest_s=0.5))
+    evidence = evidence_of(film((2, 2.2, eyes(0.7, 0.3)), seconds=3), seats, thresholds=strict)
+    assert any(abs(signal.start_s - 2) < 0.1 for signal in signals_in(evidence))
