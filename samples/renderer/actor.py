@@ -47,7 +47,6 @@ class Signal:
     start_s: float
     end_s: float
     target: "Actor"
-    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,7 @@ class Actor:
         self.glances: list[Glance] = []
         self.signals: list[Signal] = []
         self.away: list[tuple[float, float]] = []
+        self.eye_covered: list[tuple[float, float]] = []
         self._busy: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
     def is_free(self, part: Literal["gaze", "lids", "mouth"], start_s: float, end_s: float) -> bool:
@@ -124,18 +124,17 @@ class Actor:
 
     def cover_eye(self, eye: Eye, start_s: float, end_s: float) -> None:
         self._move(f"hand_{eye}", 1, start_s, end_s, 0.45, 0.45)
+        self.eye_covered.append((start_s, end_s))
 
-    def wink(self, at: "Actor", start_s: float, hidden: bool = False) -> None:
+    def wink(self, at: "Actor", start_s: float) -> None:
         manner = self.manner
         end_s = start_s + manner.wink_s * self.rng.uniform(0.85, 1.15)
         for eye in EYES:
             depth = 1 if eye == manner.wink_eye else manner.other_eye_shut * self.rng.uniform(0.85, 1.15)
             self._move(f"shut_{eye}", depth, start_s, end_s, 0.09, 0.13)
             self._move(f"squeeze_{eye}", depth * manner.wink_squeeze, start_s, end_s, 0.12, 0.15)
-        if hidden:
-            self.cover_eye(manner.wink_eye, start_s - 0.9, end_s + 0.9)
         self._move("smile", self.rng.uniform(0.5, 0.75), start_s - 0.1, end_s + 0.5, 0.2, 0.3)
-        self._signal(Signal("wink", start_s, end_s, at, hidden))
+        self._signal(Signal("wink", start_s, end_s, at))
 
     def raise_brows(self, at: "Actor", start_s: float) -> None:
         end_s = start_s + self.rng.uniform(0.55, 0.9)

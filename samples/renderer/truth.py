@@ -36,7 +36,7 @@ def _seat(scene: Scene, player: Actor) -> Json:
         if (place := _face_in(camera, player))
     ]
     seat: Json = {"x": views[0]["x"], "y": views[0]["y"], "views": views}
-    return seat | ({"away": player.away} if player.away else {})
+    return seat | {name: spans for name, spans in (("away", player.away), ("eye_covered", player.eye_covered)) if spans}
 
 
 def _face_in(camera: Camera, player: Actor) -> Json | None:
@@ -59,5 +59,4 @@ def _signal(scene: Scene, person: Performance, signal: Signal) -> Json:
         **({"eye": actor.manner.wink_eye} if signal.kind == "wink" else {}),
         "target": scene.players.index(signal.target),
         "head_yaw": min(yaws_deg, key=abs),
-        **({"hidden": True} if signal.hidden else {}),
     }
