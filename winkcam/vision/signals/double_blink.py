@@ -1,0 +1,29 @@
+"""A double blink: between two closings, both eyes open only for an instant."""
+
+import math
+
+from winkcam.vision.signals.base import Gesture, Moment, sureness
+from winkcam.vision.signals.swing import Swing, SwingDetector
+
+_DEPTH = 0.45
+_LONGEST_OPEN_S = 0.55
+_CLOSING_S = 0.1
+"""The swing runs from one shut moment to the next, and the lids take about this long to get there."""
+
+
+class DoubleBlink(SwingDetector):
+    window_s = 1.0
+    lookback_s = window_s + _CLOSING_S
+    directions = (-1,)
+    noticed_depth = 0.22
+
+    def measure(self, moment: Moment) -> float:
+        """The closure of the more open eye, so that two winks do not count; of the one seen, if only one is."""
+        _, left, right = moment.closure
+        return min((closure for closure in (left, right) if not math.isnan(closure)), default=math.nan)
+
+    def weigh(self, swing: Swing) -> Gesture:
+        confidence = min(
+            sureness(swing.depth, _DEPTH, 0.12), sureness(_LONGEST_OPEN_S, swing.end_s - swing.start_s, 0.12)
+        )
+        return Gesture(swing.start_s - _CLOSING_S, swing.end_s + _CLOSING_S, confidence)

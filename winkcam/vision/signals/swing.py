@@ -1,0 +1,85 @@
+"""Signals in which a measure goes there and back, so that no resting level need be known."""
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from winkcam.vision.seating import EyeProfile
+from winkcam.vision.signals.base import Gesture, Moment, SignalDetector
+from winkcam.vision.thresholds import Thresholds
+
+_FOOT = 0.2
+"""A swing starts and ends at this share of its depth."""
+
+
+class Swing(NamedTuple):
+    moments: Sequence[Moment]
+    depth: float
+    """The smaller of the way there and the way back."""
+
+    @property
+    def start_s(self) -> float:
+        return self.moments[0].t_s
+
+    @property
+    def end_s(self) -> float:
+        return self.moments[-1].t_s
+
+
+def deepest_swing(moments: Sequence[Moment], values: Sequence[float], direction: int) -> Swing:
+    """The most prominent peak of the values, or with a `direction` of -1 the most prominent trough."""
+    heights = direction * np.array(values)
+    bases = np.maximum(np.minimum.accumulate(heights), np.minimum.accumulate(heights[::-1])[::-1])
+    peak = int(np.argmax(heights - bases))
+    depth = float(heights[peak] - bases[peak])
+    low = np.flatnonzero(heights <= bases[peak] + _FOOT * depth)
+    return Swing(moments[low[low <= peak][-1] : low[low >= peak][0] + 1], depth)
+
+
+class SwingDetector(SignalDetector):
+    """Looks for a swing in the last `window_s`. A kind defines `measure` and `weigh`."""
+
+    pause_s = 0.22  # The mesh of a still face is renewed every 0.2 s.
+    window_s: float
+    directions: tuple[int, ...]
+    noticed_depth: float
+    """A shallower swing is not even a doubt."""
+
+    def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
+        super().__init__(eyes, thresholds)
+        self._recent: deque[tuple[Moment, float]] = deque()
+        self._swing: Swing | None = None
+
+    @abstractmethod
+    def measure(self, moment: Moment) -> float:
+        """NaN where it cannot be taken."""
+
+    @abstractmethod
+    def weigh(self, swing: Swing) -> Gesture | None: ...
+
+    def stands_out(self, moment: Moment) -> bool:
+        """True while a swing is still coming back."""
+        if np.isnan(value := self.measure(moment)):
+            return False
+        self._recent.append((moment, value))
+        self._forget_before(moment.t_s - self.window_s)
+        moments, values = zip(*self._recent, strict=True)
+        swing = max((deepest_swing(moments, values, way) for way in self.directions), key=lambda swing: swing.depth)
+        if swing.depth < (1.05 * self._swing.depth if self._swing else self.noticed_depth):
+            return False
+        self._swing = swing
+        return True
+
+    def judge(self, episode: Sequence[Moment]) -> Gesture | None:
+        swing, self._swing = self._swing, None
+        if swing is None:
+            return None
+        self._forget_before(swing.end_s)
+        return self.weigh(swing)
+
+    def _forget_before(self, t_s: float) -> None:
+        while self._recent and self._recent[0][0].t_s < t_s:
+            self._recent.popleft()
