@@ -1,6 +1,7 @@
 """From FFmpeg's pictures to upright `Frame`s."""
 
 from fractions import Fraction
+from typing import cast
 
 import av
 import numpy as np
@@ -44,5 +45,6 @@ def to_frame(picture: av.VideoFrame, t_s: float, pixel_aspect: Fraction | None =
 
 
 def _upright(plane: VideoPlane, quarter_turns: int) -> Image:
-    rows = np.ndarray((plane.height, plane.width), np.uint8, plane, strides=(plane.line_size, 1))
+    padded = np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, plane.line_size)
+    rows = padded[:, : plane.width]
     return np.ascontiguousarray(np.rot90(rows, quarter_turns)) if quarter_turns else rows

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 from av.container import InputContainer
@@ -95,7 +95,7 @@ class VideoFile:
         """Matroska's duration is its last timestamp, wherever the first one lies."""
         return self._container.format.name.startswith("matroska")
 
-    def _decode(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+    def _decode(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:
             pictures = self._stream.codec_context.decode(packet)
         except av.FFmpegError:

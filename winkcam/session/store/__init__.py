@@ -1,0 +1,1 @@
+"""A session folder on disk. docs/formats.md describes it."""

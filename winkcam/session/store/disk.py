@@ -1,0 +1,68 @@
+"""Files that are written bit by bit, on a disk that may fill up or lose power."""
+
+import errno
+import os
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class GrowingFile:
+    """Unbuffered, so that what was written survives the end of the process."""
+
+    def __init__(self, path: Path) -> None:
+        path.touch()
+        self._file = path.open("r+b", buffering=0)
+        self._file.seek(0, os.SEEK_END)
+        _sync_folder(path.parent)
+
+    def write(self, data: bytes) -> None:
+        written = 0
+        while written < len(data):
+            written += self._file.write(data[written:])
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def cut_back(self, length: int) -> None:
+        self._file.truncate(length)
+        self._file.seek(length)
+
+    def sync(self, *, thoroughly: bool = False) -> None:
+        """Make it survive a power cut. On macOS only the thorough, slower way also empties the drive's own cache."""
+        if sys.platform == "darwin" and thoroughly:
+            import fcntl
+
+            with suppress(OSError):  # Network drives do not offer it.
+                fcntl.fcntl(self._file.fileno(), fcntl.F_FULLFSYNC)
+                return
+        os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._file.close()
+
+
+def free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free
+
+
+def describe(error: OSError) -> str:
+    """For a sentence about the disk."""
+    return "the disk is full" if error.errno in _FULL else f"the disk cannot be written to ({error.strerror})"
+
+
+def _sync_folder(folder: Path) -> None:
+    """A new file's name must reach the disk too. Windows has no call for it, and some file systems refuse."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,122 @@
+"""Reading a journal. It needs none of the heavy libraries, so a game's result prints at once."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from winkcam.errors import InputError
+from winkcam.game import BadEvent, Event, Game, GameError, Signal, Watched, event_from_json
+
+JOURNAL_NAME = "journal.jsonl"
+MAX_BYTES = 1_000_000_000
+MAX_LINE_CHARACTERS = 1_000_000
+MAX_NESTING = 64
+_BLANK = " \t\n\0\ufeff\xa0"
+
+
+@dataclass(frozen=True, slots=True)
+class Journal:
+    path: Path
+    game: Game
+    events: list[Event]
+    end_s: float
+    """The latest time that it mentions."""
+    torn_line: int | None = None
+    """The number of a last line that a crash cut short. It is left out."""
+
+    @property
+    def notices(self) -> list[str]:
+        torn = f"{self.path}: line {self.torn_line}: is cut short, as after a crash, and is left out"
+        return [] if self.torn_line is None else [torn]
+
+
+def journal_path(session: Path) -> Path:
+    """The journal of a session folder, or the bare journal itself."""
+    if not session.is_dir():
+        return session
+    if not (session / JOURNAL_NAME).is_file():
+        raise InputError(session, f"is not a winkcam session: it holds no {JOURNAL_NAME}")
+    return session / JOURNAL_NAME
+
+
+def read_journal(session: Path, *, skim: bool = False) -> Journal:
+    """Read a session folder's journal, or a bare one, and play it through.
+
+    `skim` is many times faster, and serves to list sessions: it passes over the `watched` lines as winkcam writes them,
+    and winkcam's own disputes carry their verdicts.
+    """
+    path = journal_path(session)
+    game, torn_line, end_s = None, None, 0.0
+    events: list[Event] = []
+    for number, line in enumerate(read_lines(path), start=1):
+        if not line.strip(_BLANK) or (skim and '"type": "watched"' in line):
+            continue
+        try:
+            if event := event_from_json(_parse(line, may_be_torn=game is not None)):
+                game = game.apply(event) if game else Game.begin(event)
+                events.append(event)
+                end_s = max(end_s, event.t, event.end_s if isinstance(event, Signal | Watched) else 0)
+        except _Torn:
+            torn_line = number
+        except GameError as error:
+            raise InputError(path, str(error), number) from None
+    if game is None:
+        raise InputError(path, 'is empty; a journal begins with a "start" line')
+    return Journal(path, game, events, end_s, torn_line)
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines as any editor saves them. Each ends in a newline, unless it is the last."""
+    try:
+        if not path.is_file():
+            raise InputError(path, "is not a file" if path.exists() else "no such file or folder")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(path, f"is larger than {MAX_BYTES // 10**9} GB, the limit for a journal")
+        with path.open("rb") as file:
+            is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            file.seek(0)
+            text = io.TextIOWrapper(file, "utf-16" if is_wide else "utf-8-sig", errors="replace")
+            yield from iter(lambda: text.readline(MAX_LINE_CHARACTERS + 2), "")
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+
+
+class _Torn(Exception):
+    pass
+
+
+def _parse(line: str, may_be_torn: bool) -> object:
+    text = line.strip(_BLANK)  # A power cut can leave zeros at the end of a file.
+    if len(line.rstrip("\n\0")) > MAX_LINE_CHARACTERS:
+        raise BadEvent(f"is longer than {MAX_LINE_CHARACTERS:,} characters, the limit for a line")
+    try:
+        value = json.loads(text)
+        is_too_deep = text.count("[") + text.count("{") > MAX_NESTING and _depth(value) > MAX_NESTING
+    except RecursionError:
+        is_too_deep = True
+    except json.JSONDecodeError as error:
+        if may_be_torn and not line.endswith("\n") and text.startswith("{"):
+            raise _Torn from None
+        if not text.startswith("{"):
+            raise BadEvent("is not JSON; a journal holds one {...} object a line") from None
+        raise BadEvent(f"is not JSON: {error.msg.lower().removesuffix(' at')} at column {error.colno}") from None
+    except ValueError:
+        raise BadEvent("holds a number that is too long") from None
+    if is_too_deep:
+        raise BadEvent(f"is nested more than {MAX_NESTING} deep")
+    return value
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while level := [each for each in level if isinstance(each, list | dict)]:
+        level = [item for each in level if isinstance(each, list | dict) for item in _items(each)]
+        depth += 1
+    return depth
+
+
+def _items(container: list[object] | dict[str, object]) -> list[object]:
+    return list(container.values()) if isinstance(container, dict) else container
