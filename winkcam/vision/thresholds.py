@@ -55,9 +55,9 @@ def shipped_thresholds() -> Thresholds:
     return Thresholds(**{name: kind(**sections[name]) for name, kind in _SECTIONS.items()})
 
 
-def load_thresholds() -> Thresholds:
-    """The shipped values, with those of the user's own copy in their place."""
-    thresholds, own = shipped_thresholds(), user_folder() / _FILE
+def load_thresholds(own: Path | None = None) -> Thresholds:
+    """The shipped values, with those of `own`, by default the user's copy, in their place."""
+    thresholds, own = shipped_thresholds(), own or user_folder() / _FILE
     if not own.exists():
         return thresholds
     changed = {name: replace(getattr(thresholds, name), **values) for name, values in _read(own).items()}

@@ -14,7 +14,7 @@ from winkcam.vision.seating import Seat
 from winkcam.vision.signals.base import Gesture, Moment
 from winkcam.vision.thresholds import Thresholds
 
-_FROZEN_CHANGE = 0.02
+_FROZEN_CHANGE = 0.03
 _TURNED_DEG = 25.0
 """From here on, the nose or the edge of the face may be what hides the far eye."""
 _PROFILE_DEG = 40.0

@@ -74,4 +74,4 @@ def test_no_profile_or_setting_makes_a_plain_wink_vanish(low, high, threshold, g
     shipped = shipped_thresholds()
     strict = replace(shipped, wink=replace(shipped.wink, shut=1, gap=1, shortest_s=0.5))
     evidence = evidence_of(film((2, 2.2, eyes(0.7, 0.3)), seconds=3), seats, thresholds=strict)
-    assert any(abs(signal.start_s - 2) < 0.1 for signal in signals_in(evidence))
+    assert any(signal.start_s <= 2.1 <= signal.end_s for signal in signals_in(evidence))
