@@ -1,0 +1,74 @@
+"""A game opened for replay, whatever it came from: a session folder, a bare journal or a plain video."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from winkcam.errors import InputError
+from winkcam.game import Signal
+from winkcam.session.replay.marks import Marks, load_marks, save_marks
+from winkcam.session.replay.moments import Moment
+from winkcam.session.replay.story import Story
+from winkcam.session.replay.timeline import Timeline, starting_between
+from winkcam.vision.evidence import LONGEST_SIGNAL_S
+
+if TYPE_CHECKING:
+    from winkcam.session.replay.reel import ReadFaces
+
+
+class Replay:
+    """`faces` is None where there is no video. Without a `marks_file`, marks last only until it is closed."""
+
+    def __init__(
+        self,
+        path: Path,
+        title: str,
+        timeline: Timeline,
+        *,
+        faces: ReadFaces | None = None,
+        notices: Iterable[str] = (),
+        marks_file: Path | None = None,
+        signal: str = "wink",
+        close: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.path, self.title, self.timeline, self.faces, self.close = path, title, timeline, faces, close
+        self.notices, self.marks_file, self._signal = list(notices), marks_file, signal
+        self._broken_marks: InputError | None = None
+        try:
+            self._take(load_marks(marks_file, timeline.players) if marks_file else Marks())
+        except InputError as error:
+            self._broken_marks = error
+            self.notices.append(str(error))
+            self._take(Marks())
+
+    @property
+    def spoils(self) -> bool:
+        """Whether the game may yet be played on."""
+        return self.timeline.game is not None and not self.timeline.game.over
+
+    def signal_of(self, player: str) -> str:
+        return self.timeline.game.start.signal_of(player) if self.timeline.game else self._signal
+
+    def signals_near(self, start_s: float, end_s: float) -> list[Signal]:
+        """Those, doubts too, that touch this time and are not marked wrong."""
+        near = starting_between(self._corrected, start_s - LONGEST_SIGNAL_S, end_s)
+        return [signal for signal in near if signal.end_s >= start_s]
+
+    def set_marks(self, marks: Marks) -> None:
+        """They are on disk before they count. A marks file that could not be read is never written over."""
+        if self._broken_marks:
+            raise self._broken_marks
+        if self.marks_file:
+            save_marks(self.marks_file, marks)
+        self._take(marks)
+
+    def _take(self, marks: Marks) -> None:
+        timeline, self.marks = self.timeline, marks
+        self._corrected = marks.corrected(timeline.signals)
+        self.story = Story(timeline, self._corrected)
+        self.winks = [Moment.of(wink.signal) for wink in self.story.winks]
+        self.signals = sorted(map(Moment.of, [*timeline.signals, *marks.missed]), key=lambda moment: moment.t_s)
+        self.disputes = [moment for moment in map(Moment.of, timeline.steps) if moment.ruling]
+        self.moments = sorted([*self.signals, *self.disputes], key=lambda moment: moment.t_s)

@@ -1,0 +1,140 @@
+"""A game laid out in time: a lane per player, and the board at any moment."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from winkcam.game import (
+    Evidence,
+    Game,
+    PublicView,
+    Review,
+    Ruling,
+    Showing,
+    Signal,
+    Span,
+    Step,
+    Watched,
+    public_view,
+)
+from winkcam.game.referee import JOIN_S, join_spans
+
+TAIL_S = 1.0  # after the last event, so that it can be seen
+
+
+class Gap(NamedTuple):
+    """Time in which a signal could have been missed: any signal, or only one to the players in `toward`."""
+
+    start_s: float
+    end_s: float
+    toward: tuple[str, ...] | None = None
+
+
+class Lane(NamedTuple):
+    """One player's part of the game, each list in time order."""
+
+    signals: list[Signal]
+    gaps: list[Gap]
+    steps: list[Step]
+
+
+class Timeline:
+    """A plain video has evidence but no `game`. `names` holds the players, by colour, in seating order."""
+
+    def __init__(
+        self, names: Mapping[str, str], evidence: Iterable[Evidence], game: Game | None = None, filmed_s: float = 0.0
+    ) -> None:
+        self.names, self.players, self.game = dict(names), tuple(names), game
+        self.evidence = list(evidence)
+        self.steps = game.steps if game else ()
+        self.disputes = [(step.move.t, step.outcome) for step in self.steps if isinstance(step.outcome, Ruling)]
+        self.signals = sorted((line for line in self.evidence if isinstance(line, Signal)), key=lambda s: s.start_s)
+        # An accusation is dated to its call, which may lie before the move that was entered ahead of it.
+        self._shown_s = list(accumulate((step.move.t for step in self.steps), max))
+        evidence_ends_s = max(filmed_s, max((line.end_s for line in self.evidence), default=0.0))
+        self.duration_s = max(evidence_ends_s, TAIL_S + (self._shown_s[-1] if self.steps else 0.0), TAIL_S)
+        self.lanes = self._lanes(evidence_ends_s if self.evidence else self.duration_s)
+
+    def name_of(self, player: str) -> str:
+        return self.names[player]
+
+    def is_agreed(self, signal: Signal) -> bool:
+        """Whether it is of the kind that its sender had agreed on, and so more than a face they pulled."""
+        return self.game is None or signal.kind == self.game.start.signal_of(signal.player)
+
+    def step_at(self, t_s: float) -> Step | None:
+        """The last move made by then."""
+        count = bisect_right(self._shown_s, t_s)
+        return self.steps[count - 1] if count else None
+
+    def view_at(self, t_s: float) -> PublicView | None:
+        """The board as it stood."""
+        return public_view(replace(self.game, last=self.step_at(t_s))) if self.game else None
+
+    def gap_at(self, player: str, t_s: float) -> Gap | None:
+        gaps = self.lanes[player].gaps
+        index = bisect_right(gaps, t_s, key=lambda gap: gap.start_s)
+        return gaps[index - 1] if index and t_s < gaps[index - 1].end_s else None
+
+    def _lanes(self, evidence_ends_s: float) -> dict[str, Lane]:
+        watched: dict[str, list[Watched]] = defaultdict(list)
+        for line in self.evidence:
+            if isinstance(line, Watched):
+                watched[line.player].append(line)
+        lanes = {}
+        for player in self.players:
+            others = [other for other in self.players if other != player]
+            lanes[player] = Lane([], find_gaps(watched[player], others, evidence_ends_s), [])
+        for signal in self.signals:
+            lanes[signal.player].signals.append(signal)
+        for step in sorted(self.steps, key=lambda step: step.move.t):
+            if mover := actor(step):
+                lanes[mover].steps.append(step)
+        return lanes
+
+
+def actor(step: Step) -> str | None:
+    """Whose move it was; the end of a game is nobody's."""
+    match step.move, step.outcome:
+        case Review(accused=accused), _:
+            return accused
+        case _, Showing(claim=claim):
+            return claim.suspect
+        case _, Ruling(disputed=Showing(loser=loser)):
+            return loser
+    player: str | None = getattr(step.move, "player", None)
+    return player
+
+
+def find_gaps(watched: Sequence[Watched], others: Sequence[str], end_s: float) -> list[Gap]:
+    """The time from 0 to `end_s` that the spans do not cover, joined for each target as the referee joins them."""
+    covered = [
+        join_spans(Span(line.start_s, line.end_s) for line in watched if line.targets is None or other in line.targets)
+        for other in others or [""]  # alone in a video, a player is still watched or not
+    ]
+    edges = sorted({0.0, end_s} | {edge for spans in covered for span in spans for edge in span if 0 < edge < end_s})
+    gaps: list[Gap] = []
+    for start_s, stop_s in pairwise(edges):
+        blind = [not _contains(spans, start_s) for spans in covered]
+        if not any(blind):
+            continue
+        toward = None if all(blind) else tuple(other for other, unseen in zip(others, blind, strict=True) if unseen)
+        if gaps and gaps[-1].end_s == start_s and gaps[-1].toward == toward:
+            start_s = gaps.pop().start_s
+        gaps.append(Gap(start_s, stop_s, toward))
+    # Watching starts a frame after the session does, and ends a frame before it.
+    return [gap for gap in gaps if gap.end_s - gap.start_s >= JOIN_S or 0 < gap.start_s < gap.end_s < end_s]
+
+
+def _contains(spans: Sequence[Span], t_s: float) -> bool:
+    index = bisect_right(spans, t_s, key=lambda span: span.start_s)
+    return index > 0 and t_s < spans[index - 1].end_s
+
+
+def starting_between(signals: Sequence[Signal], start_s: float, end_s: float) -> Sequence[Signal]:
+    """Of signals in time order, those that begin in this time."""
+    first = bisect_left(signals, start_s, key=lambda signal: signal.start_s)
+    return signals[first : bisect_right(signals, end_s, key=lambda signal: signal.start_s)]

@@ -1,0 +1,68 @@
+"""The look of an exported clip."""
+
+from PIL import Image, ImageDraw
+
+from winkcam.game.wording import NameOf
+from winkcam.session.replay.clip import SLOWED, Clip, Shot
+from winkcam.session.replay.words import clock
+from winkcam.ui.kit import colours as c
+from winkcam.ui.replay.lettering import lettered, shortened, wrapped
+
+_WIDTH, _MARGIN, _FACE, _RING, _RADIUS = 640, 20, 276, 4, 18
+_NAME_HEIGHT, _FOOT_HEIGHT = 40, 36
+_HEADLINE_PX, _NAME_PX, _DETAIL_PX, _FOOT_PX = 28, 20, 18, 14
+_LEADING = 1.35
+_BLOCK = 16  # video codecs work in blocks of this size
+
+
+class ClipArt:
+    """All that stays the same through a clip is drawn once."""
+
+    def __init__(self, clip: Clip, name_of: NameOf) -> None:
+        self._sheet = Image.new("RGB", (_WIDTH, 4 * _WIDTH), c.NIGHT)
+        self._draw = ImageDraw.Draw(self._sheet)
+        top = self._paragraph(clip.caption.headline, _MARGIN - 4, _HEADLINE_PX, c.GOLD) + 12
+        lefts = [_MARGIN, _WIDTH - _MARGIN - _FACE] if len(clip.players) > 1 else [(_WIDTH - _FACE) // 2]
+        self._corners = [(left, top) for left in lefts]
+        for player, left in zip(clip.players, lefts, strict=True):
+            self._seat(left, top, name_of(player), c.livery(player).hex)
+        if len(lefts) > 1:
+            self._arrow(_WIDTH // 2, top + _FACE // 2, c.livery(clip.players[0]).hex)
+        ink = c.VERDICT_COLOURS[clip.verdict] if clip.verdict else c.TEXT
+        bottom = self._paragraph(clip.caption.detail, top + _FACE + _NAME_HEIGHT + 6, _DETAIL_PX, ink)
+        self._sheet = self._sheet.crop((0, 0, _WIDTH, -(-(bottom + _FOOT_HEIGHT) // _BLOCK) * _BLOCK))
+        self._window = Image.new("L", (_FACE, _FACE))
+        ImageDraw.Draw(self._window).rounded_rectangle((0, 0, _FACE - 1, _FACE - 1), _RADIUS - _RING, fill=255)
+
+    def picture(self, shot: Shot) -> Image.Image:
+        picture = self._sheet.copy()
+        for face, corner in zip(shot.faces, self._corners, strict=True):
+            if face is not None:
+                picture.paste(Image.fromarray(face).resize((_FACE, _FACE)), corner, self._window)
+        draw, y = ImageDraw.Draw(picture), picture.height - _FOOT_HEIGHT // 2
+        pace, font = lettered(f"{SLOWED}× slower" if shot.slowed else "real speed", _FOOT_PX)
+        draw.text((_MARGIN, y), f"{pace} · {clock(shot.t_s, tenths=True)}", c.MUTED, font, anchor="lm")
+        draw.text((_WIDTH - _MARGIN, y), "winkcam", c.GOLD, font, anchor="rm")
+        return picture
+
+    def _paragraph(self, text: str, top: int, size_px: int, ink: str) -> int:
+        """Returns where it ends."""
+        text, font = lettered(text, size_px)
+        for line in wrapped(text, font, _WIDTH - 2 * _MARGIN):
+            self._draw.text((_WIDTH // 2, top), line, ink, font, anchor="ma")
+            top += round(size_px * _LEADING)
+        return top
+
+    def _seat(self, left: int, top: int, name: str, tint: str) -> None:
+        frame = (left - _RING, top - _RING, left + _FACE + _RING - 1, top + _FACE + _RING - 1)
+        self._draw.rounded_rectangle(frame, _RADIUS, c.PANEL, tint, _RING)
+        middle = left + _FACE // 2
+        absent, font = lettered("no picture", _DETAIL_PX)
+        self._draw.text((middle, top + _FACE // 2), absent, c.MUTED, font, anchor="mm")
+        name, font = lettered(name, _NAME_PX)
+        below = top + _FACE + _RING + _NAME_HEIGHT // 2
+        self._draw.text((middle, below), shortened(name, font, _FACE), tint, font, anchor="mm")
+
+    def _arrow(self, x: int, y: int, tint: str) -> None:
+        corners = [(-13, -4), (0, -4), (0, -12), (14, 0), (0, 12), (0, 4), (-13, 4)]
+        self._draw.polygon([(x + across, y + down) for across, down in corners], tint)

@@ -1,0 +1,49 @@
+"""The panel that says what is happening, with the buttons that act on it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from winkcam.session.replay.moments import Caption
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.label import Label
+
+
+class Action(NamedTuple):
+    text: str
+    key: str
+    run: Callable[[], object]
+
+
+class Commentary(Panel):
+    def __init__(self) -> None:
+        self.headline, self.detail = Label("", "large"), Label("", "small", c.MUTED, wrap=True)
+        self._buttons = row(spacing=4)
+        self.buttons: list[Button] = []
+        self._actions: Sequence[Action] = ()
+        super().__init__(
+            column(row((self.headline, 1), self._buttons), self.detail, STRETCH, spacing=0, margin=(16, 6))
+        )
+
+    def say(self, caption: Caption, actions: Sequence[Action] = (), outline: str = c.LINE) -> None:
+        self.headline.setText(caption.headline)
+        self.detail.setText(caption.detail)
+        self.set_outline(outline)
+        same_buttons = [action.text for action in actions] == [action.text for action in self._actions]
+        self._actions = actions
+        if not same_buttons:
+            clear(self._buttons)
+            self.buttons = [self._button(action) for action in actions]
+            for button in self.buttons:
+                self._buttons.addWidget(button)
+
+    def press(self, key: str) -> None:
+        """Do what is offered under this key just now, if anything is."""
+        for action in self._actions:
+            if action.key == key:
+                action.run()
+                return
+
+    def _button(self, action: Action) -> Button:
+        return Button(action.text, lambda: self.press(action.key), size="small", key=action.key)

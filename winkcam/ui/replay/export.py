@@ -1,0 +1,45 @@
+"""Writes a clip or the events to a file, for the window and for the command line."""
+
+from pathlib import Path
+
+from winkcam.datafile import write_atomically
+from winkcam.errors import InputError
+from winkcam.game import Signal
+from winkcam.session.replay.clip import dispute_clip, shots, wink_clip
+from winkcam.session.replay.moments import Moment
+from winkcam.session.replay.movie import MOVIE_FORMATS
+from winkcam.session.replay.replay import Replay
+from winkcam.session.replay.spreadsheet import events_csv
+from winkcam.ui.replay.clip_art import ClipArt
+from winkcam.ui.replay.lettering import lettered
+
+_NAME_PX = 20
+
+
+def export_clip(replay: Replay, moment: Moment, path: Path) -> None:
+    """A signal or a dispute, as a GIF or an MP4 as the file's name says."""
+
+    def name_of(player: str) -> str:
+        """A name that no font here can draw, such as an emoji, gives way to the colour."""
+        return lettered(replay.timeline.name_of(player), _NAME_PX)[0] or player.capitalize()
+
+    movie, subject = MOVIE_FORMATS[path.suffix.lower()], moment.signal or moment.ruling
+    assert subject is not None
+    clip = wink_clip(subject, replay.story, name_of) if isinstance(subject, Signal) else dispute_clip(subject, name_of)
+    if replay.faces is None or next(replay.faces(clip.players[0], *clip.span), None) is None:
+        raise InputError(replay.path, f"holds no video of {replay.timeline.name_of(clip.players[0])} at that time")
+    pictures = map(ClipArt(clip, name_of).picture, shots(clip, replay.faces, movie.fps))
+    _write(replay, path, movie.encode(pictures, movie.fps))
+
+
+def export_events(replay: Replay, path: Path) -> None:
+    _write(replay, path, events_csv(replay.story, replay.marks))
+
+
+def _write(replay: Replay, path: Path, data: bytes) -> None:
+    try:
+        if path.exists() and path.samefile(replay.path):
+            raise InputError(path, "is the file being replayed; export under another name")
+        write_atomically(path, data)
+    except OSError as error:
+        raise InputError(path, f"cannot be written: {error.strerror}") from error

@@ -1,0 +1,59 @@
+"""Asks where to save an export, and writes it off the UI thread."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, QStandardPaths, pyqtSignal
+from PyQt6.QtWidgets import QFileDialog, QWidget
+
+from winkcam.errors import InputError
+from winkcam.session.replay.moments import Caption, Moment
+from winkcam.session.replay.replay import Replay
+from winkcam.session.replay.words import clock
+from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.replay.export import export_clip, export_events
+
+
+class Exporter(QObject):
+    reported = pyqtSignal(object, arguments=["caption"])
+
+    def __init__(self, replay: Replay, screen: QWidget) -> None:
+        super().__init__()
+        self._replay, self._screen = replay, screen
+        downloads = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
+        self._folder = Path(downloads) if downloads and Path(downloads).is_dir() else Path.home()
+        self._jobs = Jobs()
+
+    def clip(self, moment: Moment, suffix: str) -> None:
+        name = f"{'wink' if moment.signal else 'dispute'}-{clock(moment.t_s).replace(':', '-')}"
+        self._save(name, suffix, lambda path: export_clip(self._replay, moment, path))
+
+    def events(self) -> None:
+        self._save("wink-events", ".csv", lambda path: export_events(self._replay, path))
+
+    def shutdown(self) -> None:
+        """An export that is under way is finished first."""
+        self._jobs.shutdown()
+
+    def _save(self, name: str, suffix: str, write: Callable[[Path], None]) -> None:
+        if self._jobs.busy:
+            self.reported.emit(Caption("One moment…", "The last export is still being saved."))
+            return
+        kind = f"{suffix[1:].upper()} (*{suffix})"
+        chosen, _ = QFileDialog.getSaveFileName(self._screen, "Export", str(self._folder / f"{name}{suffix}"), kind)
+        if not chosen:
+            return
+        path = Path(chosen)
+        if path.suffix.lower() != suffix:  # Linux's dialogs do not add it, and so have not asked about overwriting
+            path = path.with_name(path.name + suffix)
+            if path.exists():
+                self.reported.emit(Caption("Not saved", f"{path} exists already."))
+                return
+        self._folder = path.parent
+        self.reported.emit(Caption("Saving…", str(path)))
+        self._jobs.run(lambda: write(path), lambda _: self.reported.emit(Caption("Saved", str(path))), self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.reported.emit(Caption("Not saved", str(error)))

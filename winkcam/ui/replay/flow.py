@@ -1,0 +1,199 @@
+"""Joins the replay's screens: the library, the spoiler warning, the replay and the story."""
+
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QFileDialog, QWidget
+
+from winkcam.capture.layout import Lens
+from winkcam.errors import InputError
+from winkcam.session.replay.library import Entry, delete_session, list_entries
+from winkcam.session.replay.moments import Moment
+from winkcam.session.replay.replay import Replay
+from winkcam.session.replay.source import is_video
+from winkcam.session.replay.stored import open_session
+from winkcam.session.replay.words import SPOILER, date_and_time, file_size
+from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.replay.commentary import Action
+from winkcam.ui.replay.library import Library
+from winkcam.ui.replay.notice import Notice
+from winkcam.ui.replay.story_screen import StoryScreen
+from winkcam.ui.replay.viewer import Viewer
+from winkcam.vision.seating import EyeProfile
+
+
+class _GivenUp(Exception):
+    """The user went back while a video was being read."""
+
+
+class ReplayFlow(QWidget):
+    """Opens `path`, which is a session folder, a journal or a video; without one, the library.
+
+    The other arguments are for a video. `alone` makes it the whole program: going back closes the window, and a `path`
+    that cannot be opened raises its InputError, which ends the command with that message.
+    """
+
+    closed = pyqtSignal(arguments=[])
+    _progressed = pyqtSignal(float, arguments=["share"])
+
+    def __init__(
+        self,
+        path: Path | None = None,
+        *,
+        lens: Lens | None = None,
+        signal: str = "wink",
+        profiles: Mapping[int, EyeProfile | None] | None = None,
+        alone: bool = False,
+    ) -> None:
+        super().__init__()
+        self._video_options, self._strict = (lens, signal, profiles), alone and path is not None
+        self._has_library, self._library_row = path is None, 0
+        self._jobs, self._given_up = Jobs(), threading.Event()
+        self._opened = ExitStack()  # only the jobs' thread touches it, until that has ended
+        self.viewer: Viewer | None = None
+        self.page: QWidget = QWidget(self)
+        self._progressed.connect(self._show_progress)
+        if alone:
+            self.closed.connect(lambda: (self.window() or self).close())
+        if path is None:
+            self._list()
+        else:
+            self._open(path)
+
+    def shutdown(self) -> None:
+        self._given_up.set()
+        self._show(QWidget())
+        self._drop_viewer()
+        self._jobs.shutdown()
+        self._opened.close()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.page.setGeometry(self.rect())
+
+    def _show(self, page: QWidget) -> None:
+        """The viewer outlives the story's page, to be returned to as it was left."""
+        old, self.page = self.page, page
+        old.hide()
+        if isinstance(old, StoryScreen):
+            old.shutdown()
+        elif isinstance(old, Library):
+            self._library_row = old.current
+        if old is not self.viewer:
+            old.deleteLater()
+        page.setParent(self)
+        page.setGeometry(self.rect())
+        page.show()
+        QWidget.setFocusProxy(self, page)
+        page.setFocus()
+
+    def _drop_viewer(self) -> None:
+        if self.viewer is not None:
+            self.viewer.shutdown()
+            self.viewer.deleteLater()
+            self.viewer = None
+
+    def _back(self) -> None:
+        self._given_up.set()
+        self._jobs.cancel()
+        if not self._has_library:
+            self.closed.emit()
+            return
+        self._list()
+        self._drop_viewer()
+        self._jobs.run(self._opened.close)
+
+    def _wait(self, title: str, text: str, back: Callable[[], object]) -> None:
+        self._show(Notice(title, text, Action("Back", "Esc", back)))
+
+    def _list(self) -> None:
+        self._wait("Past games", "One moment…", self.closed.emit)
+        self._jobs.run(list_entries, self._show_library, self._failed)
+
+    def _show_library(self, entries: list[Entry]) -> None:
+        library = Library(entries, self._library_row)
+        library.left.connect(self.closed)
+        library.open_wanted.connect(self._open)
+        library.delete_wanted.connect(self._ask_to_delete)
+        library.file_wanted.connect(self._ask_for_file)
+        self._show(library)
+
+    def _ask_for_file(self) -> None:
+        if chosen := QFileDialog.getOpenFileName(self, "Open a video or journal", str(Path.home()))[0]:
+            self._open(Path(chosen))
+
+    def _ask_to_delete(self, entry: Entry) -> None:
+        def delete() -> None:
+            self._wait("Deleting", "One moment…", lambda: None)
+            self._jobs.run(partial(delete_session, entry.folder), lambda _: self._list(), self._failed)
+
+        text = (
+            f"{date_and_time(entry.started)}, {file_size(entry.size_bytes)}. Its moves and faces will be gone for good."
+        )
+        self._show(
+            Notice(
+                "Delete this game?", text, Action("Keep it", "Esc", self._list), Action("Delete", "Y", delete), "danger"
+            )
+        )
+
+    def _open(self, path: Path) -> None:
+        self._given_up = given_up = threading.Event()
+
+        def on_progress(done_s: float, total_s: float | None) -> None:
+            if given_up.is_set():
+                raise _GivenUp
+            if total_s:
+                self._progressed.emit(done_s / total_s)
+
+        def load() -> Replay:
+            if is_video(path):
+                from winkcam.session.replay.plain_video import open_video  # MediaPipe takes seconds to import
+
+                replay = open_video(path, *self._video_options, on_progress=on_progress)
+            else:
+                replay = open_session(path)
+            self._opened.callback(replay.close)
+            return replay
+
+        self._wait("Opening", path.absolute().name, self._back)
+        self._jobs.run(load, self._warn_of_spoilers, self._failed)
+
+    def _show_progress(self, share: float) -> None:
+        if isinstance(self.page, Notice) and not self._given_up.is_set():
+            self.page.title.setText("Looking for winks")
+            self.page.show_progress(share)
+
+    def _failed(self, error: Exception) -> None:
+        if self._strict or not isinstance(error, InputError):
+            raise error
+        self._wait("That did not work", str(error), self._back)
+
+    def _warn_of_spoilers(self, replay: Replay) -> None:
+        if replay.spoils:
+            go_on = Action("Show the secrets", "Y", partial(self._view, replay))
+            self._show(Notice("Spoilers ahead", SPOILER, Action("Back", "Esc", self._back), go_on, "danger"))
+        else:
+            self._view(replay)
+
+    def _view(self, replay: Replay) -> None:
+        self.viewer = viewer = Viewer(replay)
+        viewer.left.connect(self._back)
+        viewer.story_wanted.connect(self._tell_story)
+        self._show(viewer)
+
+    def _tell_story(self) -> None:
+        assert self.viewer is not None
+        story = StoryScreen(self.viewer.replay)
+        story.left.connect(self._return_to_viewer)
+        story.watch_wanted.connect(self._return_to_viewer)
+        self._show(story)
+
+    def _return_to_viewer(self, to_watch: Moment | None = None) -> None:
+        assert self.viewer is not None
+        self._show(self.viewer)
+        if to_watch:
+            self.viewer.watch(to_watch)

@@ -1,0 +1,103 @@
+"""All the faces side by side, with an arrow from each winker to their target."""
+
+from collections.abc import Mapping, Sequence
+
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PyQt6.QtWidgets import QWidget
+
+from winkcam.game import Signal
+from winkcam.game.referee import SURE
+from winkcam.session.replay.timeline import Timeline
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit import paint, theme
+from winkcam.ui.kit.picture import FaceView
+from winkcam.ui.kit.theme import px
+from winkcam.ui.replay.arrows import paint_arrow
+from winkcam.ui.replay.playhead import Faces
+
+ARROW_ROOM, LARGEST_FACE = 44, 216
+_SPACING = 8
+
+
+def face_side(count: int, width: float) -> float:
+    """In design pixels."""
+    return min(LARGEST_FACE, (width - _SPACING * (count - 1)) / count)
+
+
+class Gallery(QWidget):
+    tapped = pyqtSignal(str, arguments=["player"])
+
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__()
+        self.views = {player: FaceView(player, timeline.name_of(player)) for player in timeline.players}
+        self.overlay = _Overlay(self.views)
+        for part in (*self.views.values(), self.overlay):
+            QWidget.setParent(part, self)
+
+    def set_faces(self, faces: Faces) -> None:
+        for player, face in faces.items():
+            self.views[player].set_image(face)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        count, spacing = len(self.views), px(_SPACING)
+        side = min(self.height() - px(ARROW_ROOM), (self.width() - spacing * (count - 1)) // count)
+        pitch = min(side + 4 * spacing, (self.width() - side) / max(count - 1, 1))
+        left = (self.width() - side - pitch * (count - 1)) / 2
+        for seat, view in enumerate(self.views.values()):
+            view.setGeometry(round(left + seat * pitch), self.height() - side, side, side)
+        self.overlay.setGeometry(self.rect())
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        for player, view in self.views.items():
+            if event and event.button() == Qt.MouseButton.LeftButton and view.geometry().contains(event.pos()):
+                self.tapped.emit(player)
+
+
+class _Overlay(QWidget):
+    """What is drawn over the faces: arrows, and a badge in a corner of each."""
+
+    def __init__(self, views: Mapping[str, FaceView]) -> None:
+        super().__init__()
+        self._views = views
+        self.signals: Sequence[Signal] = ()
+        self.badges: Mapping[str, str] = {}
+        self._keys = False
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def show_state(self, signals: Sequence[Signal], badges: Mapping[str, str], *, keys: bool) -> None:
+        """The badges are scores, or with `keys` the keys that choose each face."""
+        if (signals, badges, keys) != (self.signals, self.badges, self._keys):
+            self.signals, self.badges, self._keys = signals, badges, keys
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        with paint.painting(self) as painter:
+            for signal in self.signals:
+                self._paint_signal(painter, signal)
+            for player, words in self.badges.items():
+                corner = self._rect(player).topRight() + QPointF(-px(21), px(21))
+                badge, radius = paint.square(corner, px(30)), px(6 if self._keys else 15)
+                paint.rounded(painter, badge, radius, c.IVORY if self._keys else c.GOLD, paint.pen(c.INK, px(2)))
+                paint.text(painter, paint.inset(badge, px(3)), words, px(17), c.INK, "bold", shrink_to=0.6)
+
+    def _rect(self, player: str) -> QRectF:
+        return QRectF(self._views[player].geometry())
+
+    def _paint_signal(self, painter: QPainter, signal: Signal) -> None:
+        sure, tint, winker = signal.confidence >= SURE, c.livery(signal.player).hex, self._rect(signal.player)
+        halo = theme.colour(c.IVORY, 1.0 if sure else 0.45)
+        paint.rounded(painter, paint.inset(winker, px(2)), px(14), None, paint.pen(halo, px(4)))
+        if not signal.targets:
+            above = QRectF(winker.left(), winker.top() - px(ARROW_ROOM), winker.width(), px(ARROW_ROOM))
+            paint.text(painter, above, "at whom?", px(17), tint, "bold")
+        for rank, target in reversed(list(enumerate(signal.targets))):
+            start = QPointF(winker.center().x(), winker.top() - px(3))
+            end = QPointF(self._rect(target).center().x(), start.y())
+            # A cubic reaches three quarters of the way to its control points.
+            lift = (px(ARROW_ROOM) - px(8 + 7 * min(rank, 2))) / 0.75
+            reach = max(-px(70), min(px(70), (end.x() - start.x()) / 4))
+            path = QPainterPath(start)
+            path.cubicTo(start + QPointF(reach, -lift), end + QPointF(-reach, -lift), end)
+            solid = sure and rank == 0
+            paint_arrow(painter, path, theme.colour(tint, 1 if rank == 0 else 0.55), px(5 if solid else 3), not solid)

@@ -1,0 +1,43 @@
+"""A whole screen that says one thing: please wait, a warning, a question or an error."""
+
+from PyQt6.QtWidgets import QProgressBar, QWidget
+
+from winkcam.ui.kit import art
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row
+from winkcam.ui.kit.button import Button, Kind
+from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.picture import Drawing
+from winkcam.ui.replay.commentary import Action
+from winkcam.ui.replay.keys import bind_keys
+
+_BAR_STEPS = 1000
+
+
+class Notice(QWidget):
+    """`back` is always offered; `go_on` is the choice that needs a deliberate key."""
+
+    def __init__(
+        self, title: str, text: str, back: Action, go_on: Action | None = None, kind: Kind = "primary"
+    ) -> None:
+        super().__init__()
+        self.title = Label(title, "title", c.GOLD, centred=True)
+        self.text = Label(text, "body", wrap=True, centred=True)
+        self._bar = QProgressBar()
+        self._bar.setRange(0, _BAR_STEPS)
+        self._bar.hide()
+        actions = [back, go_on] if go_on else [back]
+        self.buttons = [
+            Button(action.text, action.run, "secondary" if action is back else kind, key=action.key)
+            for action in actions
+        ]
+        bind_keys(self, {action.key: action.run for action in actions})
+        mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None, winking=True)), height=130)
+        middle = column(
+            STRETCH, mask, self.title, self.text, self._bar, row(STRETCH, *self.buttons, STRETCH), STRETCH, spacing=20
+        )
+        self.setLayout(row(STRETCH, (middle, 3), STRETCH))
+
+    def show_progress(self, share: float) -> None:
+        self._bar.setValue(round(min(share, 1.0) * _BAR_STEPS))
+        self._bar.show()

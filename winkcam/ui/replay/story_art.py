@@ -1,0 +1,92 @@
+"""The story's two pictures: the table of figures, and who winked at whom."""
+
+import math
+from itertools import groupby
+
+from PyQt6.QtCore import QLineF, QPointF, QRectF
+from PyQt6.QtGui import QPainter, QPainterPath
+
+from winkcam.session.replay.figures import columns
+from winkcam.session.replay.replay import Replay
+from winkcam.session.replay.story import Story
+from winkcam.ui.kit import art, paint, theme
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.theme import px
+from winkcam.ui.replay.arrows import paint_arrow
+
+_LEFT = paint.Align.AlignLeft
+_NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 58, 130
+_NOTHING = ("0", "–")
+_FEW_ARROWS = 14  # more than these cannot each carry a number
+
+
+def paint_figures(painter: QPainter, rect: QRectF, replay: Replay) -> None:
+    table, timeline = columns(replay), replay.timeline
+    weights = [max(len(column.title), 5) + 2 for column in table]
+    room = min(rect.width() - px(_NAMES), px(_WIDEST_COLUMN) * len(table))
+    edges = [rect.right() - room * sum(weights[index:]) / sum(weights) for index in range(len(table) + 1)]
+    top = rect.top() + 2 * px(_HEADING)
+    height = min((rect.bottom() - top) / len(timeline.players), px(_TALLEST_ROW))
+
+    def cell(first: int, last: int, y: float, tall: float) -> QRectF:
+        return QRectF(edges[first], y, edges[last + 1] - edges[first], tall)
+
+    for group, members in groupby(range(len(table)), key=lambda index: table[index].group):
+        indexes = list(members)
+        band = cell(indexes[0], indexes[-1], rect.top(), px(_HEADING)).adjusted(px(6), 0, -px(6), 0)
+        if group:
+            paint.text(painter, band, group, px(15), c.GOLD, "bold", shrink_to=0.8)
+            painter.fillRect(QRectF(band.left(), band.bottom(), band.width(), px(1)), theme.colour(c.GOLD, 0.4))
+    for index, column in enumerate(table):
+        paint.text(painter, cell(index, index, top - px(_HEADING), px(_HEADING)), column.title, px(13), c.MUTED)
+    for seat, player in enumerate(timeline.players):
+        line = QRectF(rect.left(), top + seat * height, rect.width(), height)
+        if seat % 2 == 0:
+            paint.rounded(painter, line, px(8), theme.colour(c.RAISED, 0.55))
+        art.paint_chip(painter, paint.square(QPointF(line.left() + px(20), line.center().y()), px(26)), player)
+        name = QRectF(line.left() + px(40), line.top(), edges[0] - line.left() - px(40), height)
+        paint.text(painter, name, timeline.name_of(player), px(18), align=_LEFT, shrink_to=0.8)
+        for index, column in enumerate(table):
+            words, is_score = column.cells[seat], not column.group
+            ink = c.GOLD if is_score else theme.colour(c.MUTED, 0.45) if words in _NOTHING else c.TEXT
+            box = cell(index, index, line.top(), height)
+            paint.text(
+                painter, box, words, px(22 if is_score else 18), ink, "bold" if is_score else "text", shrink_to=0.7
+            )
+
+
+def paint_circle(painter: QPainter, rect: QRectF, story: Story) -> None:
+    """The players round a table. An arrow is thicker for more winks, and bends to its left to pass the reply."""
+    players, middle = story.timeline.players, rect.center()
+    across, down = rect.width() / 2 - px(46), rect.height() / 2 - px(38)
+    turns = {player: 2 * math.pi * (seat + 0.5) / len(players) for seat, player in enumerate(players)}
+    seats = {player: middle + QPointF(across * math.sin(a), -down * math.cos(a)) for player, a in turns.items()}
+    paint.use(painter, theme.colour(c.FELT, 0.8), paint.pen(theme.colour(c.GOLD, 0.35), px(1.5)))
+    painter.drawEllipse(middle, across, down)
+    most, numbers = max(story.pairs.values(), default=1), []
+    for (winker, target), count in sorted(story.pairs.items(), key=lambda pair: pair[1]):
+        path, tint = _bent(seats[winker], seats[target]), c.livery(winker).hex
+        share = count / max(most, 3)
+        paint_arrow(painter, path, theme.colour(tint, 1 if most < 3 else 0.5 + share / 2), px(1 + 4.5 * share))
+        if count > 1 and len(story.pairs) <= _FEW_ARROWS:
+            numbers.append((path.pointAtPercent(0.4), count, tint))
+    for point, count, tint in numbers:
+        paint.rounded(painter, disc := paint.square(point, px(22)), px(11), c.NIGHT, paint.pen(tint, px(1.5)))
+        paint.text(painter, disc, str(count), px(13), face="bold")
+    for player, seat in seats.items():
+        art.paint_chip(painter, paint.square(seat, px(36)), player)
+        label = QRectF(seat.x() - px(48), seat.y() + (px(18) if seat.y() >= middle.y() else -px(38)), px(96), px(20))
+        paint.text(painter, label, story.timeline.name_of(player), px(14))
+    if not story.pairs:
+        paint.text(painter, rect, "No winks", px(18), c.MUTED)
+
+
+def _bent(start: QPointF, end: QPointF) -> QPainterPath:
+    line = QLineF(start, end)
+    bend = line.center() + QPointF(line.dy(), -line.dx()) * 0.13
+    clear_of_chip = [QLineF(point, bend) for point in (start, end)]
+    for part in clear_of_chip:
+        part.setLength(px(22))
+    path = QPainterPath(clear_of_chip[0].p2())
+    path.quadTo(bend, clear_of_chip[1].p2())
+    return path

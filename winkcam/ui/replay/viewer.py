@@ -1,0 +1,248 @@
+"""The replay itself: faces, board and timeline in step."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QHideEvent
+from PyQt6.QtWidgets import QWidget
+
+from winkcam.errors import InputError
+from winkcam.game import Signal
+from winkcam.game.wording import signal_words
+from winkcam.session.replay.clip import dispute_clip
+from winkcam.session.replay.marks import Marks, missed_signal
+from winkcam.session.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
+from winkcam.session.replay.replay import Replay
+from winkcam.session.replay.words import clock, counted
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit import theme
+from winkcam.ui.kit.boxes import column, fix_size, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.replay.board import Board
+from winkcam.ui.replay.commentary import Action, Commentary
+from winkcam.ui.replay.exporter import Exporter
+from winkcam.ui.replay.gallery import ARROW_ROOM, Gallery, face_side
+from winkcam.ui.replay.keys import bind_keys
+from winkcam.ui.replay.lanes import Lanes
+from winkcam.ui.replay.playhead import Playhead
+from winkcam.ui.replay.transport import Transport
+
+_MARGIN = 16
+_SKIP_S, _RUN_UP_S, _ARROW_LINGERS_S = 5.0, 1.2, 1.5
+_MISSED_HALF_S = 0.2  # a signal that the user adds lies this far to each side of the playhead
+_HINTS = "Space plays, ← and → step a frame, N goes to the next wink and D to the next dispute. The wheel zooms."
+
+
+class Viewer(QWidget):
+    left = pyqtSignal(arguments=[])
+    story_wanted = pyqtSignal(arguments=[])
+
+    def __init__(self, replay: Replay) -> None:
+        super().__init__()
+        self.replay, self._timeline = replay, replay.timeline
+        self.moment: Moment | None = None
+        """What the commentary is about: the user's choice, until the playhead comes to something else."""
+        self._passing: Moment | None = None
+        self._adding: list[str] | None = None  # while a missed signal is being entered: its players so far
+        self.playhead, self.exporter = Playhead(replay), Exporter(replay, self)
+        self.gallery, self.lanes, self.commentary = Gallery(self._timeline), Lanes(replay), Commentary()
+        self.transport = Transport(self.playhead, self._step, self._to_wink, self._timeline.duration_s)
+        game = self._timeline.game
+        self.board = Board(self._timeline, self._name_of) if game and not game.start.referee_only else None
+        self._lay_out()
+        self._bind_keys()
+        self.playhead.moved.connect(self._show_time)
+        self.playhead.faces_ready.connect(self.gallery.set_faces)
+        self.lanes.sought.connect(self._seek)
+        self.lanes.chosen.connect(self.go_to)
+        self.gallery.tapped.connect(self._pick)
+        self.exporter.reported.connect(self.commentary.say)
+        self.playhead.seek(0.0)
+        self._comment()
+        if replay.notices:
+            self.commentary.say(Caption("Please note", " ".join(replay.notices)), outline=c.WARN)
+
+    def go_to(self, moment: Moment) -> None:
+        """Paused, it shows the moment itself; playing, it takes a run at it."""
+        if self.playhead.playing:
+            self.playhead.seek(moment.t_s - _RUN_UP_S)
+        elif (
+            moment.signal or not 0 <= self.playhead.t_s - moment.t_s <= getattr(moment.subject, "end_s", 0) - moment.t_s
+        ):
+            self.playhead.seek(moment.still_s)
+        self.moment = moment
+        self._comment()
+
+    def watch(self, moment: Moment) -> None:
+        """Play a signal, or the time that a dispute was about."""
+        self.playhead.play()
+        self.go_to(moment)
+        if moment.ruling:
+            self._play_from(dispute_clip(moment.ruling, self._name_of).span.start_s, moment)
+
+    def shutdown(self) -> None:
+        self.playhead.shutdown()
+        self.exporter.shutdown()
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self.playhead.pause()
+
+    def _name_of(self, player: str) -> str:
+        return short_name(self._timeline.name_of(player))
+
+    def _lay_out(self) -> None:
+        self.add_button = Button("Add a missed wink", self._begin_adding, "quiet", size="small", key="A")
+        self.story_button = Button("The story", self.story_wanted.emit, "primary", size="small", key="S")
+        header = row(
+            Button("Back", self.left.emit, "quiet", size="small", key="Esc"),
+            (Label(self.replay.title, "heading", c.GOLD), 1),
+            self.add_button,
+            Button("Events as CSV", self.exporter.events, "quiet", size="small", key="E"),
+            self.story_button,
+            spacing=8,
+        )
+        side = face_side(len(self._timeline.players), theme.DESIGN_WIDTH - 2 * _MARGIN)
+        fix_size(self.gallery, height=round(side) + ARROW_ROOM)
+        controls = column(fix_size(self.commentary, height=100), self.transport, (self.lanes, 1), spacing=6)
+        lower = row((controls, 2), (self.board, 1)) if self.board else row(controls)
+        self.setLayout(column(column(header, self.gallery, spacing=0), (lower, 1), spacing=10, margin=(_MARGIN, 10)))
+
+    def _bind_keys(self) -> None:
+        playhead, replay = self.playhead, self.replay
+        keys = {
+            "Space": playhead.toggle,
+            "Left": lambda: self._step(-1),
+            "Right": lambda: self._step(1),
+            "Shift+Left": lambda: self._seek(playhead.t_s - _SKIP_S),
+            "Shift+Right": lambda: self._seek(playhead.t_s + _SKIP_S),
+            "Home": lambda: self._seek(0.0),
+            "End": lambda: self._seek(self._timeline.duration_s),
+            "Up": lambda: playhead.change_speed(1),
+            "Down": lambda: playhead.change_speed(-1),
+            "N PgDown": lambda: self._to_wink(1),
+            "P PgUp": lambda: self._to_wink(-1),
+            "Shift+N": lambda: self._jump(replay.signals, 1),
+            "Shift+P": lambda: self._jump(replay.signals, -1),
+            "D": lambda: self._jump(replay.disputes, 1),
+            "Shift+D": lambda: self._jump(replay.disputes, -1),
+            "+ =": lambda: self.lanes.zoom(2),
+            "-": lambda: self.lanes.zoom(0.5),
+            "A": self._begin_adding,
+            "E": self.exporter.events,
+            "S": self.story_wanted.emit,
+            "Esc": lambda: self.left.emit() if self._adding is None else self._end_adding(),
+        }
+        keys |= {key: partial(self.commentary.press, key) for key in "XGMW0"}
+        keys |= {str(seat): partial(self._pick, player) for seat, player in enumerate(self._timeline.players, 1)}
+        bind_keys(self, keys)
+
+    def _seek(self, t_s: float) -> None:
+        self.playhead.seek(t_s)
+        self.moment = self._passing
+        self._comment()
+
+    def _play_from(self, t_s: float, about: Moment) -> None:
+        self.playhead.seek(t_s)
+        self.moment = about
+        self._comment()
+
+    def _step(self, direction: int) -> None:
+        self.playhead.step(direction, self.moment.player if self.moment else None)
+
+    def _to_wink(self, direction: int) -> None:
+        self._jump(self.replay.winks, direction)
+
+    def _jump(self, moments: Sequence[Moment], direction: int) -> None:
+        if moment := neighbour(moments, self.playhead.t_s, self.moment, direction):
+            self.go_to(moment)
+
+    def _show_time(self) -> None:
+        t_s = self.playhead.t_s
+        if (passing := moment_at(self.replay.moments, t_s)) != self._passing:
+            self._passing = passing
+            # On the run-up to a chosen moment, the one before it running out is no news.
+            if passing or not (self.moment and self.moment.t_s > t_s):
+                self.moment = passing
+                self._comment()
+        if self.board:
+            self.board.show_time(t_s)
+        self._show_marks()
+
+    def _show_marks(self) -> None:
+        t_s, view = self.playhead.t_s, self._timeline.view_at(self.playhead.t_s)
+        badges = {player: str(score) for player, score in view.scores.items()} if view else {}
+        if self._adding is not None:
+            badges = {player: str(seat) for seat, player in enumerate(self._timeline.players, 1)}
+        signals = self.replay.signals_near(t_s - _ARROW_LINGERS_S, t_s + LEAD_S)
+        self.gallery.overlay.show_state(signals, badges, keys=self._adding is not None)
+        self.lanes.show_time(t_s, self.moment)
+
+    def _comment(self) -> None:
+        replay, moment = self.replay, self.moment
+        if self._adding is not None:
+            self._prompt(self._adding)
+        elif moment is None:
+            counts = f"{counted(len(replay.winks), 'wink')}, {counted(len(replay.disputes), 'dispute')}"
+            no_video = "" if replay.faces else "There is no video of this game. "
+            self.commentary.say(Caption(counts, no_video + _HINTS))
+        else:
+            tint = c.VERDICT_COLOURS[moment.ruling.verdict] if moment.ruling else c.livery(moment.player or "").hex
+            self.commentary.say(caption(moment, replay.story, replay.marks, self._name_of), self._actions(moment), tint)
+        self._show_marks()
+
+    def _actions(self, moment: Moment) -> list[Action]:
+        actions, marks = [], self.replay.marks
+        if signal := moment.signal:
+            text = "Remove" if signal in marks.missed else "Restore" if marks.is_wrong(signal) else "Wrong"
+            actions.append(Action(text, "X", lambda: self._mark(self.replay.marks.toggled(signal), signal)))
+        elif moment.ruling:
+            actions.append(Action("Watch", "W", lambda: self.watch(moment)))
+        if actions and self.replay.faces:
+            actions.append(Action("GIF", "G", lambda: self.exporter.clip(moment, ".gif")))
+            actions.append(Action("MP4", "M", lambda: self.exporter.clip(moment, ".mp4")))
+        return actions
+
+    def _mark(self, marks: Marks, signal: Signal) -> None:
+        try:
+            self.replay.set_marks(marks)
+        except InputError as error:
+            self.commentary.say(Caption("The mark was not saved", str(error)), outline=c.BAD)
+            return
+        self._passing = moment_at(self.replay.moments, self.playhead.t_s)
+        self.moment = Moment.of(signal) if Moment.of(signal) in self.replay.signals else self._passing
+        self._comment()
+
+    def _begin_adding(self) -> None:
+        self.playhead.pause()
+        self._adding = []
+        self._comment()
+
+    def _end_adding(self) -> None:
+        self._adding = None
+        self._comment()
+
+    def _prompt(self, picked: list[str]) -> None:
+        cancel, how = Action("Cancel", "Esc", self._end_adding), "Click their face, or press its number."
+        if not picked:
+            self.commentary.say(Caption("Who did the camera miss here?", how), [cancel], c.GOLD)
+            return
+        winker, when = picked[0], clock(self.playhead.t_s)
+        asked = f"At whom did {self._name_of(winker)} {signal_words(self.replay.signal_of(winker)).verb} at {when}?"
+        self.commentary.say(Caption(asked, how), [Action("Not sure", "0", lambda: self._add(winker)), cancel], c.GOLD)
+
+    def _pick(self, player: str) -> None:
+        if self._adding is None:
+            self._jump([moment for moment in self.replay.winks if moment.player == player], 1)
+        elif not self._adding:
+            self._adding.append(player)
+            self._comment()
+        elif player != self._adding[0]:
+            self._add(self._adding[0], player)
+
+    def _add(self, winker: str, target: str | None = None) -> None:
+        t_s, kind = self.playhead.t_s, self.replay.signal_of(winker)
+        signal = missed_signal(winker, kind, max(t_s - _MISSED_HALF_S, 0.0), t_s + _MISSED_HALF_S, target)
+        self._end_adding()
+        self._mark(self.replay.marks.with_missed(signal), signal)
