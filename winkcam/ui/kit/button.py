@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
-from PyQt6.QtGui import QColor, QFocusEvent, QFontMetricsF, QKeyEvent, QLinearGradient, QPaintEvent
+from PyQt6.QtGui import QColor, QFocusEvent, QFontMetricsF, QKeyEvent, QLinearGradient, QMouseEvent, QPaintEvent
 from PyQt6.QtWidgets import QAbstractButton, QSizePolicy
 
 from winkcam.ui.kit import art, paint, theme
@@ -43,7 +43,7 @@ class Button(QAbstractButton):
         super().__init__()
         self.kind, self.chip, self.key = kind, chip, key
         self._height = _HEIGHTS[size]
-        self._ringed = False
+        self._ringed = self._pressed_before = False
         self.setText(text)
         self.setCheckable(checkable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -52,7 +52,10 @@ class Button(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         theme.scale().changed.connect(self.updateGeometry)
         if on_click:
-            self.clicked.connect(lambda: on_click())
+            self.on_click(on_click)
+
+    def on_click(self, action: Callable[[], object]) -> None:
+        self.clicked.connect(lambda: action())
 
     def setText(self, text: str | None) -> None:
         super().setText((text or "").replace("&", "&&"))  # a single one would become a shortcut
@@ -72,6 +75,15 @@ class Button(QAbstractButton):
             self.click()
         else:
             super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        self._pressed_before = True
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent | None) -> None:
+        # The second half of a double tap must not press the button that the first half brought up.
+        if self._pressed_before:
+            super().mouseDoubleClickEvent(event)
 
     def focusInEvent(self, event: QFocusEvent | None) -> None:
         by_keys = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
@@ -98,7 +110,7 @@ class Button(QAbstractButton):
             words = QRectF(left + chip_width, body.top(), text_width, body.height())
             paint.text(painter, words, self.text(), _TEXT * height, ink, "bold", shrink_to=0.8)
             if self.key:
-                gap, side = _GAP * height, _KEY * height
+                gap, side = _GAP * height if text_width else 0, _KEY * height
                 paint.keycap(
                     painter, QRectF(words.right() + gap, middle - side / 2, key_width - gap, side), self.key, ink
                 )
@@ -108,4 +120,4 @@ class Button(QAbstractButton):
         words = QFontMetricsF(theme.font(_TEXT * height, "bold")).horizontalAdvance(self.text())
         key = QFontMetricsF(theme.font(0.6 * _KEY * height, "bold")).horizontalAdvance(self.key)
         chip = (_CHIP + (_GAP if words else 0)) * height if self.chip else 0
-        return chip, words, max(_KEY * height, key + 0.22 * height) + _GAP * height if self.key else 0
+        return chip, words, max(_KEY * height, key + 0.22 * height) + (_GAP * height if words else 0) if self.key else 0

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QRadialGradient
-from PyQt6.QtWidgets import QSizePolicy, QWidget
+from PyQt6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from winkcam.game import CardState, Position
 from winkcam.ui.kit import art, paint, theme
@@ -23,6 +23,20 @@ def paint_felt(painter: QPainter, rect: QRectF) -> None:
     light.setStops([(0.0, QColor(c.FELT).lighter(150)), (1.0, QColor(c.FELT).darker(135))])
     paint.rounded(painter, paint.inset(rect, px(1)), px(26), light, paint.pen(theme.colour(c.GOLD, 0.7), px(2)))
     paint.rounded(painter, paint.inset(rect, px(7)), px(20), None, paint.pen(theme.colour(c.GOLD, 0.22), px(1)))
+
+
+class Felt(QWidget):
+    """The table's top, behind a layout."""
+
+    def __init__(self, layout: QLayout | None = None) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        if layout is not None:
+            self.setLayout(layout)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        with paint.painting(self) as painter:
+            paint_felt(painter, QRectF(self.rect()))
 
 
 class CrowdView(QWidget):
@@ -53,12 +67,15 @@ class CrowdView(QWidget):
     def card_rect(self, card: int) -> QRectF:
         return self._card_rects()[card - 1]
 
-    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and event.button() == Qt.MouseButton.LeftButton:
             for card, rect in enumerate(self._card_rects(), 1):
                 if paint.inset(rect, -px(3)).contains(event.position()):
                     self.tapped.emit(card)
                     return
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent | None) -> None:
+        """A double tap counts once."""
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         with paint.painting(self) as painter:

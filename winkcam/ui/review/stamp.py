@@ -1,0 +1,53 @@
+"""The verdict, brought down like a rubber stamp."""
+
+from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
+from PyQt6.QtGui import QPainter, QPaintEvent
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from winkcam.ui.kit import art, colours, paint, theme
+
+_BOX = QRectF(-170, -70, 340, 140)
+_FALL_MS = 320
+
+
+class Stamp(QWidget):
+    """Until it has words, it shows the referee's watching eyes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self._colour = "", colours.GOLD
+        self._fall = QVariantAnimation()
+        self._fall.setStartValue(0.0)
+        self._fall.setEndValue(1.0)
+        self._fall.setDuration(_FALL_MS)
+        self._fall.setEasingCurve(QEasingCurve.Type.OutBack)
+        self._fall.valueChanged.connect(self.update)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    @property
+    def is_falling(self) -> bool:
+        return self._fall.state() == QVariantAnimation.State.Running
+
+    def strike(self, words: str, colour: str) -> None:
+        self.words, self._colour = words, colour
+        self._fall.stop()
+        self._fall.start()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        with paint.painting(self) as painter, paint.fitted(painter, QRectF(self.rect()), _BOX):
+            if self.words:
+                self._paint_stamp(painter, self._fall.currentValue())
+                return
+            art.paint_mask(painter, paint.inset(_BOX, 6), None)
+            paint.use(painter, colours.IVORY)
+            for x in (-44, 44):
+                painter.drawEllipse(QPointF(x, 5), 7, 7)
+
+    def _paint_stamp(self, painter: QPainter, fallen: float) -> None:
+        painter.setOpacity(min(fallen, 1))
+        painter.scale(zoom := 1.8 - 0.8 * fallen, zoom)
+        painter.rotate(-5)
+        frame = paint.inset(_BOX, 18)
+        paint.rounded(painter, frame, 14, theme.colour(colours.NIGHT, 0.6), paint.pen(self._colour, 6))
+        paint.rounded(painter, paint.inset(frame, 9), 8, None, paint.pen(self._colour, 1.5))
+        paint.text(painter, paint.inset(frame, 20), self.words.upper(), 76, self._colour, "display", shrink_to=0.4)

@@ -1,0 +1,1 @@
+"""The display of a game in play."""

@@ -1,0 +1,76 @@
+"""The rules on one page."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import QRectF
+from PyQt6.QtGui import QPainter
+from PyQt6.QtWidgets import QWidget
+
+from winkcam.ui.kit import art, paint
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, grid, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.card_art import CARD, PORTRAIT, paint_card_back, paint_card_face
+from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.picture import Draw, Drawing
+
+
+def _paint_called_card(painter: QPainter, rect: QRectF) -> None:
+    with paint.fitted(painter, rect, CARD):
+        paint_card_face(painter, CARD, 12)
+        art.paint_chip(painter, paint.inset(PORTRAIT, -6), "red")
+
+
+_STEPS: list[tuple[str, Draw, str]] = [
+    (
+        "1. Call a card",
+        _paint_called_card,
+        "Every card in the crowd has a twin in a secret hand. On your turn, move your chip to a free card that you do"
+        " not hold, and call its number. Pass only if there is none.",
+    ),
+    (
+        "2. Wink",
+        lambda painter, rect: art.paint_mask(painter, rect, "blue", winking=True),
+        "Do you hold the number that was called? You are that player’s accomplice. Wink at them, without letting"
+        " anyone else see.",
+    ),
+    (
+        "3. Name your accomplice",
+        lambda painter, rect: paint_card_face(painter, rect, 12),
+        "At the start of your next turn you may name them. Right: a point each. Wrong: the card is turned face down."
+        " Then call a new card.",
+    ),
+    (
+        "4. Catch the others",
+        lambda painter, rect: art.paint_eye(painter, rect, c.IVORY, c.PANEL),
+        "Saw a wink between two others? Buzz at any time, and spend one of your four counterintelligence cards to say"
+        " who has which card. Right: two points.",
+    ),
+    (
+        "5. Dispute",
+        lambda painter, rect: art.paint_mask(painter, rect, None),
+        "Whoever loses an accusation may ask the camera if there was a wink. Win, and the accusation is void. Lose,"
+        " and you discard a counterintelligence card.",
+    ),
+    (
+        "6. Win",
+        paint_card_back,
+        "The game ends when a hand is empty or no card is face up. Each card won, and each unused"
+        " counterintelligence card, is a point. The most points win.",
+    ),
+]
+_KEYS = "Keys: your letter is your buzzer. Type a number and Enter for a card. Every other key is shown on its button."
+
+
+def how_to_play(on_back: Callable[[], object]) -> QWidget:
+    steps = grid()
+    for index, (title, draw, words) in enumerate(_STEPS):
+        heading = row(fix_size(Drawing(draw), 76, 64), (Label(title, "heading", c.GOLD), 1))
+        steps.addWidget(
+            Panel(column(heading, Label(words, wrap=True), STRETCH, spacing=6, margin=14)), *divmod(index, 3)
+        )
+        steps.setColumnStretch(index % 3, 1)
+    footer = row((Label(_KEYS, colour=c.MUTED), 1), Button("Back", on_back, "primary", key="Esc"))
+    page = QWidget()
+    page.setLayout(column(Label("How to play Wink", "title", centred=True), (steps, 1), footer, margin=(16, 12)))
+    return page
