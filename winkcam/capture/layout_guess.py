@@ -22,25 +22,16 @@ def guess_layout(frame: Frame) -> Layout:
     aspect = frame.width / frame.height
     if aspect >= _WIDER_THAN_CINEMA:
         return Layout.PANORAMA
-    if aspect < 1.3:
-        return Layout.FLAT
-    grey = resized(frame.planes[0], *_GRID).astype(np.float32)
-    if _has_two_strips(grey):
+    if aspect > 1 and _has_two_strips(resized(frame.planes[0], *_GRID).astype(np.float32)):
         return Layout.STRIPS
-    is_sphere = abs(aspect - _SPHERE_ASPECT) < 0.02 and _continues(grey[:, -1], grey[:, 0], grey)
-    return Layout.PANORAMA if is_sphere else Layout.FLAT
+    # Hardly any flat camera has this shape, and a sphere's two edges often do not match well enough to go by.
+    return Layout.PANORAMA if abs(aspect - _SPHERE_ASPECT) < 0.02 else Layout.FLAT
 
 
 def _has_two_strips(grey: NDArray[np.float32]) -> bool:
-    """The picture breaks along nearly all of its middle line, and each half's end runs on into the other half."""
+    """The picture breaks along most of its middle line, and below that it starts again from the ceiling."""
     top, bottom = np.split(grey, 2)
-    usual = float(np.abs(grey[3:] - grey[:-3]).mean())
-    breaks = float(np.quantile(np.abs(top[-2] - bottom[1]), 0.25)) > 2 * usual + _NOISE
-    ends, starts = np.concatenate([top[:, -1], bottom[:, -1]]), np.concatenate([bottom[:, 0], top[:, 0]])
-    return breaks and _continues(ends, starts, grey)
-
-
-def _continues(end: NDArray[np.float32], start: NDArray[np.float32], grey: NDArray[np.float32]) -> bool:
-    """Whether two columns differ about as little as neighbours do."""
-    steps = np.abs(np.diff(grey, axis=1)).mean(axis=0)
-    return float(np.abs(end - start).mean()) <= 2 * float(np.quantile(steps, 0.9)) + _NOISE
+    step = np.abs(top[-2] - bottom[1])
+    usual_step = float(np.abs(grey[3:] - grey[:-3]).mean())
+    unlikeness = float(np.abs(top.mean(axis=1) - bottom.mean(axis=1)).mean())
+    return float(np.quantile(step, 0.25)) > 2 * usual_step + _NOISE and unlikeness < 0.6 * float(step.mean())

@@ -1,5 +1,6 @@
 """A phone or network camera, by its RTSP or MJPEG address."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -33,12 +34,12 @@ def stream_frames(source: Source, clock: Clock) -> Iterator[Frame]:
     try:
         timeouts = (OPEN_TIMEOUT_S, READ_TIMEOUT_S)
         address = source.secret_address or source.id
-        with av.open(address, container_options=_OPTIONS, timeout=timeouts, metadata_errors="replace") as container:
-            yield from _frames(source, container, clock)
-        cause = f"has stopped sending. {_CHECK}"
+        container = av.open(address, container_options=_OPTIONS, timeout=timeouts, metadata_errors="replace")
     except av.FFmpegError as error:
-        cause = _advice(error)
-    raise CameraError(source.id, cause)
+        raise CameraError(source.id, _advice(error)) from None
+    with container, suppress(av.FFmpegError):
+        yield from _frames(source, container, clock)
+    raise CameraError(source.id, f"has stopped sending. {_CHECK}")
 
 
 def _frames(source: Source, container: InputContainer, clock: Clock) -> Iterator[Frame]:
@@ -62,7 +63,8 @@ def _frames(source: Source, container: InputContainer, clock: Clock) -> Iterator
 def _advice(error: av.FFmpegError) -> str:
     if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
         return "wants a name and password, which winkcam never stores. Type them in the address: NAME:PASSWORD@HOST"
-    if isinstance(error, av.HTTPClientError | av.InvalidDataError | av.ArgumentError):
+    ended_at_once = isinstance(error, EOFError) or error.errno == errno.EIO
+    if ended_at_once or isinstance(error, av.HTTPClientError | av.InvalidDataError | av.ArgumentError):
         return "is not a video stream. Copy the whole address from the camera app; it often ends in /video"
     if isinstance(error, ConnectionRefusedError):
         return "refuses the connection. Check that the camera app is running, and the port number"

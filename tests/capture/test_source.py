@@ -1,0 +1,31 @@
+import pytest
+
+from winkcam.capture.source import Source
+from winkcam.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("rtsp://sam:hunter2@phone.invalid:8554/live", "rtsp://phone.invalid:8554/live"),
+        ("http://sam:hunter2@a/b#?@phone.invalid/video", "http://phone.invalid/video"),
+        (
+            "http://phone.invalid/video?user=sam&pwd=hunter2&fps=30",
+            "http://phone.invalid/video?user=sam&pwd=***&fps=30",
+        ),
+        ("rtsp://phone.invalid/user=sam&Password=hunter2", "rtsp://phone.invalid/user=sam&Password=***"),
+    ],
+)
+def test_a_password_is_kept_only_for_connecting(typed, shown):
+    source = Source.of_stream(typed)
+    assert (source.id, source.secret_address) == (shown, typed)
+    assert "hunter2" not in repr(source)
+
+
+@pytest.mark.parametrize(
+    "typed", ["ftp://sam:hunter2@phone.invalid", "file:///video", "http://", "http://sam:hunter2@phone.invalid:port/"]
+)
+def test_a_wrong_address_is_refused_without_its_password(typed):
+    with pytest.raises(InputError, match="address") as refusal:
+        Source.of_stream(typed)
+    assert "hunter2" not in str(refusal.value)

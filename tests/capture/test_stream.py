@@ -1,0 +1,75 @@
+import traceback
+from contextlib import closing
+from itertools import islice
+
+import pytest
+
+from tests.capture.servers import Mjpeg, Rtsp, closed_host, serving
+from tests.capture.videos import RED, is_near
+from winkcam.capture import stream
+from winkcam.capture.clock import Clock
+from winkcam.capture.source import CameraError, Source
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(stream, "_MOST_LAG_S", 600)
+    monkeypatch.setattr(stream, "OPEN_TIMEOUT_S", 60)
+    monkeypatch.setattr(stream, "READ_TIMEOUT_S", 60)
+
+
+def frames_of(address, clock=None):
+    return closing(stream.stream_frames(Source.of_stream(address), clock or Clock()))
+
+
+@pytest.mark.parametrize(
+    ("phone", "address"),
+    [(Mjpeg, "http://{}/video"), (Mjpeg, "http://sam:hunter2@{}/locked"), (Rtsp, "rtsp://{}/live")],
+)
+def test_a_phone_gives_frames_on_our_clock(capfd, phone, address):
+    clock = Clock()
+    with serving(phone) as server, frames_of(address.format(server.host), clock) as frames:
+        taken = list(islice(frames, 12))
+    times_s = [frame.t_s for frame in taken]
+    assert times_s == sorted(times_s)
+    assert 0 < times_s[0] < times_s[-1] <= clock.now_s()
+    assert is_near(taken[-1].rgb()[8, 8], RED)
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("http://sam:hunter3@{}/locked", "wants a name and password"),
+        ("http://sam:hunter3@{}/page", "is not a video stream"),
+        ("http://sam:hunter3@{}/missing", "is not a video stream"),
+    ],
+)
+def test_a_refusal_says_what_to_do_and_keeps_the_password(address, cause):
+    with serving(Mjpeg) as server, frames_of(address.format(server.host)) as frames:  # noqa: SIM117
+        with pytest.raises(CameraError, match=cause) as refusal:
+            next(frames)
+    assert "hunter3" not in "".join(traceback.format_exception(refusal.value))
+
+
+@pytest.mark.parametrize("scheme", ["http", "rtsp"])
+def test_an_app_that_is_not_running(scheme):
+    with frames_of(f"{scheme}://{closed_host()}/video") as frames, pytest.raises(CameraError, match="app is running"):
+        next(frames)
+
+
+def test_a_phone_that_sends_nothing_times_out(monkeypatch):
+    monkeypatch.setattr(stream, "OPEN_TIMEOUT_S", 0.3)
+    monkeypatch.setattr(stream, "READ_TIMEOUT_S", 0.3)
+    with serving(Mjpeg) as server, frames_of(f"http://{server.host}/video") as frames:
+        server.sending.clear()
+        with pytest.raises(CameraError, match="same Wi-Fi"):
+            next(frames)
+
+
+def test_a_phone_that_hangs_up():
+    with serving(Mjpeg) as server, frames_of(f"http://{server.host}/video") as frames:
+        next(frames)
+        server.hanging_up.set()
+        with pytest.raises(CameraError, match="has stopped sending"):
+            list(frames)
