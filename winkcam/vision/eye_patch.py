@@ -5,6 +5,7 @@ from typing import cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image
 from winkcam.vision.landmarks import LEFT_EYE, RIGHT_EYE
@@ -15,7 +16,7 @@ PATCH_WIDTH, PATCH_HEIGHT = 48, 32
 _EYES_SPAN_PX = 88
 
 
-def patch_to_image(points: Points, width: int = PATCH_WIDTH, height: int = PATCH_HEIGHT) -> np.ndarray:
+def patch_to_image(points: Points, width: int = PATCH_WIDTH, height: int = PATCH_HEIGHT) -> NDArray[np.float64]:
     """For the left and the right eye, the 2x3 matrix that takes a patch's pixels to the image's.
 
     A patch is level, lies midway between the eye's corners, which stay put when the lids move, and has the temple
@@ -41,6 +42,6 @@ def cut_eye_patches(image: Image, points: Points) -> Image:
     return np.stack([patch if patch.ndim == 2 else cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) for patch in patches])
 
 
-def cut(image: Image, to_image: np.ndarray, width: int, height: int) -> Image:
+def cut(image: Image, to_image: NDArray[np.float64], width: int, height: int) -> Image:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cast(Image, cv2.warpAffine(image, to_image, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE))

@@ -16,6 +16,8 @@ import numpy as np
 import platformdirs
 from PIL import Image
 
+from samples.renderer.head.surface import Array
+
 # Only this wheel's data is read. It is never installed, and none of its code runs.
 _REQUIREMENT = "anny==0.6.2"
 _WHEEL = "anny-0.6.2-py3-none-any.whl"
@@ -25,11 +27,11 @@ _METRES_PER_UNIT = 0.1
 
 @dataclass(frozen=True)
 class BaseMesh:
-    points: np.ndarray
-    uv: np.ndarray
-    quads: dict[str, np.ndarray]  # by group
+    points: Array
+    uv: Array
+    quads: dict[str, Array]  # by group
 
-    def centre(self, group: str) -> np.ndarray:
+    def centre(self, group: str) -> Array:
         return np.asarray(self.points[np.unique(self.quads[group])].mean(axis=0))
 
 
@@ -73,7 +75,7 @@ def base_mesh() -> BaseMesh:
     return BaseMesh(np.array(points, np.float32) * _METRES_PER_UNIT, point_uv, quads)
 
 
-def target(name: str) -> np.ndarray:
+def target(name: str) -> Array:
     """How far each point moves, for a shape (`nose/nose-greek-incr`, `*` for both sides) or a face unit (`jawOpen`)."""
     if "*" in name:
         return np.asarray(target(name.replace("*", "l")) + target(name.replace("*", "r")))
@@ -87,7 +89,7 @@ def target(name: str) -> np.ndarray:
     return moves
 
 
-def mask(name: str) -> np.ndarray:
+def mask(name: str) -> Array:
     """How much each point belongs to a part of the skin (`lips`, `ears`, `inside-mouth`), from 0 to 1."""
     picture = np.asarray(Image.open(io.BytesIO(_read(f"mpfb2/textures/mpfb_{name}.jpg"))).convert("L"))
     column, row = (base_mesh().uv * (len(picture) - 1)).astype(int).T

@@ -8,7 +8,7 @@ from samples.renderer.head import assets
 from samples.renderer.head.lids import Eye, LidPose, Lids
 from samples.renderer.head.look import Look
 from samples.renderer.head.pose import Pose
-from samples.renderer.head.surface import edges, point_normals, smoothstep
+from samples.renderer.head.surface import Array, edges, point_normals, smoothstep
 
 _EYES_AHEAD_OF_PIVOT_M = 0.085
 _LOWEST_M = -0.37
@@ -31,14 +31,17 @@ class Body:
         quads = quads[whole[quads, 1].min(axis=1) > _LOWEST_M]
         balls = [np.unique(mesh.quads[group]) for group in _BALLS]
         self._kept = np.unique(np.concatenate([quads.ravel(), *balls]))
-        self._targets: dict[str, np.ndarray] = {}
+        self._targets: dict[str, Array] = {}
         self._balls = [np.searchsorted(self._kept, ball) for ball in balls]
         self.base, self.quads = whole[self._kept], np.searchsorted(self._kept, quads)
         self.lids = [Lids(self.base, self.quads, ball, side) for ball, side in zip(self._balls, (1, -1), strict=True)]
 
         x, y, z = self.base.T
         self.turn = smoothstep(-0.15, -0.085, y + 0.55 * z.clip(max=0.1) * smoothstep(-0.17, -0.13, y))
-        self._from_eye = np.column_stack([abs(x), y, z]) - self.base[self._balls[0]].mean(axis=0)
+        from_eye = np.column_stack([abs(x), y, z]) - self.base[self._balls[0]].mean(axis=0)
+        over_lid = np.exp(-(((from_eye[:, :2] - (0.006, 0.012)) / (0.014, 0.0035)) ** 2).sum(axis=1))
+        over_lid[(from_eye[:, 2] < 0) | np.isin(self._kept, balls)] = 0
+        self._hood = np.outer(over_lid, (0, -0.004, 0.002))
         self._collar = -0.142 - 0.42 * (z + 0.02) + 6 * x.clip(-0.06, 0.06) ** 2 - 0.012 - y
         self._collar = np.where(self.turn > 0.8, -0.02, np.maximum(self._collar, -0.02))
 
@@ -55,7 +58,7 @@ class Body:
         self.paint = np.column_stack([abs(shut[:, 0]), shut[:, 1], self._collar, shade])
         self.parts = np.column_stack([assets.mask("lips")[self._kept], inside, teeth, self.turn])
 
-    def _openness(self, points: np.ndarray) -> np.ndarray:
+    def _openness(self, points: Array) -> Array:
         """Less than 1 in hollows, which less of the room's light reaches."""
         start, end = edges(self.quads).T
         count = np.maximum(np.bincount(start, minlength=len(points)), 1)
@@ -65,7 +68,7 @@ class Body:
         depth_m = np.einsum("ij,ij->i", smooth - points, point_normals(points, self.quads))
         return 1 - 0.45 * smoothstep(-0.001, 0.006, depth_m)
 
-    def _morph(self, points: np.ndarray, weights: Iterable[tuple[str, float]]) -> np.ndarray:
+    def _morph(self, points: Array, weights: Iterable[tuple[str, float]]) -> Array:
         points = points.copy()
         for name, weight in weights:
             if weight:
@@ -74,24 +77,17 @@ class Body:
                 points += np.float32(weight) * self._targets[name]
         return points
 
-    def _near_eye(self, centre_mm: tuple[float, float], spread_mm: tuple[float, float]) -> np.ndarray:
-        spread = (self._from_eye[:, :2] * 1000 - centre_mm) / spread_mm
-        return np.asarray(np.exp(-(spread**2).sum(axis=1)) * (self._from_eye[:, 2] > 0))[:, None]
-
-    def shaped(self, look: Look) -> np.ndarray:
+    def shaped(self, look: Look) -> Array:
         points = self._morph(self.base, look.shape)
         points -= _pivot(points[self._balls[0]].mean(axis=0))
-        points += look.hood * self._near_eye((6, 12), (14, 3.5)) * (0, -0.004, 0.002) * self._not_balls()
+        points += look.hood * self._hood
         # The figure stands with its arms out; bring them down to its sides.
         x = points[:, 0]
         points[:, 0] = np.where(abs(x) > 0.16, np.sign(x) * (0.16 + 0.075 * np.tanh((abs(x) - 0.16) / 0.075)), x)
         points += point_normals(points, self.quads) * 0.004 * smoothstep(-0.004, 0.004, self._collar)[:, None]
         return points
 
-    def _not_balls(self) -> np.ndarray:
-        return np.isin(np.arange(len(self.base)), self._balls, invert=True)[:, None]
-
-    def posed(self, rest: np.ndarray, look: Look, pose: Pose) -> tuple[np.ndarray, list[Eye]]:
+    def posed(self, rest: Array, look: Look, pose: Pose) -> tuple[Array, list[Eye]]:
         """The points of a shaped head in an expression, not yet turned, and its left and right eye."""
         weights = [("jawOpen", 0.55 * pose.jaw), ("mouthPucker", pose.pucker), ("mouthFunnel", 0.25 * pose.pucker)]
         weights += [("mouthSmileLeft", 0.15), ("mouthSmileRight", 0.15)]  # the mesh at rest looks glum
@@ -99,6 +95,7 @@ class Body:
             for units, amount in ((_SQUEEZE, squeeze), (_SMILE, pose.smile), (_BROWS, pose.brows)):
                 weights += [(name.format(side), weight * amount) for name, weight in units.items()]
         points = self._morph(rest, weights)
+        points += look.hood * np.where(rest[:, :1] > 0, pose.squeeze_left, pose.squeeze_right) * self._hood
         eyes = []
         sides = (pose.shut_left, pose.squeeze_left), (pose.shut_right, pose.squeeze_right)
         for lids, opening, (shut, squeeze) in zip(self.lids, look.eye_opening, sides, strict=True):
@@ -113,5 +110,5 @@ class Body:
         return points, eyes
 
 
-def _pivot(eye_centre: np.ndarray) -> np.ndarray:
+def _pivot(eye_centre: Array) -> Array:
     return np.array([0, eye_centre[1], eye_centre[2] - _EYES_AHEAD_OF_PIVOT_M], np.float32)

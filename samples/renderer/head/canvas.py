@@ -7,7 +7,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from samples.renderer.head.surface import Surface, point_normals, triangles
+from samples.renderer.head.surface import Array, Surface, point_normals, triangles
 
 _SHADERS = Path(__file__).parent / "shaders"
 _SAMPLERS = ("shadows", "strands", "pigments", "relief")
@@ -19,7 +19,7 @@ class Shape:
     """A surface, packed for drawing with one of the shaders. By default all of it turns with the head."""
 
     def __init__(
-        self, shader: str, surface: Surface, parts: np.ndarray | None = None, *, shadow: bool = True, **uniforms: object
+        self, shader: str, surface: Surface, parts: Array | None = None, *, shadow: bool = True, **uniforms: object
     ) -> None:
         self.shader, self.casts_shadow, self.uniforms = shader, shadow, uniforms
         self.see_through = shader in ("strands", "lens")
@@ -32,7 +32,8 @@ class Shape:
 
 class Canvas:
     def __init__(self) -> None:
-        self._gl = moderngl.create_standalone_context(**({"backend": "egl"} if sys.platform == "linux" else {}))
+        settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+        self._gl = moderngl.create_standalone_context(**settings)
         self._gl.gc_mode = "auto"
         self._gl.front_face = "cw"  # the camera draws upside down
         self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
@@ -53,8 +54,9 @@ class Canvas:
         names = [name for name, _ in _INPUTS if name in used]
         return self._gl.vertex_array(program, [(self._vertices, layout, *names)], self._indices)
 
-    def texture(self, pixels: np.ndarray, repeat: bool = False) -> Any:
-        texture = self._gl.texture(pixels.shape[1::-1], np.atleast_3d(pixels).shape[2], pixels.tobytes())
+    def texture(self, pixels: Array, repeat: bool = False) -> Any:
+        height, width, channels = np.atleast_3d(pixels).shape
+        texture = self._gl.texture((width, height), channels, pixels.tobytes())
         texture.build_mipmaps()
         texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         texture.repeat_x = texture.repeat_y = repeat
@@ -69,7 +71,7 @@ class Canvas:
 
     def draw(
         self, shapes: list[Shape], uniforms: dict[str, Any], textures: dict[str, Any], size_px: int, outputs: int
-    ) -> list[np.ndarray]:
+    ) -> list[Array]:
         """The shaders' first `outputs` pictures, as RGBA with premultiplied alpha. Shapes are drawn in order."""
         self._shadow_frame.use()
         self._shadow_frame.clear()

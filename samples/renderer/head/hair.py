@@ -7,7 +7,7 @@ import numpy as np
 
 from samples.renderer.head.lids import Eye
 from samples.renderer.head.look import HairStyle, Look
-from samples.renderer.head.surface import Surface, rotation, smoothstep, sphere, unit
+from samples.renderer.head.surface import Array, Surface, rotation, smoothstep, sphere, unit
 
 _SKULL_CENTRE = np.array([0, 0.02, 0.01])
 _AROUND_DEG = np.linspace(-180, 180, 73)  # 0 is the middle of the forehead
@@ -36,14 +36,14 @@ _CUTS: dict[HairStyle, _Cut] = {
 }
 
 
-def strand_map() -> np.ndarray:
+def strand_map() -> Array:
     """Noise drawn out along its columns, from 0 to 255."""
     rng = np.random.default_rng(0)
     layers = [cv2.resize(rng.normal(size=grain), (512, 64)) for grain in ((3, 60), (5, 180), (6, 512))]
     return np.asarray(np.clip(128 + 42 * np.sum(layers, axis=0), 0, 255), np.uint8)
 
 
-def hair(look: Look, skull: np.ndarray) -> Surface | None:
+def hair(look: Look, skull: Array) -> Surface | None:
     """Paint: the place on the strand map (two numbers), how solid the hair is, and how much light reaches it."""
     if look.hair_style == "bald":
         return None
@@ -84,7 +84,13 @@ def lashes(eye: Eye, look: Look) -> Surface:
     droop = 1 - min(eye.gap_m / 0.009, 1)
     ribbons = []
     for rim, length_m, rise, curl, density in (
-        (eye.upper_rim, 0.003 + 0.007 * look.lashes, 0.1 - 0.75 * droop, 0.45, 0.55 + 0.6 * look.lashes),
+        (
+            eye.upper_rim,
+            0.003 + 0.007 * look.lashes,
+            0.1 - (0.6 + 0.5 * look.lashes) * droop,
+            0.45,
+            min(0.55 + 0.6 * look.lashes, 1.1),
+        ),
         (eye.lower_rim, 0.0015 + 0.002 * look.lashes, -0.6, -0.4, 0.2 + 0.3 * look.lashes),
     ):
         across = abs(rim[:, 0] - rim[0, 0]) / abs(rim[-1, 0] - rim[0, 0])

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samples.renderer.head.surface import edges
+from samples.renderer.head.surface import Array, edges
 
 USUAL_GAP_M = 0.0098
 _USUAL_EYEBALL_M = 0.015
 _SKIN_REACH_M = 0.026
 
 
-def _edge_loop(quads: np.ndarray, first: int, second: int) -> np.ndarray:
+def _edge_loop(quads: Array, first: int, second: int) -> Array:
     loop = [first, second]
     while loop[-1] != first:
         around = quads[(quads == loop[-1]).any(axis=1)]
@@ -24,7 +24,7 @@ def _edge_loop(quads: np.ndarray, first: int, second: int) -> np.ndarray:
     return np.array(loop[:-1])
 
 
-def _membrane(points: np.ndarray, quads: np.ndarray, held: np.ndarray, free: np.ndarray) -> np.ndarray:
+def _membrane(points: Array, quads: Array, held: Array, free: Array) -> Array:
     """How far each free point follows each held one, while all other points stay."""
     pairs = edges(quads[np.isin(quads, free).any(axis=1)])
     start, end = pairs[np.isin(pairs[:, 0], free)].T
@@ -46,10 +46,10 @@ class LidPose:
 class Eye:
     """One posed eye. Each rim runs from the nose to the temple."""
 
-    centre: np.ndarray
+    centre: Array
     radius_m: float
-    upper_rim: np.ndarray
-    lower_rim: np.ndarray
+    upper_rim: Array
+    lower_rim: Array
     gap_m: float
     unshut_gap_m: float  # the gap in the same pose, had the person not shut the eye
 
@@ -57,7 +57,7 @@ class Eye:
 class Lids:
     """The lids of one eye of the mesh. `side` is 1 for the left eye and -1 for the right."""
 
-    def __init__(self, points: np.ndarray, quads: np.ndarray, ball: np.ndarray, side: int) -> None:
+    def __init__(self, points: Array, quads: Array, ball: Array, side: int) -> None:
         self._ball, self._side = ball, side
         offsets = (points - points[ball].mean(axis=0)) * (side, 1, 1)
         skin = np.unique(quads)
@@ -75,14 +75,14 @@ class Lids:
         self.lining = self._behind(pairs, int(beside[np.linalg.norm(offsets[beside], axis=1).argmin()]))
         self._outside = np.setdiff1d(near, self.lining)
 
-    def _behind(self, pairs: np.ndarray, start: int) -> np.ndarray:
+    def _behind(self, pairs: Array, start: int) -> Array:
         """The points of the socket: those that cannot be reached from the face without crossing the rim."""
         found = np.array([start])
         while len(more := np.setdiff1d(pairs[np.isin(pairs[:, 0], found), 1], np.append(found, self._rim))):
             found = np.append(found, more)
         return found
 
-    def place(self, points: np.ndarray, rest: np.ndarray, pose: LidPose) -> Eye:
+    def place(self, points: Array, rest: Array, pose: LidPose) -> Eye:
         """Moves the lids of `points` in place. `rest` is the same face with no expression."""
         centre = rest[self._ball].mean(axis=0)
         rim = rest[self._rim] - centre
@@ -110,7 +110,7 @@ class Lids:
         rim = points[self._rim]
         return Eye(centre, radius_m, rim[self._upper], rim[self._lower], gap_m, unshut_gap_m)
 
-    def _drape(self, points: np.ndarray, centre: np.ndarray, radius_m: float) -> None:
+    def _drape(self, points: Array, centre: Array, radius_m: float) -> None:
         """Brings skin that sank into the eyeball forward, to lie over it."""
         x, y, z = (points[self._outside] - centre).T
         points[self._outside, 2] = centre[2] + np.maximum(z, np.sqrt(np.maximum(radius_m**2 - x * x - y * y, 0)))

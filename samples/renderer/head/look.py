@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from samples.renderer.head.pose import Colour
+from samples.renderer.head.surface import Array
 
 HairStyle = Literal["bald", "crop", "swept", "curls", "bob", "long", "bun"]
 HAIR_STYLES: tuple[HairStyle, ...] = get_args(HairStyle)
@@ -68,14 +69,12 @@ class Look:
     shirt: Colour = (0.25, 0.35, 0.55)
 
 
-def as_colour(values: np.ndarray) -> Colour:
+def as_colour(values: Array) -> Colour:
     red, green, blue = np.clip(values, 0, 1).tolist()
     return red, green, blue
 
 
-def _random_shape(
-    rng: np.random.Generator, ancestry: np.ndarray, female: bool, age: float
-) -> tuple[tuple[str, float], ...]:
+def _random_shape(rng: np.random.Generator, ancestry: Array, female: bool, age: float) -> tuple[tuple[str, float], ...]:
     sex = "female" if female else "male"
     shape = [
         (f"macrodetails/{name}-{sex}-{stage}", float(share * weight))

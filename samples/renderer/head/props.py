@@ -6,10 +6,10 @@ import numpy as np
 
 from samples.renderer.head import assets
 from samples.renderer.head.look import Look
-from samples.renderer.head.surface import Surface, rotation, smoothstep, unit
+from samples.renderer.head.surface import Array, Surface, rotation, smoothstep, unit
 
 
-def _tube(path: np.ndarray, radius_m: float) -> Surface:
+def _tube(path: Array, radius_m: float) -> Surface:
     ahead = unit(np.gradient(path, axis=0))
     across = unit(np.cross(ahead, (0.3, 0.1, 1)))
     angle = np.linspace(0, 2 * np.pi, 5)[None, :, None]
@@ -17,7 +17,7 @@ def _tube(path: np.ndarray, radius_m: float) -> Surface:
     return Surface.grid(path[:, None] + radius_m * ring)
 
 
-def glasses(look: Look, eye_centre: np.ndarray) -> tuple[Surface, Surface]:
+def glasses(look: Look, eye_centre: Array) -> tuple[Surface, Surface]:
     """The frame and the lenses, for a head whose left eye is at `eye_centre`. A lens's paint is the place on it."""
     rng = np.random.default_rng(look.seed)
     half_width, half_height = eye_centre[0] - 0.006, rng.uniform(0.014, 0.021)
@@ -62,7 +62,7 @@ def _left_hand() -> Surface:
     return Surface(points, quads.reshape(-1, 4), np.zeros((len(points), 4)))
 
 
-def hand(eye_centre: np.ndarray, raised: float) -> Surface:
+def hand(eye_centre: Array, raised: float) -> Surface:
     """A hand on its way up to the eye at `eye_centre`."""
     left, side = _left_hand(), np.sign(eye_centre[0])
     place = np.array([abs(eye_centre[0]) + 0.014, 0.008, eye_centre[2] + 0.04])

@@ -15,7 +15,7 @@ from samples.renderer.head.look import Look
 from samples.renderer.head.pose import Light, Pose
 from samples.renderer.head.props import glasses, hand
 from samples.renderer.head.skin_maps import paint_skin
-from samples.renderer.head.surface import Surface, rotation, sphere
+from samples.renderer.head.surface import Array, Surface, rotation, sphere
 
 SPAN_M = 0.6
 """The width and height of what `HeadRenderer.draw` shows, at the head's distance."""
@@ -30,23 +30,23 @@ _BALL = sphere(14, 21)
 class CloseUp:
     """A picture of just the face, with the truth about its left and right eye."""
 
-    rgba: np.ndarray
+    rgba: Array
     eyes: list[Eye]
-    corners_px: np.ndarray  # (eye, nose or temple, x or y)
-    seen: np.ndarray  # how much of each eye shows, where 1 is all of it from straight ahead
+    corners_px: Array  # (eye, nose or temple, x or y)
+    seen: Array  # how much of each eye shows, where 1 is all of it from straight ahead
 
 
 @dataclass(frozen=True)
 class _Dressed:
     """What a look fixes."""
 
-    rest: np.ndarray
+    rest: Array
     textures: dict[str, Any]
     uniforms: dict[str, Any]
     worn: list[Shape]
 
 
-def _camera(centre: np.ndarray, span_m: float, distance_m: float) -> np.ndarray:
+def _camera(centre: Array, span_m: float, distance_m: float) -> Array:
     """A perspective view down the z axis, upside down because OpenGL hands back the bottom row first."""
     zoom = 2 * (distance_m - centre[2]) / span_m
     lens = np.array([[zoom, 0, 0, 0], [0, -zoom, 0, 0], [0, 0, -distance_m, 0], [0, 0, -1, distance_m]])
@@ -62,7 +62,7 @@ class HeadRenderer:
         self._strands = self._canvas.texture(strand_map(), repeat=True)
         self._dressed = lru_cache(maxsize=16)(self._dress)
 
-    def draw(self, look: Look, pose: Pose, light: Light, size_px: int, distance_m: float) -> np.ndarray:
+    def draw(self, look: Look, pose: Pose, light: Light, size_px: int, distance_m: float) -> Array:
         """Head and shoulders as RGBA: a square `SPAN_M` wide, centred on the head's pivot at eye height."""
         shapes, _ = self._shapes(look, pose)
         camera = _camera(np.zeros(3), SPAN_M, distance_m)
@@ -123,8 +123,8 @@ class HeadRenderer:
         return shapes + dressed.worn, eyes
 
     def _shoot(
-        self, shapes: list[Shape], look: Look, pose: Pose, light: Light, camera: np.ndarray, size_px: int, outputs: int
-    ) -> list[np.ndarray]:
+        self, shapes: list[Shape], look: Look, pose: Pose, light: Light, camera: Array, size_px: int, outputs: int
+    ) -> list[Array]:
         dressed, lamp = self._dressed(look), rotation(light.yaw_deg, light.pitch_deg)
         lamp_view = np.eye(4)
         lamp_view[:3, :3] = np.diag([1 / 0.19, -1 / 0.19, -1 / 0.4]) @ lamp.T

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from samples.renderer.head.look import Look
-from samples.renderer.head.surface import smoothstep
+from samples.renderer.head.surface import Array, smoothstep
 
 # The shader's `face_uv` matches these.
 _NOSE_MM, _TEMPLE_MM, _CHIN_MM, _CROWN_MM = -30.8, 49.2, -128.0, 64.0
@@ -18,7 +18,7 @@ _SIZE = (_X.size, _Y.size)
 _ALONG = np.linspace(0, 1, 9)
 
 
-def _strokes(lines: list[np.ndarray], strengths: np.ndarray, blur_mm: float, width_px: int = 1) -> np.ndarray:
+def _strokes(lines: list[Array], strengths: Array, blur_mm: float, width_px: int = 1) -> Array:
     canvas = np.zeros(_SIZE[::-1], np.uint8)
     for index in np.argsort(strengths):
         fixed_point = ((lines[index] - (_NOSE_MM, _CHIN_MM)) * _PX_PER_MM * 16).astype(np.int32)
@@ -26,25 +26,25 @@ def _strokes(lines: list[np.ndarray], strengths: np.ndarray, blur_mm: float, wid
     return cv2.GaussianBlur(canvas.astype(np.float32) / 255, (0, 0), blur_mm * _PX_PER_MM)
 
 
-def _blob(x: float, y: float, width: float, height: float) -> np.ndarray:
+def _blob(x: float, y: float, width: float, height: float) -> Array:
     return np.asarray(np.exp(-(((_X - x) / width) ** 2)) * np.exp(-(((_Y - y) / height) ** 2)))
 
 
-def _noise(rng: np.random.Generator, grain_mm: float) -> np.ndarray:
+def _noise(rng: np.random.Generator, grain_mm: float) -> Array:
     coarse = rng.standard_normal([int(side / _PX_PER_MM / grain_mm) + 2 for side in _SIZE[::-1]], np.float32)
     return cv2.resize(coarse, _SIZE, interpolation=cv2.INTER_CUBIC)
 
 
-def _arc(rng: np.random.Generator, start: tuple[float, float], end: tuple[float, float], bow: float) -> np.ndarray:
+def _arc(rng: np.random.Generator, start: tuple[float, float], end: tuple[float, float], bow: float) -> Array:
     line = np.linspace(start, end, len(_ALONG)) + rng.normal(0, 0.13, (len(_ALONG), 2))
     line[:, 1] += 4 * bow * _ALONG * (1 - _ALONG)
     return line
 
 
-def _brow(rng: np.random.Generator, weight: float) -> np.ndarray:
+def _brow(rng: np.random.Generator, weight: float) -> Array:
     height, arch, inner, outer = rng.uniform(14.5, 19), rng.uniform(1.5, 5), rng.uniform(-22, -17), rng.uniform(22, 27)
 
-    def spine(along: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def spine(along: Array) -> tuple[Array, Array]:
         middle = height + arch * np.sin(np.pi * along**1.4) - 1.5 * along**3
         return middle, (1.7 + 2.6 * weight) * (1 - 0.7 * along**2.5)
 
@@ -60,7 +60,7 @@ def _brow(rng: np.random.Generator, weight: float) -> np.ndarray:
     return np.asarray(body * (0.5 + 0.25 * weight) + strands * 0.4)
 
 
-def _eye_wrinkles(rng: np.random.Generator, depth: float) -> np.ndarray:
+def _eye_wrinkles(rng: np.random.Generator, depth: float) -> Array:
     """Crow's feet, folds under the eye, and lines beside the nose."""
     lines = []
     for angle in np.linspace(-0.9, 0.45, rng.integers(3, 7)):
@@ -80,7 +80,7 @@ def _eye_wrinkles(rng: np.random.Generator, depth: float) -> np.ndarray:
     return np.asarray(depth * (0.55 * fine + 0.6 * broad) * np.clip(0.85 + 0.25 * _noise(rng, 5), 0, 1.2))
 
 
-def paint_skin(look: Look, seam_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def paint_skin(look: Look, seam_m: Array) -> tuple[Array, Array]:
     """Two four-channel maps. `seam_m` is the line in which the shut lids meet.
 
     Pigments: brow, liner, eye shadow, beard. Relief: lines at rest, lines of a squeeze, the open lid's fold, shade.
@@ -111,14 +111,19 @@ def paint_skin(look: Look, seam_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     hollows = _blob(-14, rng.uniform(-2, 5), 6, 10) + rng.uniform(0.2, 1) * _blob(-3, -11, 13, 4)
     hollows += rng.uniform(0.2, 1) * _blob(0, 6, 18, 8)
     mottle = (0.012 + 0.03 * look.wrinkles) * (_noise(rng, 9) + 0.6 * _noise(rng, 2.5) + 0.7 * _noise(rng, 0.8))
-    furrows = [_embossed(lines) for lines in (at_rest, _eye_wrinkles(rng, rng.uniform(0.5, 1.1)), fold)]
+    # Real lids meet in a soft valley, which a squeeze deepens and draws out toward the temple.
+    hollows += rng.uniform(0, 1.6) * np.exp(-((above / rng.uniform(1.5, 4)) ** 2)) * along_lid
+    valley = np.exp(-(((above - 0.5) / rng.uniform(1, 3)) ** 2)) * _blob(3, -3, rng.uniform(13, 22), 9)
+    squeezed = _eye_wrinkles(rng, rng.uniform(0.3, 1.1)) + rng.uniform(0.2, 0.9) * valley
+    squeezed += rng.uniform(0, 0.4) * _blob(2, -rng.uniform(9, 14), 16, 2.5)
+    furrows = [_embossed(lines) for lines in (at_rest, squeezed, fold)]
     return _channels(pigments), _channels([*furrows, 0.2 + 0.5 * look.eye_rings * hollows + mottle])
 
 
-def _embossed(furrows: np.ndarray) -> np.ndarray:
+def _embossed(furrows: Array) -> Array:
     """Adds the lit lower slope of each furrow. Plain skin is 0.2, which leaves room for that."""
     return np.asarray(0.2 + 0.8 * (1.2 * furrows - 0.35 * np.roll(furrows, -3, axis=0)))
 
 
-def _channels(layers: list[np.ndarray]) -> np.ndarray:
-    return cv2.merge([(np.clip(layer, 0, 1) * 255).astype(np.uint8) for layer in layers])
+def _channels(layers: list[Array]) -> Array:
+    return np.dstack([(np.clip(layer, 0, 1) * 255).astype(np.uint8) for layer in layers])

@@ -1,0 +1,1 @@
+"""Builds the eye model from rendered faces. README.md is its card."""

@@ -1,0 +1,72 @@
+"""The network, and how it learns. This is the only module that needs PyTorch."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from samples.renderer.head.surface import Array
+from winkcam.vision.eye_model import HIDDEN, IRIS_UNIT_DEG, IRIS_YAW_DEG, SHUT, network_input
+from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
+
+# Each convolution's channels and stride.
+_LAYERS = ((16, 2), (24, 1), (40, 2), (48, 1), (64, 2), (64, 1))
+_SUMMARY = 96
+
+
+def _network(checkpoint: Path | None) -> Any:
+    layers, channels = [], 1
+    for width, stride in _LAYERS:
+        kernel = 5 if channels == 1 else 3
+        layers += [
+            nn.Conv2d(channels, width, kernel, stride, kernel // 2, bias=False),
+            nn.BatchNorm2d(width),
+            nn.ReLU(True),
+        ]
+        channels = width
+    cells = (PATCH_HEIGHT // 8) * (PATCH_WIDTH // 8)
+    head = [nn.Flatten(), nn.Linear(channels * cells, _SUMMARY), nn.ReLU(True), nn.Linear(_SUMMARY, 3)]
+    network = nn.Sequential(*layers, *head)
+    if checkpoint:
+        network.load_state_dict(torch.load(checkpoint))
+    return network
+
+
+def _loss(output: Any, truth: Any) -> Any:
+    seen = 1 - truth[:, HIDDEN]
+    error = (output[:, SHUT].sigmoid() - truth[:, SHUT]).abs()
+    shut = functional.binary_cross_entropy_with_logits(output[:, SHUT], truth[:, SHUT], reduction="none") + 0.5 * error
+    # An eye that the network gets badly wrong was hidden too, by darkness or blur: so it learns to say when it guesses.
+    unreadable = torch.maximum(truth[:, HIDDEN], ((error.detach() - 0.3) / 0.15).clamp(0, 1))
+    hidden = functional.binary_cross_entropy_with_logits(output[:, HIDDEN], unreadable)
+    iris = (output[:, IRIS_YAW_DEG] - truth[:, IRIS_YAW_DEG] / IRIS_UNIT_DEG).abs()
+    return (seen * (shut + 0.25 * (1 - truth[:, SHUT]) * iris)).mean() + 0.5 * hidden
+
+
+def train(batches: Iterator[tuple[Array, Array]], steps: int, start_from: Path | None, checkpoint: Path) -> None:
+    """Learns from `steps` batches of patches and their truth, in one rise and fall of the learning rate."""
+    torch.manual_seed(0)
+    network = _network(start_from).to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.08, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
+    # Faster on a processor that has these instructions, and far slower on one that has not.
+    in_bfloat16 = torch.cpu._is_avx512_bf16_supported()
+    for _ in tqdm(range(steps), "Training", unit="step", mininterval=5):
+        patches, truth = next(batches)
+        with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
+            output = network(torch.from_numpy(network_input(patches)).to(memory_format=torch.channels_last))
+        optimiser.zero_grad()
+        _loss(output.float(), torch.from_numpy(truth)).backward()
+        optimiser.step()
+        schedule.step()
+    torch.save(network.state_dict(), checkpoint)
+
+
+def export(checkpoint: Path, weights: Path) -> None:
+    example = (torch.zeros(2, 1, PATCH_HEIGHT, PATCH_WIDTH),)
+    names = {"input_names": ["patches"], "output_names": ["readings"], "dynamic_axes": {"patches": {0: "eyes"}}}
+    torch.onnx.export(_network(checkpoint).eval(), example, str(weights), opset_version=13, dynamo=False, **names)

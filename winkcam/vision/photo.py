@@ -1,0 +1,88 @@
+"""Reads the eyes of the largest face in a photo, where there is no history of that face to compare with."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from winkcam.capture.frame import Image
+from winkcam.vision.eye_model import HIDDEN, SHUT
+from winkcam.vision.eye_patch import cut_eye_patches
+from winkcam.vision.face_reader import CENTRED
+from winkcam.vision.landmarks import LEFT_EYE, RIGHT_EYE, head_pose, lid_and_pupil
+from winkcam.vision.mesh import Points
+from winkcam.vision.photo_face import Face, largest_face
+from winkcam.vision.workers import EYE_MODELS, MESHES
+
+EyeState = Literal["open", "shut", "unseen"]
+
+# The mesh's gap between the lids, in eye widths, on an open eye and on a shut one.
+_OPEN_LID, _SHUT_LID = 0.26, 0.06
+_MESH_SHARE = 0.4
+_SHUT_FROM = 0.5
+_WINK_FROM = 0.35
+_FAR_EYE_LOST_DEG = 52
+_NUDGES_PX = np.array([(0, 0, 0), (1, 1, 0), (-1, -1, 0)], np.float32)
+
+
+class Eyes(NamedTuple):
+    """The person's own left and right."""
+
+    left: EyeState
+    right: EyeState
+
+
+class EyeMeasures(NamedTuple):
+    """Each array holds the left eye and the right."""
+
+    shut: NDArray[np.float64]
+    hidden: NDArray[np.float64]
+    lid: NDArray[np.float64]
+    yaw_deg: float
+
+
+def read_eyes(rgb: Image) -> Eyes | None:
+    """None if the photo shows no face."""
+    face = largest_face(rgb)
+    return face and judge(measure(face))
+
+
+def measure(face: Face) -> EyeMeasures:
+    """The mean over the face and its mirror image, which the mesh, not being symmetric, fits a little differently."""
+    readings, lids, yaws = [], [], []
+    for portrait, points, handedness in _looks(face):
+        with EYE_MODELS.lend() as model:
+            nudged = model.read(np.stack([cut_eye_patches(portrait, points + nudge) for nudge in _NUDGES_PX]))
+        readings.append(nudged.mean(axis=0)[::handedness])
+        lids.append([lid_and_pupil(points, eye)[0] for eye in (LEFT_EYE, RIGHT_EYE)[::handedness]])
+        yaws.append(head_pose(points).yaw_deg * handedness)
+    reading = np.mean(readings, axis=0)
+    return EyeMeasures(reading[:, SHUT], reading[:, HIDDEN], np.mean(lids, axis=0), float(np.mean(yaws)))
+
+
+def _looks(face: Face) -> Iterator[tuple[Image, Points, int]]:
+    yield face.portrait, face.points, 1
+    mirrored = np.ascontiguousarray(face.portrait[:, ::-1])
+    with MESHES.lend() as face_mesh:
+        mesh = face_mesh.fit(mirrored, CENTRED)
+    if mesh:
+        yield mirrored, mesh.points, -1
+
+
+def judge(eyes: EyeMeasures) -> Eyes:
+    """Two eyes that are much alike get one answer, so that narrow or lowered eyes never straddle a threshold."""
+    by_mesh = np.clip((_OPEN_LID - eyes.lid) / (_OPEN_LID - _SHUT_LID), 0, 1)
+    closure = _MESH_SHARE * by_mesh + (1 - _MESH_SHARE) * eyes.shut
+    seen = (eyes.hidden < 0.5) & (np.array([eyes.yaw_deg, -eyes.yaw_deg]) < _FAR_EYE_LOST_DEG)
+    if seen.all() and np.ptp(closure) < _WINK_FROM:
+        shut = np.full(2, closure.mean() >= _SHUT_FROM)
+    else:
+        shut = closure >= _SHUT_FROM
+    return Eyes(*(_state(*eye) for eye in zip(seen, shut, strict=True)))
+
+
+def _state(seen: bool, shut: bool) -> EyeState:
+    if not seen:
+        return "unseen"
+    return "shut" if shut else "open"
