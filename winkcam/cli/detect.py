@@ -18,26 +18,12 @@ if TYPE_CHECKING:
     from winkcam.vision.detect import Detection
 
 
-def _by_seat(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[int, str]:
-    parts = [pair.partition("=") for pair in pairs]
-    if not all(seat.isdecimal() and name for seat, _, name in parts):
-        raise click.BadParameter("give a seat's number and a profile, as in 0=Ada")
-    return {int(seat): name for seat, _, name in parts}
-
-
 @click.command("detect")
 @click.argument("videos", metavar="VIDEO...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @options.layout
 @options.fov
 @options.signal
-@click.option(
-    "--profile",
-    "profiles",
-    multiple=True,
-    callback=_by_seat,
-    metavar="SEAT=NAME",
-    help="Read a seat's eyes with a saved profile, given by its name or its file.",
-)
+@options.profiles
 @options.as_json
 def command(
     videos: tuple[Path, ...],

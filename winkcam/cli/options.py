@@ -13,6 +13,13 @@ def _finite(_context: click.Context, _option: click.Parameter, value: float | No
     return value
 
 
+def _by_seat(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[int, str]:
+    parts = [pair.partition("=") for pair in pairs]
+    if not all(seat.isdecimal() and name for seat, _, name in parts):
+        raise click.BadParameter("give a seat's number and a profile, as in 0=Ada")
+    return {int(seat): name for seat, _, name in parts}
+
+
 layout = click.option(
     "--layout",
     type=click.Choice(["flat", "panorama", "strips"]),
@@ -27,5 +34,13 @@ fov = click.option(
 )
 signal = click.option(
     "--signal", type=click.Choice(SIGNAL_KINDS), default="wink", show_default=True, help="The signal to look for."
+)
+profiles = click.option(
+    "--profile",
+    "profiles",
+    multiple=True,
+    callback=_by_seat,
+    metavar="SEAT=NAME",
+    help="Read a seat's eyes with a saved profile, given by its name or its file.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")

@@ -1,20 +1,22 @@
 """Turns one face's portraits into readings.
 
-The eye model reads every frame. The mesh costs ten times as much, so it runs only as often as the face changes.
+The eye model reads every frame. The mesh costs several times as much, so it runs only as often as the face changes.
 """
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image, resized
 from winkcam.vision.expression import brows_and_pucker
-from winkcam.vision.eye_patch import cut_eye_patches
+from winkcam.vision.eye_model import SHUT
+from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH, cut, patch_to_image
 from winkcam.vision.landmarks import LEFT_EYE, RIGHT_EYE, head_pose, lid_and_pupil
-from winkcam.vision.mesh import Mesh, Points, Region
+from winkcam.vision.mesh import Mesh, Region
 from winkcam.vision.reading import PORTRAIT_PX, Reading, Sighting
 from winkcam.vision.workers import EYE_MODELS, MESHES
 
@@ -22,29 +24,41 @@ FACE_SHARE = 0.56
 """The share of a portrait's height that a face is framed to fill."""
 CENTRED = Region.of_face(PORTRAIT_PX / 2, PORTRAIT_PX / 2, FACE_SHARE * PORTRAIT_PX)
 
-# The mesh runs again once it is this old and the eyes' surroundings have changed by this share of their contrast.
-_MESH_DUE = ((0.0, 0.45), (0.06, 0.22), (0.19, 0.0))
+_RECENT_MESH_S, _OLDEST_MESH_S = 0.09, 0.22
+_SMALL_CHANGE, _LARGE_CHANGE = 0.25, 0.5
+"""Of the picture around the eyes since the mesh ran, as a share of its contrast."""
+_LID_MOVE = 0.25
+_NOISE = 2.0
+_EYE_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in ("shut", "hidden", "iris_deg")]
 _RETRY_S = 0.09
 _SMALL_PX = PORTRAIT_PX // 4
 
 
+class _Fit(NamedTuple):
+    """What the mesh found when it last ran, and how the eyes looked then."""
+
+    measures: dict[str, float]
+    patch_matrices: NDArray[np.float64]
+    around_eyes: Image
+    contrast: float
+    eyes: list[float]
+
+
 class FaceReader:
-    def __init__(self, region: Region = CENTRED) -> None:
-        self.region = region
+    def __init__(self) -> None:
+        self.region = CENTRED
         """Where in the portrait the face was last seen."""
-        self._mesh: Mesh | None = None
+        self._fit: _Fit | None = None
         self._meshed_s = -math.inf
-        self._measures: dict[str, float] = {}
-        self._meshed_eyes: Image | None = None
         self._previous: Image | None = None
 
     @property
     def found(self) -> bool:
-        return self._mesh is not None
+        return self._fit is not None
 
     def look_at(self, region: Region) -> None:
         """Drop what is being followed and start again there."""
-        self.region, self._mesh, self._meshed_s = region, None, -math.inf
+        self.region, self._fit, self._meshed_s = region, None, -math.inf
 
     def reframe(self, region: Region) -> None:
         """The portrait has been moved, and the face now lies there."""
@@ -54,40 +68,38 @@ class FaceReader:
         """The fields of a `Reading` that come from the portrait's pixels."""
         grey = cast(Image, cv2.cvtColor(portrait, cv2.COLOR_RGB2GRAY))
         small = resized(grey, _SMALL_PX, _SMALL_PX)
-        eyes = self._eyes_at_old_mesh(t_s, grey, small)
-        if eyes is None and (self._mesh or t_s - self._meshed_s > _RETRY_S):
-            eyes = self._eyes_at_new_mesh(t_s, portrait, grey, small)
+        eyes = self._eyes_by_old_fit(t_s, grey, small)
+        if eyes is None and (self._fit or t_s - self._meshed_s > _RETRY_S):
+            self._fit, self._meshed_s = self._new_fit(portrait, grey, small), t_s
         fields = self._picture_measures(small)
-        if eyes is None:
-            return fields
-        with EYE_MODELS.lend() as model:
-            left, right = model.read(eyes[np.newaxis])[0].tolist()
-        fields.update(self._measures, mesh_age_s=t_s - self._meshed_s)
-        fields.update(zip(("left_shut", "left_hidden", "left_iris_deg"), left, strict=True))
-        fields.update(zip(("right_shut", "right_hidden", "right_iris_deg"), right, strict=True))
+        if self._fit:
+            fields.update(self._fit.measures, mesh_age_s=t_s - self._meshed_s)
+            fields.update(zip(_EYE_FIELDS, eyes or self._fit.eyes, strict=True))
         return fields
 
-    def _eyes_at_old_mesh(self, t_s: float, grey: Image, small: Image) -> Image | None:
-        if self._mesh is None or self._meshed_eyes is None or not math.isfinite(self._meshed_s):
+    def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> list[float] | None:
+        """None when it is time for the mesh: the head has moved, or a lid has."""
+        fit, age_s = self._fit, t_s - self._meshed_s
+        if fit is None or age_s >= _OLDEST_MESH_S:
             return None
-        contrast = cv2.meanStdDev(self._meshed_eyes)[1].item() + 2
-        changed = cv2.norm(self._around_eyes(small), self._meshed_eyes, cv2.NORM_L2) / self._meshed_eyes.size**0.5
-        if any(t_s - self._meshed_s >= age_s and changed / contrast >= share for age_s, share in _MESH_DUE):
+        changed = cv2.norm(self._around_eyes(small), fit.around_eyes) / fit.around_eyes.size**0.5 / fit.contrast
+        if changed >= (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
             return None
-        return cut_eye_patches(grey, self._mesh.points)
+        eyes = _read_eyes(grey, fit.patch_matrices)
+        lids_moved = max(abs(now - then) for now, then in zip(eyes[SHUT::3], fit.eyes[SHUT::3], strict=True))
+        return eyes if lids_moved < _LID_MOVE else None
 
-    def _eyes_at_new_mesh(self, t_s: float, portrait: Image, grey: Image, small: Image) -> Image | None:
+    def _new_fit(self, portrait: Image, grey: Image, small: Image) -> _Fit | None:
         with MESHES.lend() as face_mesh:
             mesh = face_mesh.fit(portrait, self.region)
-            if mesh and not self._mesh:  # A first fit starts from a rough region, and a second one settles it.
+            if mesh and not self._fit:  # A first fit starts from a rough region, and a second one settles it.
                 mesh = face_mesh.fit(portrait, Region.around(mesh.points))
-        self._mesh, self._meshed_s = mesh, t_s
         if mesh is None:
             return None
         self.region = Region.around(mesh.points)
-        self._measures = _mesh_measures(mesh.points) | {"presence": mesh.presence}
-        self._meshed_eyes = self._around_eyes(small)
-        return cut_eye_patches(grey, mesh.points)
+        matrices, around_eyes = patch_to_image(mesh.points), self._around_eyes(small)
+        contrast = cv2.meanStdDev(around_eyes)[1].item() + _NOISE
+        return _Fit(_mesh_measures(mesh), matrices, around_eyes, contrast, _read_eyes(grey, matrices))
 
     def _around_eyes(self, small: Image) -> Image:
         return self._face_part(small, half_width=0.36, top=-0.34, bottom=0.0)
@@ -109,8 +121,15 @@ class FaceReader:
         }
 
 
-def _mesh_measures(points: Points) -> dict[str, float]:
-    measures = head_pose(points)._asdict()
+def _read_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> list[float]:
+    patches = np.array([[cut(grey, matrix, PATCH_WIDTH, PATCH_HEIGHT) for matrix in patch_matrices]])
+    with EYE_MODELS.lend() as model:
+        return cast(list[float], model.read(patches).ravel().tolist())
+
+
+def _mesh_measures(mesh: Mesh) -> dict[str, float]:
+    points = mesh.points
+    measures = head_pose(points)._asdict() | {"presence": mesh.presence}
     measures["left_lid"], measures["left_pupil"] = lid_and_pupil(points, LEFT_EYE)
     measures["right_lid"], measures["right_pupil"] = lid_and_pupil(points, RIGHT_EYE)
     measures["brows"], measures["pucker"] = brows_and_pucker(points)

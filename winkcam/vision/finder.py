@@ -44,8 +44,15 @@ def _centres(start: float, length: float, side: float, wraps: bool = False) -> l
 
 def find_faces(frame: Frame, lens: Lens, tile: Box) -> list[Region]:
     """The faces in a tile, in pixels of the unrolled picture."""
+    pixels = lens.cut(frame, tile, DETECTOR_INPUT_PX, DETECTOR_INPUT_PX)
+    if not lens.wraps:  # A close-up's edges, repeated into the margin, hide the face from the detector.
+        corner, opposite = (
+            in_cut(Region(x, y, 0), tile, DETECTOR_INPUT_PX) for x, y in ((0, 0), lens.unrolled_size(frame))
+        )
+        pixels[: max(int(corner.y), 0)] = pixels[max(math.ceil(opposite.y), 0) :] = 0
+        pixels[:, : max(int(corner.x), 0)] = pixels[:, max(math.ceil(opposite.x), 0) :] = 0
     with DETECTORS.lend() as detector:
-        faces = detector.find(lens.cut(frame, tile, DETECTOR_INPUT_PX, DETECTOR_INPUT_PX))
+        faces = detector.find(pixels)
     return [in_picture(face, tile, DETECTOR_INPUT_PX) for face in faces]
 
 

@@ -1,11 +1,15 @@
 """Head pose, lids and pupils from the mesh's landmarks."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from winkcam.vision.mesh import Points
+
+LANDMARKS = 478
 
 # Pairs that mirror each other and hardly move with expression: eye corners, temples, cheeks, sides of the nose.
 _RIGHT_SIDE = [33, 133, 127, 234, 93, 21, 54, 116, 129]
@@ -24,18 +28,33 @@ class EyeOutline(NamedTuple):
     """Landmark numbers. The corners run toward the picture's right."""
 
     corners: tuple[int, int]
-    upper_lid: list[int]
-    lower_lid: list[int]
+    upper_lid: tuple[int, ...]
+    lower_lid: tuple[int, ...]
     pupil: int
 
 
-LEFT_EYE = EyeOutline((362, 263), [385, 386, 387], [380, 374, 373], 473)
-RIGHT_EYE = EyeOutline((33, 133), [158, 159, 160], [153, 145, 144], 468)
+LEFT_EYE = EyeOutline((362, 263), (385, 386, 387), (380, 374, 373), 473)
+RIGHT_EYE = EyeOutline((33, 133), (158, 159, 160), (153, 145, 144), 468)
+
+
+def differences(*pairs: tuple[Sequence[int], Sequence[int]]) -> NDArray[np.float32]:
+    """A matrix whose rows each take the mean of some landmarks from the mean of others: one product does them all."""
+    matrix = np.zeros((len(pairs), LANDMARKS), np.float32)
+    for row, (plus, minus) in zip(matrix, pairs, strict=True):
+        row[list(plus)] += 1 / len(plus)
+        row[list(minus)] -= 1 / len(minus)
+    return matrix
+
+
+_HEAD_AXES = differences((_LEFT_SIDE, _RIGHT_SIDE), (_UNDER_NOSE, _FOREHEAD))
+_EYE_AXES = {
+    eye: differences((eye.corners[1:], eye.corners[:1]), (eye.lower_lid, eye.upper_lid), ([eye.pupil], eye.corners))
+    for eye in (LEFT_EYE, RIGHT_EYE)
+}
 
 
 def head_pose(points: Points) -> HeadPose:
-    x, y, z = (points[_LEFT_SIDE] - points[_RIGHT_SIDE]).sum(axis=0).tolist()
-    down_x, down_y, down_z = (points[_UNDER_NOSE] - points[_FOREHEAD]).sum(axis=0).tolist()
+    (x, y, z), (down_x, down_y, down_z) = (_HEAD_AXES @ points).tolist()
     ahead = (down_y * z - down_z * y, down_z * x - down_x * z, down_x * y - down_y * x)
     return HeadPose(
         yaw_deg=math.degrees(math.atan2(ahead[0], -ahead[2])),
@@ -46,13 +65,7 @@ def head_pose(points: Points) -> HeadPose:
 
 def lid_and_pupil(points: Points, eye: EyeOutline) -> tuple[float, float]:
     """The gap between the lids, and the pupil's offset from the middle of the eye, both in eye widths."""
-    start, end = points[eye.corners[0]], points[eye.corners[1]]
-    across = end - start
-    seen_width = math.hypot(across[0], across[1]) or 1.0
-    along = across[:2] / seen_width
-    gap = (points[eye.lower_lid, :2] - points[eye.upper_lid, :2]).mean(axis=0)
+    (x, y, z), (gap_x, gap_y, _), (pupil_x, pupil_y, _) = (_EYE_AXES[eye] @ points).tolist()
     # The width in three dimensions does not shrink as the head turns.
-    width = float(np.linalg.norm(across)) or 1.0
-    lid = float(gap[1] * along[0] - gap[0] * along[1]) / width
-    pupil = float((points[eye.pupil, :2] - (start[:2] + end[:2]) / 2) @ along) / width
-    return lid, pupil
+    scale = math.hypot(x, y) * math.hypot(x, y, z) or 1.0
+    return (gap_y * x - gap_x * y) / scale, (pupil_x * x + pupil_y * y) / scale
