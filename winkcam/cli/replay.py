@@ -57,7 +57,7 @@ class _VideoOptions(NamedTuple):
 @options.layout
 @options.fov
 @options.signal
-@click.option("--profile", "profiles", multiple=True, callback=detect._by_seat, metavar="SEAT=NAME")
+@options.profiles
 def command(
     path: Path | None,
     as_json: bool,

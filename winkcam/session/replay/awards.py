@@ -18,13 +18,14 @@ class Award(NamedTuple):
 
 
 def give_awards(story: Story, name_of: NameOf) -> list[Award]:
-    smoothest = _smoothest(story, name_of)
-    return [
-        smoothest,
-        _sharpest(story, name_of),
-        _unseen(story, name_of, smoothest.signal),
-        _best_bluff(story, name_of),
-    ]
+    """Only those that this kind of recording can tell: two need the moves, and one needs at least the calls."""
+    smoothest, game = _smoothest(story, name_of), story.timeline.game
+    if game is None:
+        return [smoothest]
+    unseen = _unseen(story, name_of, smoothest.signal)
+    if game.start.referee_only:
+        return [smoothest, unseen]
+    return [smoothest, _sharpest(story, name_of), unseen, _best_bluff(story, name_of)]
 
 
 def _length_s(wink: Wink) -> float:

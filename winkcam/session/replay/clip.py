@@ -45,7 +45,8 @@ def dispute_clip(ruling: Ruling, name_of: NameOf) -> Clip:
     """The signal that the ruling turned on; where there was none, the whole time that was watched for one."""
     finding = ruling.finding
     signal = finding.proof or max(finding.signals, key=lambda signal: signal.confidence, default=None)
-    span, slowed = _around(signal) if signal else (Span(*sorted(finding.question.watch)), None)
+    start_s, end_s = finding.question.watch
+    span, slowed = _around(signal) if signal else (Span(max(0.0, min(start_s, end_s - _RUN_UP_S)), end_s), None)
     caption = Caption(words.ask(ruling, name_of), f"{VERDICT_WORDS[ruling.verdict]}. {explain(ruling, name_of)}")
     return Clip((finding.question.accused, finding.question.seeker), caption, span, slowed, ruling.verdict)
 
@@ -54,7 +55,7 @@ def shots(clip: Clip, read: ReadFaces, fps: int) -> Iterator[Shot]:
     passes = [(clip.span, 1), (clip.slowed, SLOWED)] if clip.slowed else [(clip.span, 1)]
     with closing(Projector(read, clip.players)) as projector:
         for span, slowness in passes:
-            for number in range(round((span.end_s - span.start_s) * slowness * fps)):
+            for number in range(max(1, round((span.end_s - span.start_s) * slowness * fps))):
                 t_s = span.start_s + number / fps / slowness
                 faces = projector.at(t_s)
                 yield Shot(t_s, [faces[player] for player in clip.players], slowness > 1)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from winkcam.errors import InputError
 from winkcam.game import PublicView, public_view
-from winkcam.session.live.opening import THRESHOLDS_NAME
 from winkcam.session.replay import marks
 from winkcam.session.replay.stored import player_names
 from winkcam.session.store import folders
@@ -56,7 +55,7 @@ def delete_session(folder: Path) -> None:
     except OSError as error:
         raise InputError(folder, f"cannot be deleted: {error.strerror}") from error
     with suppress(OSError):
-        Path(lock.lock_file).unlink(missing_ok=True)
+        (folder / folders.LOCK_NAME).unlink(missing_ok=True)
         folder.rmdir()
 
 
@@ -67,7 +66,7 @@ def _delete_contents(folder: Path) -> None:
         shutil.rmtree(view_folder)
     with suppress(OSError):
         faces.rmdir()
-    for name in (marks.FILE_NAME, THRESHOLDS_NAME, folders.PLAN_NAME, JOURNAL_NAME):
+    for name in (marks.FILE_NAME, folders.THRESHOLDS_NAME, folders.PLAN_NAME, JOURNAL_NAME):
         (folder / name).unlink(missing_ok=True)
 
 

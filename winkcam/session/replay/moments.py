@@ -91,4 +91,7 @@ def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf)
         detail = f"{signal.eye.capitalize()} eye, {measures}" if signal.eye else measures
     if wink and story.timeline.game:
         detail = f"{words.describe_fate(wink, name_of)} {detail}"
-    return Caption(words.describe_signal(signal, name_of), detail)
+    target = wink.target if wink else next(iter(signal.targets), None)
+    if others := [name_of(other) for other in signal.targets if other != target]:
+        detail += f" It may have been for {' or '.join(others)}."
+    return Caption(f"{words.who_signalled(signal, target, name_of)}.", detail)

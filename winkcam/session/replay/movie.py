@@ -2,30 +2,35 @@
 
 from collections.abc import Callable, Iterable
 from io import BytesIO
-from typing import NamedTuple
 
 import av
 from PIL import Image
 
+Film = Callable[[int], Iterable[Image.Image]]
+"""Gives a clip's pictures at a number of frames a second."""
 
-class MovieFormat(NamedTuple):
-    fps: int
-    encode: Callable[[Iterable[Image.Image], int], bytes]
+_GIF_FPS = 25  # a GIF counts time in hundredths of a second, so it cannot run at 30
+_MP4_FPS = 30
+_SAMPLE_PX = (128, 96)
 
 
-def _gif(pictures: Iterable[Image.Image], fps: int) -> bytes:
-    first, *rest = (picture.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE) for picture in pictures)
+def gif(film: Film) -> bytes:
+    """One palette serves the whole clip: finding one is slow, and a change of palette flickers."""
+    samples = [picture.resize(_SAMPLE_PX, Image.Resampling.NEAREST).tobytes() for picture in film(2)]
+    sheet = Image.frombytes("RGB", (_SAMPLE_PX[0], _SAMPLE_PX[1] * len(samples)), b"".join(samples))
+    palette = sheet.quantize(255, Image.Quantize.MEDIANCUT)  # one is left to mean "as before"
+    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in film(_GIF_FPS))
     data = BytesIO()
-    first.save(data, "GIF", save_all=True, append_images=rest, duration=1000 // fps, loop=0)
+    first.save(data, "GIF", save_all=True, append_images=rest, duration=1000 // _GIF_FPS, loop=0)
     return data.getvalue()
 
 
-def _mp4(pictures: Iterable[Image.Image], fps: int) -> bytes:
+def mp4(film: Film) -> bytes:
     data = BytesIO()
     with av.open(data, "w", format="mp4") as container:
-        stream = container.add_stream("libx264", rate=fps, options={"crf": "20", "preset": "veryfast"})
+        stream = container.add_stream("libx264", rate=_MP4_FPS, options={"crf": "20", "preset": "veryfast"})
         stream.pix_fmt = "yuv420p"  # the one that every player decodes
-        for number, picture in enumerate(pictures):
+        for number, picture in enumerate(film(_MP4_FPS)):
             if number == 0:
                 stream.width, stream.height = picture.size
             frame = av.VideoFrame.from_image(picture)  # type: ignore[no-untyped-call]
@@ -35,5 +40,4 @@ def _mp4(pictures: Iterable[Image.Image], fps: int) -> bytes:
     return data.getvalue()
 
 
-# A GIF counts time in hundredths of a second, so it cannot run at 30 frames a second.
-MOVIE_FORMATS = {".gif": MovieFormat(25, _gif), ".mp4": MovieFormat(30, _mp4)}
+ENCODERS = {".gif": gif, ".mp4": mp4}

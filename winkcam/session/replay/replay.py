@@ -48,6 +48,12 @@ class Replay:
         """Whether the game may yet be played on."""
         return self.timeline.game is not None and not self.timeline.game.over
 
+    @property
+    def first_s(self) -> float:
+        """Where there begins to be something to see."""
+        times_s = [*(line.start_s for line in self.timeline.evidence), *(step.move.t for step in self.timeline.steps)]
+        return min(times_s, default=0.0) if self.faces else 0.0
+
     def signal_of(self, player: str) -> str:
         return self.timeline.game.start.signal_of(player) if self.timeline.game else self._signal
 

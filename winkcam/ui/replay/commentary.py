@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from winkcam.session.replay.moments import Caption
 from winkcam.ui.kit import colours as c
-from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, row
+from winkcam.ui.kit.boxes import Panel, clear, column, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
+from winkcam.ui.replay.paragraph import Paragraph
 
 
 class Action(NamedTuple):
@@ -18,17 +19,15 @@ class Action(NamedTuple):
 
 class Commentary(Panel):
     def __init__(self) -> None:
-        self.headline, self.detail = Label("", "large"), Label("", "small", c.MUTED, wrap=True)
+        self.headline, self.detail = Label("", "large"), Paragraph()
         self._buttons = row(spacing=4)
         self.buttons: list[Button] = []
         self._actions: Sequence[Action] = ()
-        super().__init__(
-            column(row((self.headline, 1), self._buttons), self.detail, STRETCH, spacing=0, margin=(16, 6))
-        )
+        super().__init__(column(row((self.headline, 1), self._buttons), (self.detail, 1), spacing=0, margin=(16, 6)))
 
     def say(self, caption: Caption, actions: Sequence[Action] = (), outline: str = c.LINE) -> None:
         self.headline.setText(caption.headline)
-        self.detail.setText(caption.detail)
+        self.detail.set_text(caption.detail)
         self.set_outline(outline)
         same_buttons = [action.text for action in actions] == [action.text for action in self._actions]
         self._actions = actions

@@ -7,7 +7,7 @@ from winkcam.errors import InputError
 from winkcam.game import Signal
 from winkcam.session.replay.clip import dispute_clip, shots, wink_clip
 from winkcam.session.replay.moments import Moment
-from winkcam.session.replay.movie import MOVIE_FORMATS
+from winkcam.session.replay.movie import ENCODERS
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.spreadsheet import events_csv
 from winkcam.ui.replay.clip_art import ClipArt
@@ -23,13 +23,13 @@ def export_clip(replay: Replay, moment: Moment, path: Path) -> None:
         """A name that no font here can draw, such as an emoji, gives way to the colour."""
         return lettered(replay.timeline.name_of(player), _NAME_PX)[0] or player.capitalize()
 
-    movie, subject = MOVIE_FORMATS[path.suffix.lower()], moment.signal or moment.ruling
+    faces, subject = replay.faces, moment.signal or moment.ruling
     assert subject is not None
     clip = wink_clip(subject, replay.story, name_of) if isinstance(subject, Signal) else dispute_clip(subject, name_of)
-    if replay.faces is None or next(replay.faces(clip.players[0], *clip.span), None) is None:
+    if faces is None or next(faces(clip.players[0], *clip.span), None) is None:
         raise InputError(replay.path, f"holds no video of {replay.timeline.name_of(clip.players[0])} at that time")
-    pictures = map(ClipArt(clip, name_of).picture, shots(clip, replay.faces, movie.fps))
-    _write(replay, path, movie.encode(pictures, movie.fps))
+    art, encode = ClipArt(clip, name_of), ENCODERS[path.suffix.lower()]
+    _write(replay, path, encode(lambda fps: map(art.picture, shots(clip, faces, fps))))
 
 
 def export_events(replay: Replay, path: Path) -> None:

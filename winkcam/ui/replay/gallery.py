@@ -76,10 +76,17 @@ class _Overlay(QWidget):
             for signal in self.signals:
                 self._paint_signal(painter, signal)
             for player, words in self.badges.items():
-                corner = self._rect(player).topRight() + QPointF(-px(21), px(21))
-                badge, radius = paint.square(corner, px(30)), px(6 if self._keys else 15)
-                paint.rounded(painter, badge, radius, c.IVORY if self._keys else c.GOLD, paint.pen(c.INK, px(2)))
-                paint.text(painter, paint.inset(badge, px(3)), words, px(17), c.INK, "bold", shrink_to=0.6)
+                self._paint_badge(painter, self._rect(player), words)
+
+    def _paint_badge(self, painter: QPainter, face: QRectF, words: str) -> None:
+        width, height = (px(34), px(34)) if self._keys else (px(54), px(24))
+        badge = QRectF(face.right() - px(7) - width, face.top() + px(7), width, height)
+        if self._keys:
+            paint.rounded(painter, badge, px(7), c.IVORY, paint.pen(c.INK, px(2)))
+            paint.text(painter, badge, words, px(20), c.INK, "bold")
+        else:
+            paint.rounded(painter, badge, height / 2, theme.colour(c.NIGHT, 0.8))
+            paint.text(painter, badge, f"{words} pts" if words != "1" else "1 pt", px(14), c.GOLD, "bold")
 
     def _rect(self, player: str) -> QRectF:
         return QRectF(self._views[player].geometry())

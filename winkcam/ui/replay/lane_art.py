@@ -1,5 +1,7 @@
 """How each thing on a lane is drawn. The legend uses the same drawings."""
 
+from collections.abc import Callable
+
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QBrush, QPainter, QPolygonF
 
@@ -31,7 +33,7 @@ def paint_signal(painter: QPainter, rect: QRectF, player: str, *, sure: bool, ma
     elif sure:
         paint.rounded(painter, rect, radius, tint, paint.pen(c.IVORY if mark else c.NIGHT, px(2 if mark else 1)))
     else:
-        paint.rounded(painter, paint.inset(rect, px(1)), radius, c.PANEL, paint.pen(tint, px(1.5)))
+        paint.rounded(painter, paint.inset(rect, px(1)), radius, None, paint.pen(tint, px(1.5)))
 
 
 def paint_step(painter: QPainter, rect: QRectF, step: Step) -> None:
@@ -82,11 +84,16 @@ def paint_legend(painter: QPainter, rect: QRectF, *, moves: bool) -> None:
     side, size = px(14), px(12.5)
     narrow = QRectF(side / 4, 0, side / 2, side)
     box = QRectF(0, 0, side, side)
-    entries = [
+
+    def gap(partial: bool) -> None:
+        paint.rounded(painter, paint.inset(box, -px(1)), px(2), c.LINE)
+        paint_gap(painter, box, partial)
+
+    entries: list[tuple[str, Callable[[], None]]] = [
         ("signal", lambda: paint_signal(painter, narrow, "", sure=True)),
         ("doubt", lambda: paint_signal(painter, narrow, "", sure=False)),
-        ("gap", lambda: paint_gap(painter, box, partial=False)),
-        ("gap to one side", lambda: paint_gap(painter, box, partial=True)),
+        ("gap", lambda: gap(partial=False)),
+        ("gap to one side", lambda: gap(partial=True)),
     ]
     if moves:
         entries += [
@@ -99,7 +106,7 @@ def paint_legend(painter: QPainter, rect: QRectF, *, moves: bool) -> None:
     painter.save()
     painter.translate(rect.left(), rect.center().y() - side / 2)
     for words, draw in entries:
-        draw()  # type: ignore[no-untyped-call]
+        draw()
         painter.translate(side + px(5), 0)
         paint.text(painter, QRectF(0, 0, rect.width(), side), words, size, c.MUTED, align=paint.Align.AlignLeft)
         painter.translate(painter.fontMetrics().horizontalAdvance(words) + px(14), 0)

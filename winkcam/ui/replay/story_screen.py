@@ -20,6 +20,7 @@ from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label, short_name
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.replay.keys import bind_keys
+from winkcam.ui.replay.paragraph import Paragraph
 from winkcam.ui.replay.story_art import paint_circle, paint_figures
 
 _NO_MARKS = "Did the camera get one wrong? Mark it in the replay, and its accuracy in this game appears here."
@@ -29,15 +30,14 @@ class AwardCard(Panel):
     def __init__(self, award: Award, name: str, key: str, watch: Callable[[], object]) -> None:
         self.face = FaceView(award.player)
         self.watch = Button("Watch", watch, size="small", key=key)
-        self.reason = Label(award.reason, "small", c.MUTED, wrap=True)
+        self.reason = Paragraph(award.reason)
         winner = Label(name, "large", c.livery(award.player).hex if award.player else c.MUTED)
         beside = column(STRETCH, winner, row(self.watch, STRETCH), STRETCH, spacing=6)
         super().__init__(
             column(
                 Label(award.title, "heading", c.GOLD if award.player else c.MUTED),
                 row(fix_size(self.face, 112, 112), (beside, 1)),
-                self.reason,
-                STRETCH,
+                (self.reason, 1),
                 spacing=4,
                 margin=(14, 8),
             ),
@@ -76,7 +76,7 @@ class StoryScreen(QWidget):
         title = Label("Who winked at whom", "body", c.GOLD, centred=True)
         circle = Panel(column(title, (Drawing(partial(paint_circle, story=replay.story)), 1), spacing=0, margin=8))
         self.accuracy = Label(marks_summary(replay) or _NO_MARKS, "small", c.MUTED, centred=True)
-        awards = row(*[(fix_size(card, height=246), 1) for card in self.cards])
+        awards = row(STRETCH, *[fix_size(card, 300, 246) for card in self.cards], STRETCH)
         lower = row((figures, 2), (circle, 1))
         self.setLayout(column(header, awards, (lower, 1), self.accuracy, spacing=10, margin=(16, 10)))
 

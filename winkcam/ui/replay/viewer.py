@@ -8,12 +8,13 @@ from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
-from winkcam.game import Signal
+from winkcam.game import Signal, Span
 from winkcam.game.wording import signal_words
 from winkcam.session.replay.clip import dispute_clip
 from winkcam.session.replay.marks import Marks, missed_signal
 from winkcam.session.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.session.replay.replay import Replay
+from winkcam.session.replay.timeline import Gap
 from winkcam.session.replay.words import clock, counted
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
@@ -45,6 +46,7 @@ class Viewer(QWidget):
         self.moment: Moment | None = None
         """What the commentary is about: the user's choice, until the playhead comes to something else."""
         self._passing: Moment | None = None
+        self._run_up = Span(0.0, 0.0)  # to the chosen moment; what passes on the way is no news
         self._adding: list[str] | None = None  # while a missed signal is being entered: its players so far
         self.playhead, self.exporter = Playhead(replay), Exporter(replay, self)
         self.gallery, self.lanes, self.commentary = Gallery(self._timeline), Lanes(replay), Commentary()
@@ -56,31 +58,22 @@ class Viewer(QWidget):
         self.playhead.moved.connect(self._show_time)
         self.playhead.faces_ready.connect(self.gallery.set_faces)
         self.lanes.sought.connect(self._seek)
-        self.lanes.chosen.connect(self.go_to)
+        self.lanes.chosen.connect(self._clicked)
         self.gallery.tapped.connect(self._pick)
         self.exporter.reported.connect(self.commentary.say)
-        self.playhead.seek(0.0)
-        self._comment()
+        self._choose(None, replay.first_s)
         if replay.notices:
             self.commentary.say(Caption("Please note", " ".join(replay.notices)), outline=c.WARN)
 
     def go_to(self, moment: Moment) -> None:
         """Paused, it shows the moment itself; playing, it takes a run at it."""
-        if self.playhead.playing:
-            self.playhead.seek(moment.t_s - _RUN_UP_S)
-        elif (
-            moment.signal or not 0 <= self.playhead.t_s - moment.t_s <= getattr(moment.subject, "end_s", 0) - moment.t_s
-        ):
-            self.playhead.seek(moment.still_s)
-        self.moment = moment
-        self._comment()
+        self._choose(moment, moment.t_s - _RUN_UP_S if self.playhead.playing else moment.still_s)
 
     def watch(self, moment: Moment) -> None:
         """Play a signal, or the time that a dispute was about."""
         self.playhead.play()
-        self.go_to(moment)
-        if moment.ruling:
-            self._play_from(dispute_clip(moment.ruling, self._name_of).span.start_s, moment)
+        ruling = moment.ruling
+        self._choose(moment, dispute_clip(ruling, self._name_of).span.start_s if ruling else moment.t_s - _RUN_UP_S)
 
     def shutdown(self) -> None:
         self.playhead.shutdown()
@@ -139,14 +132,19 @@ class Viewer(QWidget):
         bind_keys(self, keys)
 
     def _seek(self, t_s: float) -> None:
+        self._choose(moment_at(self.replay.moments, t_s), t_s)
+
+    def _choose(self, moment: Moment | None, t_s: float) -> None:
         self.playhead.seek(t_s)
-        self.moment = self._passing
+        self.moment, self._run_up = moment, Span(t_s, moment.t_s if moment else t_s)
         self._comment()
 
-    def _play_from(self, t_s: float, about: Moment) -> None:
-        self.playhead.seek(t_s)
-        self.moment = about
-        self._comment()
+    def _clicked(self, moment: Moment) -> None:
+        """A click in a gap has already gone to the place clicked."""
+        if isinstance(moment.subject, Gap):
+            self._choose(moment, self.playhead.t_s)
+        else:
+            self.go_to(moment)
 
     def _step(self, direction: int) -> None:
         self.playhead.step(direction, self.moment.player if self.moment else None)
@@ -162,8 +160,7 @@ class Viewer(QWidget):
         t_s = self.playhead.t_s
         if (passing := moment_at(self.replay.moments, t_s)) != self._passing:
             self._passing = passing
-            # On the run-up to a chosen moment, the one before it running out is no news.
-            if passing or not (self.moment and self.moment.t_s > t_s):
+            if not self._run_up.start_s <= t_s < self._run_up.end_s:
                 self.moment = passing
                 self._comment()
         if self.board:

@@ -1,0 +1,38 @@
+"""Text that must be read whole, in a place of fixed size."""
+
+from PyQt6.QtCore import QRectF, Qt
+from PyQt6.QtGui import QColor, QFontMetricsF, QPaintEvent
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from winkcam.ui.kit import colours, paint, theme
+
+_SIZES = (16, 15, 14, 13, 12, 11, 10)
+
+
+class Paragraph(QWidget):
+    """It wraps, and shrinks until it fits. A word too long for a line, such as a path, is broken anywhere."""
+
+    def __init__(self, text: str = "", colour: str = colours.MUTED, *, centred: bool = False) -> None:
+        super().__init__()
+        self.text, self._colour = text, colour
+        self._align = paint.Align.AlignCenter if centred else paint.Align.AlignLeft
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def set_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        room = QRectF(self.rect())
+        for size in _SIZES:
+            font = theme.font(theme.px(size))
+            metrics, flags = QFontMetricsF(font), self._align.value | Qt.TextFlag.TextWordWrap.value
+            if metrics.boundingRect(room, flags, self.text).width() > room.width():
+                flags = self._align.value | Qt.TextFlag.TextWrapAnywhere.value
+            if metrics.boundingRect(room, flags, self.text).height() <= room.height():
+                break
+        with paint.painting(self) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(self._colour))
+            painter.drawText(room, flags, self.text)
