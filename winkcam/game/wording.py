@@ -1,6 +1,6 @@
 """The game in sentences, for the screen, the terminal and the replay. `name_of` turns a colour into a name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from winkcam.game import events as ev
@@ -39,6 +39,13 @@ def signal_words(kind: str) -> SignalWords:
 def listed(names: list[str]) -> str:
     """A, B and C."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def describe_win(winners: Sequence[str], name_of: NameOf = str.capitalize) -> str:
+    names = [name_of(colour) for colour in winners]
+    if len(names) == 1:
+        return f"{names[0]} wins!"
+    return f"{listed(names) if len(names) <= 3 else f'{len(names)} spies'} share the win!"
 
 
 def describe_move(move: ev.Move, name_of: NameOf = str.capitalize) -> str:

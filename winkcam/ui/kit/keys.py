@@ -29,7 +29,7 @@ def key_name(event: QKeyEvent) -> str:
 def press_button(screen: QWidget, key: str) -> bool:
     """Click the screen's button that shows this key. False if there is none."""
     for button in screen.findChildren(Button):
-        if key and button.key == key and button.isVisibleTo(screen) and button.isEnabled():
+        if key and button.key == key and QWidget.isVisibleTo(button, screen) and button.isEnabled():
             button.click()
             return True
     return False
@@ -44,6 +44,10 @@ class KeyedScreen(QWidget):
 
     def handle_key(self, key: str) -> None:
         press_button(self, key)
+
+    def quit(self) -> None:
+        if window := self.window():
+            window.close()
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and (key := key_name(event)):

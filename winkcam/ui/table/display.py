@@ -33,7 +33,7 @@ class TableDisplay(QWidget):
         self.page: QWidget = self.crowd
         self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour])) for p in view.position.players}
         self._names, self._show_keys = names, show_keys
-        self._view = self._view_before = view
+        self.view = self._view_before = view
         self._headline = fix_size(Drawing(self._paint_prompt), height=50)
         self._middle = column(self.crowd)
         for plaque in self.plaques.values():
@@ -53,8 +53,8 @@ class TableDisplay(QWidget):
 
     def present(self, view: PublicView, prompt: Prompt, offered: Collection[str] = ()) -> None:
         """While some players are `offered` as a choice, they carry their numbers and the others are dimmed."""
-        if view != self._view:
-            self._view_before, self._view = self._view, view
+        if view != self.view:
+            self._view_before, self.view = self.view, view
         self.prompt = prompt
         self._headline.update()
         for number, player in enumerate(view.position.players, 1):

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import PublicView
-from winkcam.game.wording import NameOf, listed
+from winkcam.game.wording import NameOf, describe_win
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, row
@@ -26,12 +26,8 @@ _CONFETTI = 46
 def end_page(view: PublicView, name_of: NameOf, buttons: Sequence[Button]) -> QWidget:
     if view.referee_only:
         return page("The masks come off", paint_emblem, [line("The replay shows who got away with what.")], buttons)
-    names = [name_of(colour) for colour in view.winners]
-    title = f"{names[0]} wins!" if len(names) == 1 else f"{listed(names)} share the win!"
-    if len(names) > 3:
-        title = f"{len(names)} spies share the win!"
     podium = Drawing(lambda painter, rect: _paint_podium(painter, rect, view, name_of))
-    heading = Label(title, "title", c.GOLD, centred=True)
+    heading = Label(describe_win(view.winners, name_of), "title", c.GOLD, centred=True)
     return Felt(column(heading, (podium, 1), row(STRETCH, *buttons, STRETCH, spacing=10), margin=(24, 20)))
 
 

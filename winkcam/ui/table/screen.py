@@ -178,7 +178,7 @@ class TableScreen(KeyedScreen):
         if view.over:
             again = Button("Rematch", self.rematch.emit, "primary", key="1")
             others = [Button("Replay", self.replay.emit, key="2"), Button("Change seats", self.set_up.emit, key="3")]
-            return end_page(view, name_of, [again, *others, Button("Quit", self._quit, "quiet", key="Q")])
+            return end_page(view, name_of, [again, *others, Button("Quit", self.quit, "quiet", key="Q")])
         if position.claim:
             yes = choice("Has it", "1", lambda: Show(now_s(), True))
             return pages.show_page(
@@ -201,7 +201,7 @@ class TableScreen(KeyedScreen):
             Button("Full screen", lambda: toggle_full_screen(self), key="F"),
             Button("End the game now", lambda: self._try(lambda: End(self._session.now_s())), key="E"),
             Button(
-                "Quit" if self._view.over or self._view.referee_only else "Quit, and resume later", self._quit, key="Q"
+                "Quit" if self._view.over or self._view.referee_only else "Quit, and resume later", self.quit, key="Q"
             ),
         ]
         self._interlude(
@@ -210,10 +210,6 @@ class TableScreen(KeyedScreen):
 
     def _help_button(self) -> Button:
         return Button("How to play", lambda: self._stack.setCurrentWidget(self._help), key="H")
-
-    def _quit(self) -> None:
-        if window := self.window():
-            window.close()
 
     def _replay_catch(self) -> None:
         if claim := self.entry.accepted_catch:

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from winkcam.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from winkcam.ui.app import MakeScreen
+
+_STRIDE_S = 1.0
+
+
+@click.command("demo")
+@click.option(
+    "--no-window", is_flag=True, help="Print the rulings. This is also what happens where there is no screen."
+)
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Keep the session in this folder."
+)
+def command(no_window: bool, out: Path | None) -> None:
+    """Watch a sample game being refereed.
+
+    The players are rendered, and a script makes their moves. Every wink and every verdict comes from the video.
+
+    \b
+    Examples:
+      winkcam demo
+      winkcam demo --no-window --out sample && winkcam replay sample
+    """
+    from winkcam.ui.desktop import has_screen, prepare_for_qt
+
+    if no_window or not has_screen():
+        _print_game(out)
+        return
+    prepare_for_qt()
+    from winkcam.ui.app import run
+
+    def load() -> "MakeScreen":
+        from winkcam.session.demo.performance import Performance
+        from winkcam.session.demo.script import load_script
+        from winkcam.ui.demo.screen import DemoScreen
+
+        script = load_script()
+        return lambda: DemoScreen(lambda: Performance(script, out))
+
+    run(load)
+
+
+def _print_game(out: Path | None) -> None:
+    from tqdm import tqdm
+
+    from winkcam.game import public_view, wording
+    from winkcam.session.demo.performance import Performance
+    from winkcam.session.demo.script import load_script
+
+    with Performance(load_script(), out) as performance, progress_bar("Refereeing") as show_progress:
+        click.echo("The sample game. A script makes the moves; the verdicts come from the video.\n")
+        while not performance.is_over:
+            beat = performance.advance(_STRIDE_S)
+            show_progress(beat.t_s, performance.length_s)
+            if beat.step:
+                with tqdm.external_write_mode():
+                    clock = f"{int(beat.t_s) // 60}:{int(beat.t_s) % 60:02}"
+                    click.secho(f"{clock}  {wording.describe_step(beat.step)}", bold=beat.hearing is not None)
+    view = public_view(performance.session.game)
+    click.echo("\nFinal score: " + ", ".join(f"{colour.capitalize()} {score}" for colour, score in view.scores.items()))
+    click.echo(wording.describe_win(view.winners))
+    if out:
+        click.echo(f"The session is in {performance.session.folder}")

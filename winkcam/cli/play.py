@@ -1,0 +1,67 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from winkcam.cli import options
+
+if TYPE_CHECKING:
+    from winkcam.ui.app import MakeScreen
+
+
+@click.command("play")
+@click.option(
+    "--camera",
+    "cameras",
+    multiple=True,
+    metavar="NUMBER|FILE|URL",
+    help="Once for each camera, up to four. A file plays at its real pace.",
+)
+@options.layout
+@options.fov
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The session folder. A rematch goes in DIR-2.  [default: in your data folder]",
+)
+@click.option("--no-record", is_flag=True, help="Keep faces only in memory, for disputes. No picture is left behind.")
+@click.option("--full-screen", is_flag=True, help="Start in full screen; F11 switches.")
+def command(
+    cameras: tuple[str, ...],
+    layout: str | None,
+    fov: float | None,
+    out: Path | None,
+    no_record: bool,
+    full_screen: bool,
+) -> None:
+    """Set up the cameras, and referee a game at the table.
+
+    It needs no options: the window leads you through the set-up. If a game was interrupted, it offers to resume it.
+
+    \b
+    Examples:
+      winkcam play
+      winkcam play --camera 0 --camera http://192.168.1.20:8080/video
+      winkcam play --camera 1 --layout panorama --no-record
+    """
+    from winkcam.capture.devices import parse_source
+    from winkcam.capture.layout import Layout, Lens
+    from winkcam.ui.desktop import prepare_for_qt
+
+    sources = [parse_source(camera) for camera in cameras]
+    lens = Lens(Layout(layout or "flat"), fov) if layout or fov else None
+    prepare_for_qt()
+    from winkcam.ui.app import run
+
+    def load() -> "MakeScreen":
+        from winkcam.session.rig import LiveRig
+        from winkcam.session.store.folders import interrupted_session
+        from winkcam.session.store.recording import Recording
+        from winkcam.ui.evening import Evening, Options
+
+        folder = interrupted_session(out)
+        interrupted = Recording(folder) if folder else None
+        return lambda: Evening(LiveRig(), Options(cameras, sources, lens, out, record=not no_record), interrupted)
+
+    run(load, full_screen=full_screen)

@@ -1,0 +1,1 @@
+"""The sample game, refereed from its video."""

@@ -1,0 +1,152 @@
+"""Runs a performance at the video's pace, or as fast as this machine can read it, and stops for each review."""
+
+import time
+from collections.abc import Callable
+
+from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtGui import QImage
+from PyQt6.QtWidgets import QWidget
+
+from winkcam.game import PublicRuling, PublicView, public_view
+from winkcam.session.demo.performance import Beat, Performance
+from winkcam.session.hearing import Hearing
+from winkcam.ui.demo.footage import Footage
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import column, fix_size, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.keys import KeyedScreen
+from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.picture import to_qimage
+from winkcam.ui.review.page import ReviewPage, question
+from winkcam.ui.table import pages, prompts
+from winkcam.ui.table.display import TableDisplay
+from winkcam.ui.table.end_page import end_page
+from winkcam.ui.table.entry import Entry
+
+_FRAME_S = 1 / 30
+_HURRIED_S = 0.25
+_VERDICT_STAYS_S = 5.0
+_WIDEST_FOOTAGE = 1920
+_LAST_WORDS = "Every verdict came from the video. Your turn: run “winkcam play”."
+
+
+class DemoScreen(KeyedScreen):
+    """`open_performance` is called off the UI thread."""
+
+    def __init__(self, open_performance: Callable[[], Performance]) -> None:
+        super().__init__()
+        self.display: TableDisplay | None = None
+        self.review: ReviewPage | None = None
+        self.caption = Label("Finding the players in the video…", "large", colours.GOLD, wrap=True, centred=True)
+        self.is_over = False
+        self._performance: Performance | None = None
+        self._jobs, self._timer = Jobs(), QTimer(self)
+        self._due_s, self._is_hurried = 0.0, False
+        self._pause = Button("Pause", self._go_on, "quiet", size="small", key="Space", checkable=True)
+        self._next = Button("Next", self._hurry, "quiet", size="small", key="Enter")
+        self._timer.setSingleShot(True)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._go_on)
+        bar = fix_size(QWidget(), height=72)
+        bar.setLayout(row(self._pause, (self.caption, 1), self._next))
+        self._layout = column(bar, spacing=4, margin=(14, 8))
+        self.setLayout(self._layout)
+
+        def open_it() -> Performance:
+            self._performance = open_performance()  # Here, so that it is closed even if the window is first.
+            return self._performance
+
+        self._jobs.run(open_it, self._begin)
+
+    def shutdown(self) -> None:
+        self._timer.stop()
+        self._jobs.shutdown()
+        if self._performance:
+            self._performance.close()
+
+    def _begin(self, performance: Performance) -> None:
+        view = public_view(performance.session.game)
+        self.display = TableDisplay(view, performance.session.plan.names, show_keys=False)
+        self._footage = fix_size(Footage(performance.script.sitters), height=180)
+        self._layout.insertWidget(0, self._footage)
+        self._layout.insertWidget(1, self.display, 1)
+        self._show_table(view)
+        self._go_on()
+
+    def _hurry(self) -> None:
+        """To the verdict, or else to the next move."""
+        if self.review and not self.review.is_revealed:
+            self.review.reveal()
+            return
+        self._is_hurried = self.review is None
+        self._pause.setChecked(False)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        performance = self._performance
+        is_reviewing = self.review is not None and not self.review.is_revealed
+        if not performance or self._jobs.busy or self._pause.isChecked() or is_reviewing:
+            return
+        self._timer.stop()
+        if self.review:
+            self._show_table(public_view(performance.session.game))
+        if performance.is_over:
+            return
+        by_s = _HURRIED_S if self._is_hurried else _FRAME_S
+        width = min(round(self.width() * self.devicePixelRatioF()), _WIDEST_FOOTAGE)
+
+        def advance() -> tuple[Beat, QImage | None]:
+            beat = performance.advance(by_s)
+            return beat, to_qimage(beat.picture.rgb(width)) if beat.picture else None
+
+        self._jobs.run(advance, lambda done: self._show_beat(performance, *done))
+
+    def _show_beat(self, performance: Performance, beat: Beat, picture: QImage | None) -> None:
+        self._footage.set_image(picture)
+        self.caption.setText(performance.script.caption_at(beat.t_s))
+        if beat.step:
+            self._is_hurried = False
+            view = public_view(performance.session.game)
+            if beat.hearing and isinstance(view.outcome, PublicRuling):
+                self._show_review(view, beat.hearing, view.outcome)
+                return
+            self._show_table(view)
+        now_s = time.monotonic()
+        # Time that a slow machine loses is not made up later.
+        self._due_s = now_s if self._is_hurried else max(self._due_s + _FRAME_S, now_s - _FRAME_S)
+        self._timer.start(max(0, round(1000 * (self._due_s - now_s))))
+
+    def _show_table(self, view: PublicView) -> None:
+        assert self.display
+        display, position, page = self.display, view.position, None
+        self.review, self.is_over = None, view.over
+        if view.over:
+            page = end_page(view, display.name_of, [Button("Quit", self.quit, "primary", key="Esc")])
+            self.caption.setText(_LAST_WORDS)
+            self._pause.hide()
+            self._next.hide()
+        elif position.claim:
+            page = pages.show_page(position.claim, display.name_of)
+        elif position.disputable:
+            page = pages.offer_page(view, position.disputable, display.name_of)
+        self._footage.setVisible(not view.over)
+        display.crowd.set_position(position)
+        display.present(view, prompts.prompt(Entry(view), display.name_of))
+        display.set_page(page)
+
+    def _show_review(self, view: PublicView, hearing: Hearing, ruling: PublicRuling) -> None:
+        assert self.display
+        display, accused = self.display, ruling.accused
+        prompt = prompts.Prompt(question(accused, ruling.seeker, view.signal_of(accused), display.name_of), accused)
+
+        def show_effect() -> None:
+            display.present(view, prompt)
+            self._timer.start(round(1000 * _VERDICT_STAYS_S))
+
+        self.review = ReviewPage(accused, display.name_of)
+        self.review.revealed.connect(show_effect)
+        self._footage.hide()
+        display.present(display.view, prompt)
+        display.set_page(self.review)
+        self.review.play(hearing, ruling)
