@@ -1,9 +1,8 @@
 """Layouts and fixed sizes in design pixels, which follow the window's scale."""
 
-from collections.abc import Callable
 from typing import TypeVar
 
-from PyQt6.QtCore import QObject, QRectF, pyqtSlot
+from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QPaintEvent
 from PyQt6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QWidget
 
@@ -18,21 +17,6 @@ Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Margin = int | tuple[int, int]
 
 
-class _Follower(QObject):
-    """Calls `apply` now and at each change of scale, for as long as its owner lives."""
-
-    def __init__(self, owner: QObject, apply: Callable[[], None]) -> None:
-        super().__init__()
-        QObject.setParent(self, owner)
-        self._apply = apply
-        theme.scale().changed.connect(self._follow)
-        apply()
-
-    @pyqtSlot()
-    def _follow(self) -> None:
-        self._apply()
-
-
 def _space(layout: QLayout, spacing: int, margin: Margin) -> None:
     across, down = (margin, margin) if isinstance(margin, int) else margin
 
@@ -40,7 +24,7 @@ def _space(layout: QLayout, spacing: int, margin: Margin) -> None:
         layout.setSpacing(px(spacing))
         layout.setContentsMargins(px(across), px(down), px(across), px(down))
 
-    _Follower(layout, apply)
+    theme.follow_scale(layout, apply)
 
 
 def row(*items: Item, spacing: int = 12, margin: Margin = 0) -> QBoxLayout:
@@ -64,7 +48,7 @@ def fix_size(widget: W, width: int | None = None, height: int | None = None) -> 
         if height is not None:
             widget.setFixedHeight(px(height))
 
-    _Follower(widget, apply)
+    theme.follow_scale(widget, apply)
     return widget
 
 

@@ -50,7 +50,7 @@ class Button(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        theme.scale().changed.connect(self.updateGeometry)
+        theme.follow_scale(self, self.updateGeometry)
         if on_click:
             self.on_click(on_click)
 

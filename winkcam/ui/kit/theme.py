@@ -3,11 +3,12 @@
 Screens are designed for 1280x720. Every length is written in those *design pixels* and goes through `px`.
 """
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtCore import QObject, pyqtSignal, pyqtSlot
 from PyQt6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PyQt6.QtWidgets import QApplication
 
@@ -43,6 +44,25 @@ class Scale(QObject):
 @cache
 def scale() -> Scale:
     return Scale()
+
+
+class _Follower(QObject):
+    """Qt drops the connection with this object; one made straight to a widget's method would outlive the widget."""
+
+    def __init__(self, apply: Callable[[], object]) -> None:
+        super().__init__()
+        self._apply = apply
+        scale().changed.connect(self._follow)
+
+    @pyqtSlot()
+    def _follow(self) -> None:
+        self._apply()
+
+
+def follow_scale(owner: QObject, apply: Callable[[], object]) -> None:
+    """Call `apply` now and at each change of scale, for as long as `owner` lives."""
+    QObject.setParent(_Follower(apply), owner)
+    apply()
 
 
 def px(design_px: float) -> int:

@@ -1,6 +1,6 @@
 """The verdict, brought down like a rubber stamp."""
 
-from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
+from PyQt6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation
 from PyQt6.QtGui import QPainter, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
@@ -17,6 +17,7 @@ class Stamp(QWidget):
         super().__init__()
         self.words, self._colour = "", colours.GOLD
         self._fall = QVariantAnimation()
+        QObject.setParent(self._fall, self)
         self._fall.setStartValue(0.0)
         self._fall.setEndValue(1.0)
         self._fall.setDuration(_FALL_MS)

@@ -50,7 +50,7 @@ class Plaque(QWidget):
         self.state = state
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.setAccessibleName(state.name)
-        theme.scale().changed.connect(self.updateGeometry)
+        theme.follow_scale(self, self.updateGeometry)
 
     def set_state(self, state: PlaqueState) -> None:
         if state != self.state:
