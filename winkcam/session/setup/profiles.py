@@ -18,7 +18,9 @@ from winkcam.vision.seating import EyeLevels, EyeProfile
 
 FORMAT = 1
 MAX_NAME_LENGTH = 40
-_HEADING = "# A winkcam player. `open` and `shut` are the eye model's readings; `threshold` and `gap` lie from 0 to 1.\n"
+_HEADING = (
+    "# A winkcam player. `open` and `shut` are the eye model's readings; `threshold` and `gap` lie from 0 to 1.\n"
+)
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -1,0 +1,55 @@
+"""`winkcam calibrate`: the set-up's steps, with no game after them."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from winkcam.cli import options
+
+if TYPE_CHECKING:
+    from winkcam.session.setup.profiles import Profile
+    from winkcam.ui.app import MakeScreen
+
+
+@click.command("calibrate")
+@click.option(
+    "--camera",
+    "cameras",
+    multiple=True,
+    metavar="NUMBER|FILE|URL",
+    help="Once for each camera, up to four. A file plays at its real pace.",
+)
+@options.layout
+@options.fov
+def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> None:
+    """Calibrate one to eight players, and save their profiles.
+
+    In `winkcam play`, a player who picks or types their name then starts with their own eye levels.
+
+    \b
+    Examples:
+      winkcam calibrate
+      winkcam calibrate --camera 1 --layout panorama
+    """
+    from winkcam.capture.devices import parse_source
+    from winkcam.capture.layout import Layout, Lens
+    from winkcam.ui.desktop import prepare_for_qt
+
+    sources = [parse_source(camera) for camera in cameras]
+    lens = Lens(Layout(layout or "flat"), fov) if layout or fov else None
+    prepare_for_qt()
+    from winkcam.ui.app import run
+
+    saved: list[Profile] = []
+
+    def load() -> "MakeScreen":
+        from winkcam.session.rig import LiveRig
+        from winkcam.ui.setup.calibrate_screen import CalibrateScreen
+
+        return lambda: CalibrateScreen(LiveRig(), sources, lens, saved.extend)
+
+    run(load)
+    for profile in saved:
+        click.echo(f"Saved {profile.name}{'' if profile.eyes else ', not calibrated,'} in {profile.path}")
+    if not saved:
+        click.echo("No profile was saved.")

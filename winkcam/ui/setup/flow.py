@@ -1,0 +1,214 @@
+"""The frame round the steps: their tabs, the way on, and the start of the game."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PyQt6.QtCore import QTimer, pyqtSignal
+from PyQt6.QtGui import QHideEvent, QShowEvent
+from PyQt6.QtWidgets import QStackedWidget, QWidget
+
+from winkcam.capture.layout import Lens
+from winkcam.capture.source import Source
+from winkcam.errors import InputError
+from winkcam.game import MIN_PLAYERS
+from winkcam.session.plan import TablePlan
+from winkcam.session.rig import Rig
+from winkcam.session.setup.profiles import Profile
+from winkcam.session.setup.table_setup import TableSetup
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import column, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.keys import KeyedScreen
+from winkcam.ui.kit.label import Label
+from winkcam.ui.setup.calibration_page import CalibrationPage
+from winkcam.ui.setup.cameras_page import CamerasPage
+from winkcam.ui.setup.options_page import OptionsPage
+from winkcam.ui.setup.page import Page
+from winkcam.ui.setup.practice_page import PracticePage
+from winkcam.ui.setup.seats_page import SeatsPage
+from winkcam.ui.setup.sight_page import SightPage
+
+_TICK_MS = 66
+_RECORDED = "Faces are recorded during the game, for disputes and the replay. The recording stays on this computer."
+_NOT_RECORDED = "Faces are kept in memory during the game, for disputes. No picture is saved, or leaves this computer."
+_PROFILES_ONLY = "No picture is saved, or leaves this computer. A profile holds only a name and a few numbers."
+
+
+class SetupFlow(KeyedScreen):
+    """Its owner keeps it between games, calls `shutdown`, and closes the rig. With `calibrate_only` no game follows."""
+
+    finished = pyqtSignal(TablePlan, arguments=["plan"])
+    cancelled = pyqtSignal(arguments=[])
+
+    def __init__(
+        self,
+        rig: Rig,
+        cameras: Sequence[Source] = (),
+        lens: Lens | None = None,
+        *,
+        record: bool = True,
+        calibrate_only: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setup = setup = TableSetup(rig, cameras, lens)
+        self.saved: dict[object, Profile] = {}
+        """The profiles that were written, by file."""
+        self._calibrate_only, self._is_open, self._save_error = calibrate_only, False, ""
+        privacy = _PROFILES_ONLY if calibrate_only else _RECORDED if record else _NOT_RECORDED
+        self.cameras, self.seats, self.sight = CamerasPage(setup), SeatsPage(setup, privacy), SightPage(setup)
+        self.calibration, self.practice = CalibrationPage(setup), PracticePage(setup)
+        self.pages: list[Page] = [self.cameras, self.seats, self.sight, self.calibration, self.practice]
+        self.pages += [] if calibrate_only else [OptionsPage(setup)]
+        self.page: Page = self.cameras
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self.tick)
+        self._lay_out()
+
+    def reenter(self, plan: TablePlan | None = None) -> None:
+        """Open at the seating. The plan of the last game is needed only if that game was not set up here."""
+        if plan and not self.setup.roster.guests:
+            self.setup.restore(plan)
+        self.setup.choice.reopen()
+        self._go(self.seats)
+
+    def shutdown(self) -> None:
+        """A calibration is kept even if the window is closed before the game."""
+        self._close()
+        if any(guest.measured_eyes for guest in self.setup.roster.guests):
+            self._save()
+        for page in self.pages:
+            page.shutdown()
+
+    def tick(self) -> None:
+        if self._is_open:
+            self.page.tick(self.setup.catch_up(self.page.matching))
+            self._show_ways_on()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self._open()
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        if event and not event.spontaneous():  # A window that is only minimised goes on calibrating.
+            self._close()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Unlike the table, set-up has fields to move between."""
+        return QWidget.focusNextPrevChild(self, next)
+
+    def _lay_out(self) -> None:
+        self._stack, self._tabs, self._footer = QStackedWidget(), QWidget(), QWidget()
+        self._tab_of = {
+            page: Button(page.tab, partial(self._go, page), "quiet", size="small", key=str(number), checkable=True)
+            for number, page in enumerate(self.pages, 1)
+        }
+        for page in self.pages:
+            self._stack.addWidget(page)
+            page.changed.connect(self.tick)
+        self._back = Button("", self._go_back, "quiet")
+        self.note = Label("", colour=colours.WARN, wrap=True, centred=True)
+        self._next = Button("", self._go_on, key="Enter")
+        self._finish = Button("Save and finish" if self._calibrate_only else "Play", self._hand_over)
+        self._tabs.setLayout(row(*self._tab_of.values(), spacing=6))
+        self._footer.setLayout(row(self._back, (self.note, 1), self._next, self._finish))
+        self.setLayout(column(self._tabs, (self._stack, 1), self._footer, spacing=8, margin=(24, 12)))
+
+    def _open(self) -> None:
+        if not self._is_open:
+            self._is_open = True
+            self.setup.listen()
+            self.page.enter()
+            self._timer.start(_TICK_MS)
+            self.tick()
+
+    def _close(self) -> None:
+        if self._is_open:
+            self.page.leave()
+            self._is_open = False
+            self._timer.stop()
+            self.setup.stop_listening()
+
+    def _can_open(self, page: Page) -> bool:
+        if page in (self.cameras, self.seats):
+            return True
+        return self.setup.seats_were_seen and (bool(self.setup.roster.in_view) or not page.needs_faces)
+
+    def _neighbour(self, step: int) -> Page | None:
+        onward = self.pages[self.pages.index(self.page) :: step][1:]
+        return next(filter(self._can_open, onward), None)
+
+    def _go(self, page: Page) -> None:
+        if self._is_open:
+            self.page.leave()
+        if self.page is self.seats and page is not self.cameras:
+            self.setup.roster.settle()
+        self.page, self.setup.faces_were_guessed = page, False
+        self._stack.setCurrentWidget(page)
+        self.setFocus()
+        if self._is_open:
+            page.enter()
+            self.tick()
+
+    def _go_on(self) -> None:
+        if page := self._neighbour(1):
+            self._go(page)
+
+    def _go_back(self) -> None:
+        if page := self._neighbour(-1):
+            self._go(page)
+        else:
+            self.cancelled.emit()
+
+    def _show_ways_on(self) -> None:
+        page, following, is_first = self.page, self._neighbour(1), self.page is self.cameras
+        for each, tab in self._tab_of.items():
+            tab.setChecked(each is page)
+            tab.setEnabled(each is page or self._can_open(each))
+        self._tabs.setVisible(not page.is_busy)
+        self._footer.setVisible(not page.is_busy)
+        self._back.setText("Cancel" if is_first else "Back")
+        self._back.key = "" if is_first else "Esc"
+        self._next.setText(f"Next: {following.tab}" if following else "")
+        self._next.setVisible(following is not None)
+        self._finish.setVisible(self.setup.seats_were_seen)
+        self._finish.setEnabled(self._has_players())
+        self._finish.key = "Enter" if page is self.pages[-1] else "S" if self._calibrate_only else "P"
+        ends_here = page in self.pages[4:] or (page is self.seats and not self._calibrate_only)
+        self._finish.kind, self._next.kind = ("primary", "secondary") if ends_here else ("secondary", "primary")
+        self.note.setText(self._save_error or self._remark())
+
+    def _has_players(self) -> bool:
+        roster = self.setup.roster
+        return bool(roster.in_view) if self._calibrate_only else len(roster.guests) >= MIN_PLAYERS
+
+    def _remark(self) -> str:
+        setup = self.setup
+        if self.page is self.cameras:
+            return ""
+        if problem := next(filter(None, (status.problem for status in setup.statuses)), None):
+            return problem.split(". ")[0] + "."
+        if setup.faces_were_guessed:
+            return "Some faces have moved. Check that each has the right name."
+        if self._calibrate_only:
+            return "" if setup.statuses else "Calibrating needs a camera."
+        if not self._has_players():
+            return f"Wink needs at least {MIN_PLAYERS} players."
+        return "" if setup.roster.in_view else "With nobody in view, this game has no referee."
+
+    def _save(self) -> bool:
+        try:
+            self.saved |= {profile.path: profile for profile in self.setup.save(unnamed_too=self._calibrate_only)}
+        except InputError as error:
+            self._save_error = f"{error}. Press again to go on without saving."
+            return False
+        self._save_error = ""
+        return True
+
+    def _hand_over(self) -> None:
+        self._close()
+        self.setup.roster.settle()
+        was_warned = bool(self._save_error)
+        if self._save() or was_warned:
+            self._save_error = ""
+            self.finished.emit(self.setup.plan())
+        if self.isVisible():
+            self._open()

@@ -1,0 +1,120 @@
+"""The last step: how this game is played."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PyQt6.QtWidgets import QLayout, QWidget
+
+from winkcam.game import Rules
+from winkcam.game.events import BOX_CARDS
+from winkcam.session.setup.roster import Guest
+from winkcam.session.setup.table_setup import TableSetup
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.label import Label
+from winkcam.ui.setup.menus import Entry, MenuButton, signal_name
+from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
+from winkcam.vision.evidence import SIGNAL_KINDS
+from winkcam.vision.reading import Reading
+
+_MODES = {
+    False: ("Whole game", "The screen holds the crowd, the chips and the score."),
+    True: ("Referee only", "Play with the box on the table. The screen only answers “did they?”"),
+}
+_RULES = {
+    Rules.REFEREED: ("Refereed", "A dispute that is won voids the accusation; one that is lost costs a card."),
+    Rules.BOX: ("As in the box", "The referee gives its verdict, and the score stays as it is."),
+}
+
+
+class OptionsPage(Page):
+    tab = "Game"
+
+    def __init__(self, setup: TableSetup) -> None:
+        super().__init__(setup)
+        self._modes = {mode: self._option(_MODES[mode][0], setup, "referee_only", mode) for mode in _MODES}
+        self._rules = {rules: self._option(_RULES[rules][0], setup, "rules", rules) for rules in _RULES}
+        self._signals = {kind: self._option(signal_name(kind), self.roster, "signal", kind) for kind in SIGNAL_KINDS}
+        self._fewer, self._more = (
+            Button(sign, partial(self._deal, step), size="small") for sign, step in (("−", -1), ("+", 1))
+        )
+        self.deck = Label("", "large", centred=True)
+        self._notes = {topic: Label("", colour=colours.MUTED) for topic in ("Screen", "Deck", "Disputes", "Signal")}
+        self._notes["Signal"].setText("Everyone’s signal, unless they have their own.")
+        self._own: dict[Guest, MenuButton] = {}
+        self._players = column(spacing=2)
+        options = column(
+            self._topic("Screen", *self._modes.values()),
+            self._topic("Deck", fix_size(self._fewer, 56), fix_size(self.deck, 260), fix_size(self._more, 56)),
+            self._topic("Disputes", *self._rules.values()),
+            self._topic("Signal", *self._signals.values()),
+            margin=(20, 10),
+        )
+        own = column(Label("Each player’s signal", "large"), self._players, STRETCH, spacing=6, margin=14)
+        title = heading("The game", "The usual game needs no change here.")
+        self.setLayout(column(title, (row((Panel(options), 1), fix_size(Panel(own), 400)), 1), spacing=8))
+
+    def enter(self) -> None:
+        clear(self._players)
+        self._own = {guest: MenuButton("", partial(self._signal_entries, guest)) for guest in self.roster.guests}
+        for guest, button in self._own.items():
+            face, name = fix_size(LiveFace(self.setup, guest), 52, 52), Label(self.roster.label(guest))
+            self._players.addLayout(row(face, (name, 1), fix_size(button, 150), spacing=8))
+
+    def tick(self, fresh: Sequence[Reading]) -> None:
+        setup, is_watched = self.setup, bool(self.roster.in_view)
+        referee_only = setup.referee_only and is_watched
+        for buttons, chosen in (
+            (self._modes, referee_only),
+            (self._rules, setup.rules),
+            (self._signals, self.roster.signal),
+        ):
+            for value, button in buttons.items():
+                button.setChecked(value == chosen)
+        self._modes[True].setEnabled(is_watched)
+        for button in self._rules.values():
+            button.setEnabled(not referee_only)
+        self._fewer.setEnabled(not referee_only and setup.hand_size > setup.hand_sizes[0])
+        self._more.setEnabled(not referee_only and setup.hand_size < setup.hand_sizes[-1])
+        self.deck.setText(f"{setup.deck_size} cards, {setup.hand_size} each")
+        beyond_box = setup.deck_size > BOX_CARDS
+        deck = (
+            "More than the box holds: `winkcam cards` prints a deck."
+            if beyond_box
+            else "Fewer cards make a shorter game."
+        )
+        self._notes["Screen"].setText(_MODES[referee_only][1])
+        self._notes["Deck"].setText("That is up to the table." if referee_only else deck)
+        self._notes["Disputes"].setText("That is up to the table." if referee_only else _RULES[setup.rules][1])
+        for guest, menu in self._own.items():
+            menu.setText(f"{signal_name(self.roster.seat(guest).signal)}…")
+        refresh_faces(self)
+
+    def _topic(self, topic: str, *controls: QWidget) -> tuple[QLayout, int]:
+        choice = column(STRETCH, row(*controls, STRETCH, spacing=6), self._notes[topic], STRETCH, spacing=4)
+        return row(fix_size(Label(topic, "heading"), 125), (choice, 1)), 1
+
+    def _option(self, text: str, owner: object, setting: str, value: object) -> Button:
+        return Button(text, self._setter(owner, setting, value), size="small", checkable=True)
+
+    def _setter(self, owner: object, setting: str, value: object) -> Callable[[], None]:
+        def apply() -> None:
+            setattr(owner, setting, value)
+            self.changed.emit()
+
+        return apply
+
+    def _deal(self, step: int) -> None:
+        self.setup.hand_size += step
+        self.changed.emit()
+
+    def _signal_entries(self, guest: Guest) -> list[Entry]:
+        names: dict[str | None, str] = {
+            None: "The table’s signal",
+            **{kind: signal_name(kind) for kind in SIGNAL_KINDS},
+        }
+        return [
+            Entry(name, self._setter(guest, "own_signal", kind), kind == guest.own_signal)
+            for kind, name in names.items()
+        ]

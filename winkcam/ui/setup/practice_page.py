@@ -1,0 +1,119 @@
+"""Step 5: try it. This is the only screen that shows signals as they happen."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from PyQt6.QtWidgets import QSizePolicy
+
+from winkcam.game.wording import signal_words
+from winkcam.session.setup.practice import TRACE_S, Practice, with_threshold
+from winkcam.session.setup.roster import Guest
+from winkcam.session.setup.table_setup import TableSetup
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.label import Label
+from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
+from winkcam.ui.setup.table_view import Arrow, TableView
+from winkcam.ui.setup.threshold_trace import ThresholdTrace
+from winkcam.vision.closure import default_profile
+from winkcam.vision.evidence import Signal
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import EyeProfile
+from winkcam.vision.signals.base import HIGHEST_DOUBT
+from winkcam.vision.signals.wink import EYES
+from winkcam.vision.table_map import TableMap
+
+_SHOWN_S = 3.5
+_LEAD_IN_S = 5.0
+_ROWS, _LEAST_ROWS = 4, 2
+
+
+class PracticePage(Page):
+    tab = "Try it"
+    needs_faces = True
+
+    def __init__(self, setup: TableSetup) -> None:
+        super().__init__(setup)
+        self.traces: dict[Guest, ThresholdTrace] = {}
+        self._practice = Practice([], setup.thresholds)
+        self._undragged: dict[Guest, EyeProfile | None] = {}
+        self._grid, self.plan = grid(6), TableView()
+        self.headline = Label("", "heading", wrap=True, centred=True)
+        self._reset = Button("Put the thresholds back", self._put_back, "quiet", size="small")
+        table = column(fix_size(self.headline, height=88), (self.plan, 1), self._reset, spacing=4, margin=12)
+        title = heading("Try it", "A line rises as an eye shuts. If a wink falls short of the dashes, drag them down.")
+        self.setLayout(column(title, (row(fix_size(Panel(table), 400), (self._grid, 1)), 1), spacing=8))
+
+    def enter(self) -> None:
+        self._practice, self._undragged = Practice(self.setup.lenses, self.setup.thresholds), {}
+        self.plan.show_table(self.roster, TableMap(self.roster.seats(), self.setup.lenses))
+        self._list_players()
+        self._watch()
+
+    def tick(self, fresh: Sequence[Reading]) -> None:
+        now_s, practice = self.setup.rig.now_s(), self._practice
+        practice.feed(fresh, now_s)
+        for guest, trace in self.traces.items():
+            eyes, signal = guest.eyes or default_profile(self.setup.thresholds), practice.signals.get(guest.id)
+            trace.set_samples(list(practice.traces[guest.id]), now_s - TRACE_S, now_s)
+            trace.set_thresholds((eyes.left.threshold, eyes.right.threshold))
+            trace.set_highlight((signal.start_s, signal.end_s) if signal else None)
+        recent = [signal for signal in practice.signals.values() if now_s - signal.end_s < _SHOWN_S]
+        self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])
+        self._announce(max(recent, key=lambda each: (each.confidence > HIGHEST_DOUBT, each.end_s), default=None))
+        self._reset.setEnabled(bool(self._undragged))
+        refresh_faces(self)
+
+    def _list_players(self) -> None:
+        clear(self._grid)
+        self.traces = {guest: ThresholdTrace(guest.colour) for guest in self.roster.in_view}
+        columns = math.ceil(len(self.traces) / _ROWS)
+        for position, (guest, trace) in enumerate(self.traces.items()):
+            trace.moved.connect(partial(self._drag, guest))
+            trace.released.connect(self._watch)
+            face = fix_size(LiveFace(self.setup, guest, self.roster.label(guest)), 122)
+            tile = Panel(row(face, (trace, 1), spacing=4, margin=5))
+            tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._grid.addWidget(tile, *divmod(position, columns))
+        for line in range(_ROWS):
+            self._grid.setRowStretch(line, int(line * columns < len(self.traces) or line < _LEAST_ROWS))
+        for place in range(_LEAST_ROWS):
+            self._grid.setColumnStretch(place, int(place < columns))
+
+    def _watch(self) -> None:
+        self._practice.watch(self.roster.seats(), self.setup.recent.readings(_LEAD_IN_S))
+
+    def _drag(self, guest: Guest, eye: int, closure: float) -> None:
+        self._undragged.setdefault(guest, guest.measured_eyes)
+        guest.measured_eyes = with_threshold(guest.eyes, EYES[eye], closure, self.setup.thresholds)
+
+    def _put_back(self) -> None:
+        while self._undragged:
+            guest, eyes = self._undragged.popitem()
+            guest.measured_eyes = eyes
+        self._watch()
+
+    def _arrows(self, signal: Signal) -> list[Arrow]:
+        """A bold one to the likeliest target, and faint ones to the others that it could have been."""
+        winker = self.roster.guest(signal.seat)
+        colour, is_sure = colours.livery(winker.colour if winker else "").hex, signal.confidence > HIGHEST_DOUBT
+        return [
+            Arrow(signal.seat, target, colour, 7)
+            if is_sure and not rank
+            else Arrow(signal.seat, target, colour, 3, 0.6, True)
+            for rank, target in enumerate(signal.targets)
+        ]
+
+    def _announce(self, signal: Signal | None) -> None:
+        winker = self.roster.guest(signal.seat) if signal else None
+        if signal is None or winker is None:
+            self.headline.setText("Wink at someone" if self.roster.signal == "wink" else "Signal to someone")
+            self.headline.set_colour(colours.MUTED)
+            return
+        target = self.roster.guest(signal.targets[0]) if signal.targets else None
+        deed = signal_words(signal.kind).past + (f" at {self.name_of(target)}" if target else "")
+        is_sure = signal.confidence > HIGHEST_DOUBT
+        self.headline.setText(f"{self.name_of(winker)} {deed}" + ("!" if is_sure else "? Too faint to be sure."))
+        self.headline.set_colour(colours.livery(winker.colour).hex if is_sure else colours.MUTED)

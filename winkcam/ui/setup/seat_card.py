@@ -1,0 +1,191 @@
+"""One player's card on the seating page: face, name, colour, and the rarer changes in a menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+from PyQt6.QtWidgets import QWidget
+
+from winkcam.game import COLOURS
+from winkcam.session.setup.profiles import MAX_NAME_LENGTH, Profile, same_name
+from winkcam.session.setup.roster import Guest
+from winkcam.session.setup.table_setup import TableSetup
+from winkcam.ui.kit import art, colours, paint
+from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
+from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.theme import px
+from winkcam.ui.setup.field import Field
+from winkcam.ui.setup.menus import Entry, MenuButton
+from winkcam.ui.setup.page import LiveFace
+
+
+class ColourRow(QWidget):
+    """The eight chips. A tap, or an arrow key, picks one."""
+
+    picked = pyqtSignal(str, arguments=["colour"])
+
+    def __init__(self, colour: str) -> None:
+        super().__init__()
+        self.colour = colour
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName("Colour")
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(240), px(36))
+
+    def centre_of(self, colour: str) -> QPointF:
+        return QPointF((COLOURS.index(colour) + 0.5) * self.width() / len(COLOURS), self.height() / 2)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event:
+            x = event.position().x()
+            self.picked.emit(min(COLOURS, key=lambda colour: abs(self.centre_of(colour).x() - x)))
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        if event and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            step = 1 if event.key() == Qt.Key.Key_Right else -1
+            self.picked.emit(COLOURS[(COLOURS.index(self.colour) + step) % len(COLOURS)])
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        side = min(self.height(), self.width() / len(COLOURS)) - px(3)
+        with paint.painting(self) as painter:
+            if self.hasFocus():
+                paint.rounded(painter, paint.inset(QRectF(self.rect()), 1), px(8), None, paint.pen("white", px(2)))
+            for colour in COLOURS:
+                is_own = colour == self.colour
+                painter.setOpacity(1 if is_own else 0.6)
+                chip = paint.square(self.centre_of(colour), side * (1 if is_own else 0.72))
+                art.paint_chip(painter, chip, colour)
+                if is_own:
+                    paint.rounded(painter, chip, side / 2, None, paint.pen("white", px(2)))
+
+
+class SeatCard(Panel):
+    edited = pyqtSignal(arguments=[])
+    named = pyqtSignal(arguments=[])
+    """Enter was pressed in the name."""
+    dragged = pyqtSignal(QPoint, arguments=["global_position"])
+
+    def __init__(self, setup: TableSetup, guest: Guest) -> None:
+        super().__init__()
+        self._setup, self._roster, self.guest = setup, setup.roster, guest
+        self.face, self.colours = LiveFace(setup, guest), ColourRow(guest.colour)
+        self.colours.picked.connect(lambda colour: self._edit(self._roster.recolour, guest, colour)())
+        self.name = Field("", self._finish_name)
+        self.name.setMaxLength(2 * MAX_NAME_LENGTH)  # Qt counts an emoji twice.
+        self.name.textEdited.connect(self._hold_on)
+        self.name.editingFinished.connect(self.commit_name)
+        self.status = Label("", "small", colours.MUTED, centred=True)
+        self.saved, self.more = MenuButton("Saved…", self._profile_entries), MenuButton("Change…", self._more_entries)
+        buttons = QWidget()
+        buttons.setLayout(column(STRETCH, self.status, self.saved, self.more, STRETCH, spacing=4))
+        self.face.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setLayout(
+            column(
+                (row((self.face, 1), fix_size(buttons, 118), spacing=6), 1),
+                self.name,
+                self.colours,
+                spacing=6,
+                margin=10,
+            )
+        )
+        self._is_dragging = self._is_typed = False
+
+    def refresh(self) -> None:
+        guest = self.guest
+        self.face.set_colour(guest.colour)
+        self.set_outline(colours.GOLD if self._is_dragging else colours.LINE)
+        self.colours.colour = guest.colour
+        self.name.setPlaceholderText(f"{guest.colour.capitalize()}: tap to name")
+        if not self._is_typed and self.name.text() != guest.name:
+            self.name.setText(guest.name)
+            self.name.setCursorPosition(0)
+        self.saved.setEnabled(bool(self._setup.profiles or self._setup.broken_profiles))
+        status, colour = self._status()
+        self.status.setText(status)
+        self.status.set_colour(colour)
+
+    def commit_name(self) -> None:
+        if self._is_typed:
+            self._is_typed = False
+            self._edit(self._roster.rename, self.guest, self.name.text(), self._setup.profiles)()
+            self.name.setCursorPosition(0)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        self._is_dragging = True
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        if event and self._is_dragging:
+            self.dragged.emit(event.globalPosition().toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        self._is_dragging = False
+
+    def _status(self) -> tuple[str, str]:
+        guest = self.guest
+        if not any(map(self._setup.recent.is_present, guest.places)):
+            return ("Not seen", colours.WARN) if guest.had_face else ("Out of view", colours.MUTED)
+        if guest.eyes:
+            return "Calibrated", colours.GOOD
+        return (f"In {len(guest.places)} cameras" if len(guest.places) > 1 else "In view"), colours.MUTED
+
+    def _hold_on(self) -> None:
+        self._is_typed = self.guest.is_settled = True
+
+    def _finish_name(self) -> None:
+        self.commit_name()
+        self.named.emit()
+
+    def _edit(self, change: Callable[..., object], *arguments: object) -> Callable[[], None]:
+        """The roster may have moved on while a menu was open; the change is then dropped."""
+
+        def apply() -> None:
+            if all(each in self._roster.guests for each in (self.guest, *arguments) if isinstance(each, Guest)):
+                change(*arguments)
+                self.edited.emit()
+
+        return apply
+
+    def _profile_entries(self) -> list[Entry]:
+        roster, guest, setup = self._roster, self.guest, self._setup
+        entries = [
+            Entry(self._describe(profile), self._edit(roster.adopt, guest, profile))
+            for profile in roster.free_profiles(setup.profiles)
+        ]
+        if guest.profile:
+            entries.insert(0, Entry(f"Someone else called {guest.name}", self._edit(roster.release_profile, guest)))
+        entries += [Entry(f"Cannot be read: {error}", None) for error in setup.broken_profiles]
+        return entries or [Entry("Every saved player has a seat", None)]
+
+    def _describe(self, profile: Profile) -> str:
+        if sum(same_name(profile.name, other.name) for other in self._setup.profiles) == 1:
+            return profile.name
+        played = f", played {profile.colour}" if profile.colour else ""
+        return profile.name + played + (f", saved {profile.saved:%d %b %Y}" if profile.saved else "")
+
+    def _more_entries(self) -> list[Entry]:
+        roster, guest = self._roster, self.guest
+        position, others = roster.guests.index(guest), [other for other in roster.guests if other is not guest]
+        with_others = partial(self._with_each, others)
+        entries = [
+            Entry("Not playing", self._edit(roster.dismiss, guest)),
+            Entry("Move earlier", self._edit(roster.move, guest, position - 1) if position else None),
+            Entry("Move later", self._edit(roster.move, guest, position + 1) if position < len(others) else None),
+            Entry("Has changed chairs with", with_others(roster.swap_seats)),
+            Entry("Is the same person as", self._with_each([o for o in others if self._could_be(o)], roster.join)),
+        ]
+        if len(guest.places) > 1:
+            entries.append(Entry("These cameras see different people", self._edit(roster.part, guest)))
+        return entries
+
+    def _with_each(self, others: list[Guest], change: Callable[[Guest, Guest], None]) -> list[Entry]:
+        return [Entry(self._roster.label(other), self._edit(change, self.guest, other)) for other in others]
+
+    def _could_be(self, other: Guest) -> bool:
+        """Two faces that one camera sees at once are two people."""
+        seen_by = {place.camera for place in other.places if self._setup.recent.is_present(place)}
+        return bool(self.guest.places) and not seen_by & {place.camera for place in self.guest.places}

@@ -1,0 +1,90 @@
+"""Step 3: can we see you, and which signals could the referee miss?"""
+
+import math
+from collections.abc import Sequence
+from itertools import permutations
+
+from PyQt6.QtWidgets import QWidget
+
+from winkcam.game.wording import listed
+from winkcam.session.setup.advice import JUDGED_OVER_S, Advice, advise, unjudged_pairs, what_to_move
+from winkcam.session.setup.table_setup import Matching, TableSetup
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, row
+from winkcam.ui.kit.label import Label
+from winkcam.ui.setup.page import Page, heading, refresh_faces
+from winkcam.ui.setup.player_row import PlayerRow
+from winkcam.ui.setup.table_view import Arrow, TableView
+from winkcam.vision.reading import Reading
+from winkcam.vision.table_map import TableMap
+
+_JUDGE_EVERY_S = 1.0
+_ROOMY_ROWS = 4
+
+
+class SightPage(Page):
+    tab = "Can we see you?"
+    matching = Matching.REPLACE_LOST
+    needs_faces = True
+
+    def __init__(self, setup: TableSetup) -> None:
+        super().__init__(setup)
+        self.rows: list[PlayerRow] = []
+        self._judged_s = -math.inf
+        self._list, self.plan = column(spacing=4), TableView()
+        self.summary, self.remedy = Label("", "large"), Label("", colour=colours.MUTED, wrap=True)
+        self._sketch = fix_size(TableView(), 130, 96)
+        table = column((self.plan, 1), self.summary, row((self.remedy, 1), self._sketch), spacing=2, margin=14)
+        title = heading("Can we see you?", "Sit as you will play. The advice changes as you move.")
+        self.setLayout(column(title, (row((self._list, 1), fix_size(Panel(table), 510)), 1), spacing=8))
+
+    def enter(self) -> None:
+        self._judged_s, self.rows = -math.inf, []
+        self._sketch.show_how_to_sit(self.setup.lenses)
+
+    def tick(self, fresh: Sequence[Reading]) -> None:
+        if [each.guest for each in self.rows] != self.roster.guests:
+            self._list_players()
+        if (now_s := self.setup.rig.now_s()) - self._judged_s >= _JUDGE_EVERY_S:
+            self._judged_s = now_s
+            self._judge()
+        refresh_faces(self)
+
+    def _list_players(self) -> None:
+        clear(self._list)
+        is_roomy = len(self.roster.guests) <= _ROOMY_ROWS
+        self.rows = [PlayerRow(self.setup, guest, is_roomy=is_roomy) for guest in self.roster.guests]
+        for each in self.rows:
+            self._list.addWidget(each, 1)
+        for _ in range(_ROOMY_ROWS - len(self.rows)):
+            self._list.addWidget(QWidget(), 1)
+
+    def _judge(self) -> None:
+        setup, seats = self.setup, self.roster.seats()
+        readings, table = setup.recent.readings(JUDGED_OVER_S), TableMap(seats, setup.lenses)
+        advice = {seat.id: advise(seat, readings, setup.statuses, setup.thresholds.sight) for seat in seats}
+        blind = {seat for seat, own in advice.items() if any(each.blinds for each in own)}
+        unjudged, pairs = unjudged_pairs(seats, table, blind), list(permutations(advice, 2))
+        for each in self.rows:
+            targets = [self.name_of(other) for other in self.roster.guests if (each.guest.id, other.id) in unjudged]
+            each.say(*_finding(advice[each.guest.id], targets))
+        self.plan.show_table(self.roster, table)
+        judged = [Arrow(*pair, colours.GOOD, 1.2, 0.3) for pair in pairs if pair not in unjudged]
+        self.plan.set_arrows(judged + [Arrow(*pair, colours.WARN, 3, dotted=True) for pair in sorted(unjudged)])
+        if unjudged:
+            self.summary.setText(f"The referee can judge {len(judged)} of the {len(pairs)} pairs.")
+        else:
+            self.summary.setText("The referee can judge every pair.")
+        self.summary.set_colour(colours.WARN if unjudged else colours.GOOD)
+        legend = "A dotted arrow gets “cannot tell”. " if unjudged else ""
+        self.remedy.setText(legend + what_to_move(seats, setup.lenses, unjudged, blind))
+        self._sketch.setVisible(bool(unjudged) and len(setup.lenses) == 1 and not setup.lenses[0].wraps)
+
+
+def _finding(advice: Sequence[Advice], unjudged_targets: list[str]) -> tuple[str, str]:
+    if advice:
+        troubles = " ".join(each.trouble for each in advice)
+        return f"{troubles} {advice[0].remedy}", colours.BAD if advice[0].blinds else colours.WARN
+    if unjudged_targets:
+        return f"Seen well, but not when facing {listed(unjudged_targets)}.", colours.WARN
+    return "We see you well.", colours.GOOD

@@ -1,0 +1,158 @@
+"""The table from above: the players, the cameras, and arrows between players."""
+
+import cmath
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PyQt6.QtCore import QLineF, QPointF, QRectF
+from PyQt6.QtGui import QPainter, QPainterPath, QPaintEvent, QPolygonF
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from winkcam.capture.layout import Lens
+from winkcam.game import COLOURS
+from winkcam.session.setup.roster import Roster
+from winkcam.ui.kit import art, paint, theme
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.label import short_name
+from winkcam.ui.kit.theme import px
+from winkcam.ui.replay.arrows import paint_arrow
+from winkcam.vision.table_map import TableMap
+
+_BEND = 0.09
+"""Arrows curve a little to their right, so that the two between a pair stay apart."""
+_LEAST_RADIUS_M = 0.5
+
+
+class Spot(NamedTuple):
+    """`at` is in metres, with the imaginary axis pointing up the screen."""
+
+    at: complex
+    colour: str
+    name: str = ""
+    in_view: bool = True
+
+
+class Arrow(NamedTuple):
+    winker: int
+    target: int
+    colour: str
+    width: float = 3.0
+    opacity: float = 1.0
+    dotted: bool = False
+
+
+class TableView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.arrows: Sequence[Arrow] = ()
+        self._spots: Mapping[int, Spot] = {}
+        self._cameras: Sequence[complex] = ()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_table(self, roster: Roster, table: TableMap) -> None:
+        known = {guest.id: complex(*at) for guest in roster.guests if (at := table.position(guest.id))}
+        points = _with_gaps_filled([guest.id for guest in roster.guests], known)
+        self._cameras = [complex(*at) for at in table.cameras]
+        self._spots = {
+            guest.id: Spot(points[guest.id], guest.colour, short_name(roster.label(guest)), guest.id in known)
+            for guest in roster.guests
+        }
+        self.update()
+
+    def show_how_to_sit(self, lenses: Sequence[Lens]) -> None:
+        """A horseshoe before one ordinary camera; otherwise a ring round the cameras."""
+        if len(lenses) == 1 and not lenses[0].wraps:
+            points, self._cameras = [-0.75 + 0.8j, -0.3 + 1.25j, 0.3 + 1.25j, 0.75 + 0.8j], [0j]
+        else:
+            points = [cmath.rect(1, math.tau * seat / 6) for seat in range(6)]
+            self._cameras = [0j] if len(lenses) == 1 else [0.24j, -0.24j]
+        self._spots = {seat: Spot(point, COLOURS[seat]) for seat, point in enumerate(points)}
+        self.update()
+
+    def set_arrows(self, arrows: Sequence[Arrow]) -> None:
+        if arrows != self.arrows:
+            self.arrows = arrows
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        if not self._spots:
+            return
+        chip = min(px(48), min(self.width(), self.height()) * 0.19)
+        *seats, cameras = self._on_screen(chip)
+        at = dict(zip(self._spots, (points[0] for points in seats), strict=True))
+        middle = QPolygonF([*at.values(), *cameras]).boundingRect().center()
+        with paint.painting(self) as painter:
+            _paint_top(painter, [*at.values(), *cameras], chip)
+            for arrow in self.arrows:
+                if arrow.winker in at and arrow.target in at:
+                    _paint_glance(painter, at[arrow.winker], at[arrow.target], chip, arrow)
+            for point in cameras:
+                paint.rounded(painter, paint.square(point, 0.8 * chip), chip / 5, c.NIGHT, paint.pen(c.GOLD, px(2)))
+                art.paint_eye(painter, paint.square(point, 0.6 * chip), c.GOLD, c.NIGHT)
+            for seat, spot in self._spots.items():
+                self._paint_player(painter, at[seat], spot, chip, is_far_side=at[seat].y() < middle.y())
+
+    def _on_screen(self, chip: float) -> list[list[QPointF]]:
+        """Each player's point, and last the cameras'."""
+        groups = [*([spot.at] for spot in self._spots.values()), list(self._cameras)]
+        bounds = QPolygonF([QPointF(at.real, at.imag) for group in groups for at in group]).boundingRect()
+        has_names = any(spot.name for spot in self._spots.values())
+        across, down = (px(56), 0.5 * chip + px(28)) if has_names else (0.6 * chip, 0.6 * chip)
+        room = QRectF(self.rect()).adjusted(across, down, -across, -down)
+        scale = min(room.width() / max(bounds.width(), 0.1), room.height() / max(bounds.height(), 0.1))
+        origin = complex(bounds.center().x(), bounds.center().y())
+        moved = [[(at - origin) * scale for at in group] for group in groups]
+        return [[room.center() + QPointF(at.real, -at.imag) for at in group] for group in moved]
+
+    def _paint_player(self, painter: QPainter, at: QPointF, spot: Spot, chip: float, is_far_side: bool) -> None:
+        painter.setOpacity(1 if spot.in_view else 0.5)
+        art.paint_chip(painter, paint.square(at, chip), spot.colour)
+        name = QRectF(0, 0, px(110), px(24))
+        name.moveCenter(at + QPointF(0, (chip / 2 + px(14)) * (-1 if is_far_side else 1)))
+        paint.text(painter, name, spot.name, px(17), face="bold", shrink_to=0.85)
+        painter.setOpacity(1)
+
+
+def _paint_top(painter: QPainter, points: Sequence[QPointF], chip: float) -> None:
+    """Felt over all that lies between the points."""
+    outline = QPolygonF(_hull(points))
+    for colour, width in ((theme.colour(c.GOLD, 0.45), 0.5 * chip + px(4)), (theme.colour(c.FELT), 0.5 * chip)):
+        paint.use(painter, c.FELT, paint.pen(colour, width))
+        painter.drawPolygon(outline)
+
+
+def _hull(points: Sequence[QPointF]) -> list[QPointF]:
+    corners = cv2.convexHull(np.array([(point.x(), point.y()) for point in points], np.float32))
+    return [QPointF(x, y) for x, y in corners.reshape(-1, 2).tolist()]
+
+
+def _paint_glance(painter: QPainter, winker: QPointF, target: QPointF, chip: float, arrow: Arrow) -> None:
+    line = QLineF(winker, target)
+    if line.length() < 1.4 * chip:
+        return
+    bend = line.center() + QPointF(-line.dy(), line.dx()) * _BEND
+    ends = [QLineF(end, bend) for end in (winker, target)]
+    for end in ends:
+        end.setLength(0.58 * chip)
+    path = QPainterPath(ends[0].p2())
+    path.quadTo(bend, ends[1].p2())
+    paint_arrow(painter, path, theme.colour(arrow.colour, arrow.opacity), px(arrow.width), arrow.dotted)
+
+
+def _with_gaps_filled(order: Sequence[int], known: Mapping[int, complex]) -> dict[int, complex]:
+    """Players out of view are drawn round the table, between their neighbours in the seating order."""
+    known = known or {order[0]: 1j}
+    middle = (sum(known.values()) + 0j) / (len(known) + 1)  # the first camera counts too
+    radius = max(sum(abs(point - middle) for point in known.values()) / len(known), _LEAST_RADIUS_M)
+    points = dict(known)
+    seen = [position for position, seat in enumerate(order) if seat in known]
+    for before, after in zip(seen, [*seen[1:], seen[0] + len(order)], strict=True):
+        start, end = (cmath.phase(known[order[position % len(order)]] - middle) for position in (before, after))
+        clockwise = (start - end) % math.tau or math.tau
+        for position in range(before + 1, after):
+            angle = start - clockwise * (position - before) / (after - before)
+            points[order[position % len(order)]] = middle + cmath.rect(radius, angle)
+    return points
