@@ -5,25 +5,22 @@ They are taken in three dimensions, so they change little as the head turns.
 
 import numpy as np
 
+from winkcam.vision.landmarks import differences
 from winkcam.vision.mesh import Points
 
-_OUTER_EYE_CORNERS = ([33], [263])
-_BROWS_AND_EYE_CORNERS = ([105, 334, 66, 296], [33, 263, 133, 362])
-_MOUTH_CORNERS = ([61], [291])
-_LIPS_OUTSIDE = ([0], [17])
-_LIPS_INSIDE = ([13], [14])
+_SPANS = differences(
+    ([33], [263]),  # the outer eye corners
+    ([105, 334, 66, 296], [33, 263, 133, 362]),  # the brows, from the eye corners
+    ([61], [291]),  # the corners of the mouth
+    ([0], [17]),  # the outer edges of the lips
+    ([13], [14]),  # their inner edges
+)
 _OPEN_MOUTH_WEIGHT = 0.3
 """Saying "oh" narrows the mouth too, but leaves it open."""
 
 
-def _distance(points: Points, ends: tuple[list[int], list[int]]) -> float:
-    return float(np.linalg.norm((points[ends[0]] - points[ends[1]]).mean(axis=0)))
-
-
 def brows_and_pucker(points: Points) -> tuple[float, float]:
     """How high the brows stand (about 0.33 at rest), and how narrow, full and closed the lips are (about 0.62)."""
-    scale = _distance(points, _OUTER_EYE_CORNERS) or 1.0
-    opening = _distance(points, _LIPS_INSIDE)
-    fullness = _distance(points, _LIPS_OUTSIDE) - opening
-    pucker = scale - _distance(points, _MOUTH_CORNERS) + fullness - _OPEN_MOUTH_WEIGHT * opening
-    return _distance(points, _BROWS_AND_EYE_CORNERS) / scale, pucker / scale
+    scale, *spans = np.linalg.norm(_SPANS @ points, axis=1).tolist()
+    brows, mouth_width, lips_height, opening = (span / (scale or 1.0) for span in spans)
+    return brows, 1 - mouth_width + (lips_height - opening) - _OPEN_MOUTH_WEIGHT * opening

@@ -2,11 +2,12 @@
 
 import math
 
-from winkcam.vision.signals.base import Gesture, Moment, sureness
+from winkcam.vision.closure import Moment
+from winkcam.vision.signals.base import Gesture, sureness
 from winkcam.vision.signals.swing import Swing, SwingDetector
 
 _DEPTH = 0.45
-_LONGEST_OPEN_S = 0.55
+_LONGEST_OPEN_S = 0.4
 _CLOSING_S = 0.1
 """The swing runs from one shut moment to the next, and the lids take about this long to get there."""
 
@@ -15,7 +16,7 @@ class DoubleBlink(SwingDetector):
     window_s = 1.0
     lookback_s = window_s + _CLOSING_S
     directions = (-1,)
-    noticed_depth = 0.22
+    noticed_depth = 0.25
 
     def measure(self, moment: Moment) -> float:
         """The closure of the more open eye, so that two winks do not count; of the one seen, if only one is."""
@@ -24,6 +25,6 @@ class DoubleBlink(SwingDetector):
 
     def weigh(self, swing: Swing) -> Gesture:
         confidence = min(
-            sureness(swing.depth, _DEPTH, 0.12), sureness(_LONGEST_OPEN_S, swing.end_s - swing.start_s, 0.12)
+            sureness(swing.depth, _DEPTH, 0.12), sureness(_LONGEST_OPEN_S, swing.end_s - swing.start_s, 0.1)
         )
-        return Gesture(swing.start_s - _CLOSING_S, swing.end_s + _CLOSING_S, confidence)
+        return Gesture(max(swing.start_s - _CLOSING_S, 0), swing.end_s + _CLOSING_S, confidence)

@@ -1,9 +1,10 @@
 """A nod: the chin dips or lifts, and comes straight back."""
 
-from winkcam.vision.signals.base import Gesture, Moment, sureness
+from winkcam.vision.closure import Moment
+from winkcam.vision.signals.base import Gesture, sureness
 from winkcam.vision.signals.swing import Swing, SwingDetector
 
-_DEPTH_DEG = 7.0
+_DEPTH_DEG = 8.0
 _LONGEST_S = 1.3
 """Slower than this is more likely a look at the cards."""
 
@@ -11,7 +12,7 @@ _LONGEST_S = 1.3
 class Nod(SwingDetector):
     window_s = lookback_s = 1.8
     directions = (-1, 1)
-    noticed_depth = 3.5
+    noticed_depth = 4.0
 
     def measure(self, moment: Moment) -> float:
         return moment.reading.pitch_deg

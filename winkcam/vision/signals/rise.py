@@ -5,17 +5,54 @@ from abc import abstractmethod
 from collections import deque
 from collections.abc import Sequence
 from statistics import fmean
+from typing import NamedTuple
 
+import numpy as np
+
+from winkcam.vision.closure import Moment
+from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import Gesture, Moment, SignalDetector, sureness
+from winkcam.vision.signals.base import Gesture, SignalDetector, sureness
 from winkcam.vision.thresholds import Thresholds
 
-_REMEMBERED_S = 10.0
-_LEARNING_S = 0.5
-_HELD_S = 2.5
-"""The resting level stands still during a rise, unless that lasts longer than this."""
 _ONSET_S = 0.6
-"""A signal reaches its height within this time. A slower rise is a change of pose or of mood."""
+"""A signal reaches its height within this time."""
+
+
+class _RestingLevel:
+    """A quantile of the past values that are nearest to now, in head pose and in time."""
+
+    _EVERY_S = 0.09
+    _REMEMBERED = 600
+    _NEAREST = 40
+    _DEG_PER_S = 0.5
+    """A second of age weighs as much as this difference in pose, up to `_OLD_S`."""
+    _OLD_S = 15.0
+
+    def __init__(self, quantile: float) -> None:
+        self.value = math.nan
+        self._quantile = quantile
+        self._past = np.empty((0, 4))
+
+    def learn(self, reading: Reading, value: float) -> None:
+        if len(self._past) and reading.t_s - self._past[-1, 0] < self._EVERY_S:
+            return
+        self._past = np.vstack(
+            [self._past[-self._REMEMBERED :], (reading.t_s, reading.yaw_deg, reading.pitch_deg, value)]
+        )
+        # The newest values may be the start of a signal.
+        t_s, yaw_deg, pitch_deg, values = self._past[self._past[:, 0] <= reading.t_s - _ONSET_S / 2].T
+        if len(values) >= 3:
+            far = np.hypot(yaw_deg - reading.yaw_deg, pitch_deg - reading.pitch_deg)
+            far += self._DEG_PER_S * np.minimum(reading.t_s - t_s, self._OLD_S)
+            nearest = np.sort(values[np.argsort(far)[: self._NEAREST]])
+            self.value = float(nearest[int(self._quantile * len(nearest))])
+
+
+class _Sample(NamedTuple):
+    reading: Reading
+    value: float
+    rise: float
 
 
 class RiseDetector(SignalDetector):
@@ -23,45 +60,47 @@ class RiseDetector(SignalDetector):
 
     pause_s = 0.1
     height: float
-    """The rise at which a signal is as likely as not. Half of it makes a doubt."""
+    """The rise at which a signal is as likely as not."""
+    noticed_height: float
+    """A lower rise is not even a doubt."""
     shortest_s: float
     resting_quantile: float
     lowest_rest = -math.inf
 
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
-        self._recent: deque[tuple[float, float]] = deque()
-        self._rest = math.nan
+        self._rest = _RestingLevel(self.resting_quantile)
+        self._recent: deque[_Sample] = deque()
 
     @abstractmethod
     def measure(self, moment: Moment) -> float: ...
 
     def can_see(self, moment: Moment) -> bool:
-        return not math.isnan(self._rest) and super().can_see(moment)
+        return not math.isnan(self._rest.value) and super().can_see(moment)
 
     def stands_out(self, moment: Moment) -> bool:
         value = self.measure(moment)
-        self._recent.append((moment.t_s, value))
-        while self._recent[0][0] < moment.t_s - _REMEMBERED_S:
+        self._rest.learn(moment.reading, value)
+        self._recent.append(_Sample(moment.reading, value, value - max(self._rest.value, self.lowest_rest)))
+        while self._recent[0].reading.t_s < self.undecided_since(moment.t_s) - _ONSET_S:
             self._recent.popleft()
-        learned = moment.t_s - self._recent[0][0] >= _LEARNING_S
-        if learned and (not self._episode or moment.t_s - self._episode[0].t_s > _HELD_S):
-            values = sorted(value for _, value in self._recent)
-            self._rest = max(values[int(self.resting_quantile * len(values))], self.lowest_rest)
-        return value - self._rest >= self.height / 2
+        return self._recent[-1].rise >= self.noticed_height
 
     def judge(self, episode: Sequence[Moment]) -> Gesture | None:
-        values = [self.measure(moment) for moment in episode]
-        # Only the upper part counts, so that a signal on top of a changed pose keeps its own time and target.
-        high_from = min(fmean([max(values), self._rest, self._rest + self.height / 2]), max(values))
-        high = [(moment.t_s, value) for moment, value in zip(episode, values, strict=True) if value >= high_from]
-        start_s, end_s = high[0][0], high[-1][0]
         if episode[-1].t_s - episode[0].t_s < self.shortest_s / 3:
             return None
-        before = min((value for t_s, value in self._recent if start_s - _ONSET_S <= t_s <= start_s), default=self._rest)
-        rise = fmean(value for _, value in high) - max(before, self._rest)
+        samples = self._between(episode[0].t_s, episode[-1].t_s)
+        # Only the upper part counts, so that a signal on top of a lesser rise keeps its own time and target.
+        peak = max(sample.rise for sample in samples)
+        high = [sample for sample in samples if sample.rise >= peak / 2]
+        start_s, end_s = high[0].reading.t_s, high[-1].reading.t_s
+        before = min(self._between(start_s - _ONSET_S, start_s), key=lambda sample: sample.value)
+        rise = fmean(min(sample.rise, sample.value - before.value) for sample in high)
         confidence = min(
             sureness(rise, self.height, self.height / 3),
             sureness(end_s - start_s, self.shortest_s, self.shortest_s / 2),
         )
         return Gesture(start_s, end_s, confidence)
+
+    def _between(self, start_s: float, end_s: float) -> list[_Sample]:
+        return [sample for sample in self._recent if start_s <= sample.reading.t_s <= end_s]

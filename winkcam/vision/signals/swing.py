@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from winkcam.vision.closure import Moment
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import Gesture, Moment, SignalDetector
+from winkcam.vision.signals.base import Gesture, SignalDetector
 from winkcam.vision.thresholds import Thresholds
 
 _FOOT = 0.2
 """A swing starts and ends at this share of its depth."""
+_RESTLESS_S, _OUTDOES_BY = 3.0, 1.5
+"""Talkers bob and blink in bursts. A swing is only a doubt unless it outdoes those just before it."""
 
 
 class Swing(NamedTuple):
@@ -52,13 +55,14 @@ class SwingDetector(SignalDetector):
         super().__init__(eyes, thresholds)
         self._recent: deque[tuple[Moment, float]] = deque()
         self._swing: Swing | None = None
+        self._judged: list[Swing] = []
 
     @abstractmethod
     def measure(self, moment: Moment) -> float:
         """NaN where it cannot be taken."""
 
     @abstractmethod
-    def weigh(self, swing: Swing) -> Gesture | None: ...
+    def weigh(self, swing: Swing) -> Gesture: ...
 
     def stands_out(self, moment: Moment) -> bool:
         """True while a swing is still coming back."""
@@ -78,7 +82,10 @@ class SwingDetector(SignalDetector):
         if swing is None:
             return None
         self._forget_before(swing.end_s)
-        return self.weigh(swing)
+        earlier = [other for other in self._judged if swing.start_s - other.end_s < _RESTLESS_S]
+        self._judged = [*earlier, swing]
+        gesture = self.weigh(swing)
+        return gesture if all(swing.depth >= _OUTDOES_BY * other.depth for other in earlier) else gesture.as_doubt()
 
     def _forget_before(self, t_s: float) -> None:
         while self._recent and self._recent[0][0].t_s < t_s:
