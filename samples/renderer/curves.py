@@ -9,8 +9,8 @@ from samples.renderer.space import Floats
 
 def ease(times_s: Floats, start_s: float, length_s: float) -> Floats:
     """Rises from 0 to 1, gently at both ends."""
-    part: Floats = np.clip((times_s - start_s) / length_s, 0, 1)
-    return part * part * (3 - 2 * part)
+    part = np.clip((times_s - start_s) / length_s, 0, 1)
+    return np.asarray(part * part * (3 - 2 * part))
 
 
 def pulse(times_s: Floats, start_s: float, end_s: float, rise_s: float, fall_s: float) -> Floats:
