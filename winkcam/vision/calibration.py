@@ -9,10 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from winkcam.vision.aim import glance_during
-from winkcam.vision.closure import ClosureGauge, default_profile
+from winkcam.vision.closure import ClosureGauge, Moment, default_profile
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeLevels, EyeProfile, Facing, Place, Seat
-from winkcam.vision.signals.base import Moment
 from winkcam.vision.signals.wink import EYES, Closing, deepest_closing
 from winkcam.vision.thresholds import Thresholds
 
@@ -94,7 +93,7 @@ class _View:
             for reading in readings:
                 gauge.measure(reading)
         self.moments = {
-            number: [Moment(reading, gauge.measure(reading)) for reading in readings if reading.found]
+            number: [gauge.measure(reading) for reading in readings if reading.found]
             for number, readings in self._readings.items()
         }
 

@@ -5,8 +5,10 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import EyeLevels, EyeProfile
+from winkcam.vision.seating import Eye, EyeLevels, EyeProfile
 from winkcam.vision.thresholds import Thresholds
 
 _TYPICAL_OPEN, _TYPICAL_SHUT = 0.1, 0.95
@@ -16,9 +18,10 @@ _SHUT_LID_SHARE = 0.25
 """Of its open gap, the mesh leaves about this much between lids that meet."""
 _NARROWEST_RANGE = 0.25
 """An eye whose open and shut levels lie closer than this shows too little to be read."""
-_MESH_WEIGHT = 0.4
-_MESH_FADES_DEG = (15.0, 35.0)
-"""On a turned head the mesh guesses the far eye from the near one."""
+_MESH_WEIGHTS = (0.35, 0.15)
+_MESH_FADES_DEG = (10.0, 30.0)
+"""On a turned head the mesh tends to guess the far eye from the near one."""
+_UNSEEN = (math.nan,) * 3
 _POSE_CELL_DEG = 15.0
 _LEARN_EVERY_S = 0.09
 
@@ -29,6 +32,30 @@ class Closure(NamedTuple):
     t_s: float
     left: float
     right: float
+
+    def lead(self, eye: Eye) -> float:
+        """How much more closed that eye is than the other."""
+        return self.left - self.right if eye == "left" else self.right - self.left
+
+    def of(self, eye: Eye) -> float:
+        return self.left if eye == "left" else self.right
+
+
+class Moment(NamedTuple):
+    """One frame of one face: the closures, and the two opinions that they are the mean of."""
+
+    reading: Reading
+    closure: Closure
+    by_model: Closure
+    by_mesh: Closure
+
+    @property
+    def t_s(self) -> float:
+        return self.reading.t_s
+
+    @property
+    def both_eyes_seen(self) -> bool:
+        return not math.isnan(self.closure.left + self.closure.right)
 
 
 def default_profile(thresholds: Thresholds) -> EyeProfile:
@@ -85,16 +112,17 @@ class _EyeGauge:
         self._model_open.add(pose, shut)
         self._lid_open.add(pose, lid)
 
-    def closure(self, pose: tuple[int, int], shut: float, lid: float, mesh_weight: float) -> float:
+    def closure(self, pose: tuple[int, int], shut: float, lid: float, mesh_weight: float) -> tuple[float, float, float]:
+        """Joined, by the eye model, and by the mesh."""
         if self._shut - self._model_open.overall() < _NARROWEST_RANGE:
-            return math.nan
+            return _UNSEEN
         # Looking down lowers the lids; what is left of their travel is not blown up to a whole closure.
         model_open = min(self._model_open.at(pose), self._shut - 2 * _NARROWEST_RANGE, self._model_open.overall() + 0.3)
         model_open = max(model_open, min(self._model_open.overall(), self._model_open.at(pose)))
         lid_open = max(self._lid_open.at(pose), 0.6 * self._lid_open.overall(), 0.05)
-        by_model = (shut - model_open) / (self._shut - model_open)
-        by_mesh = (1 - lid / lid_open) / (1 - _SHUT_LID_SHARE)
-        return (1 - mesh_weight) * _unit(by_model) + mesh_weight * _unit(by_mesh)
+        by_model = _unit((shut - model_open) / (self._shut - model_open))
+        by_mesh = _unit((1 - lid / lid_open) / (1 - _SHUT_LID_SHARE))
+        return by_model + mesh_weight * (by_mesh - by_model), by_model, by_mesh
 
 
 class ClosureGauge:
@@ -106,15 +134,14 @@ class ClosureGauge:
         self._max_hidden = thresholds.sight.max_hidden
         self._learned_s = -math.inf
 
-    def measure(self, reading: Reading) -> Closure:
+    def measure(self, reading: Reading) -> Moment:
         if not reading.found:
-            return Closure(reading.t_s, math.nan, math.nan)
+            return Moment(reading, *[Closure(reading.t_s, math.nan, math.nan)] * 3)
         pose = (round(reading.yaw_deg / _POSE_CELL_DEG), round(reading.pitch_deg / _POSE_CELL_DEG))
         learning = abs(reading.t_s - self._learned_s) >= _LEARN_EVERY_S
         if learning:
             self._learned_s = reading.t_s
-        near, far = _MESH_FADES_DEG
-        mesh_weight = _MESH_WEIGHT * _unit((far - abs(reading.yaw_deg)) / (far - near))
+        mesh_weight = float(np.interp(abs(reading.yaw_deg), _MESH_FADES_DEG, _MESH_WEIGHTS))
         closures = []
         for eye, shut, lid, hidden in (
             (self._left, reading.left_shut, reading.left_lid, reading.left_hidden),
@@ -123,8 +150,8 @@ class ClosureGauge:
             seen = hidden < self._max_hidden
             if seen and learning:
                 eye.learn(pose, shut, lid)
-            closures.append(eye.closure(pose, shut, lid, mesh_weight) if seen else math.nan)
-        return Closure(reading.t_s, *closures)
+            closures.append(eye.closure(pose, shut, lid, mesh_weight) if seen else _UNSEEN)
+        return Moment(reading, *(Closure(reading.t_s, *eyes) for eyes in zip(*closures, strict=True)))
 
 
 def eye_traces(readings: Sequence[Reading], eyes: EyeProfile | None, thresholds: Thresholds) -> list[Closure]:
@@ -132,7 +159,7 @@ def eye_traces(readings: Sequence[Reading], eyes: EyeProfile | None, thresholds:
     gauge = ClosureGauge(eyes, thresholds)
     for reading in readings:
         gauge.measure(reading)
-    return [gauge.measure(reading) for reading in readings]
+    return [gauge.measure(reading).closure for reading in readings]
 
 
 def _unit(value: float) -> float:

@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from winkcam.vision.closure import ClosureGauge
+from winkcam.vision.closure import ClosureGauge, Moment
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile, Seat
 from winkcam.vision.signals import DETECTORS
-from winkcam.vision.signals.base import Gesture, Moment
+from winkcam.vision.signals.base import Gesture
 from winkcam.vision.thresholds import Thresholds, shipped_thresholds
 
 
@@ -19,7 +19,7 @@ class _Opinion:
         self.gestures: list[Gesture] = []
 
     def feed(self, reading: Reading) -> Moment:
-        moment = Moment(reading, self.gauge.measure(reading))
+        moment = self.gauge.measure(reading)
         if reading.found and (gesture := self.detector.feed(moment)):
             self.gestures.append(gesture)
         return moment
@@ -38,9 +38,9 @@ class Lookout:
         self._opinions = [self._own, *([_Opinion(seat.signal, None, shipped_thresholds())] if changed else [])]
         self._reported: deque[Gesture] = deque(maxlen=16)
 
-    def learn(self, reading: Reading) -> None:
-        for opinion in self._opinions:
-            opinion.gauge.measure(reading)
+    def learn(self, reading: Reading) -> Moment:
+        own, *_ = [opinion.gauge.measure(reading) for opinion in self._opinions]
+        return own
 
     def feed(self, reading: Reading) -> Moment:
         own, *_ = [opinion.feed(reading) for opinion in self._opinions]

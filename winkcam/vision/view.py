@@ -5,13 +5,13 @@ from collections import deque
 from statistics import fmean
 
 from winkcam.vision.aim import Aim
-from winkcam.vision.closure import Closure
+from winkcam.vision.closure import Closure, Moment
 from winkcam.vision.coverage import Coverage, Toward
 from winkcam.vision.evidence import LONGEST_SIGNAL_S, Signal
 from winkcam.vision.lookout import Lookout
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
-from winkcam.vision.signals.base import Gesture, Moment
+from winkcam.vision.signals.base import Gesture
 from winkcam.vision.thresholds import Thresholds
 
 _FROZEN_CHANGE = 0.03
@@ -41,8 +41,8 @@ class View:
 
     def learn(self, reading: Reading) -> None:
         """Get to know the face without judging it."""
-        if self._picture_is_usable(reading):
-            self._lookout.learn(reading)
+        if reading.found and self._picture_is_usable(reading):
+            self._aim.learn(self._lookout.learn(reading))
 
     def feed(self, reading: Reading) -> None:
         self.wait_until(reading.t_s)

@@ -21,7 +21,7 @@ _CAMERA_LAG_S = 0.15
 """How far two cameras' clocks may differ on the same moment."""
 _LATEST_READING_S = 1.0
 """A camera whose readings are further behind than this has stopped."""
-_LEAD_IN_S = 20.0
+_LEAD_IN_S = 60.0
 
 
 class _SeatWatcher:

@@ -5,28 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from winkcam.vision.closure import Closure
+from winkcam.vision.closure import Moment
 from winkcam.vision.evidence import LONGEST_SIGNAL_S
-from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Eye, EyeProfile
 from winkcam.vision.thresholds import Thresholds
 
 HIGHEST_DOUBT = 0.49
-
-
-class Moment(NamedTuple):
-    """One frame in which the face was found."""
-
-    reading: Reading
-    closure: Closure
-
-    @property
-    def t_s(self) -> float:
-        return self.reading.t_s
-
-    @property
-    def both_eyes_seen(self) -> bool:
-        return not math.isnan(self.closure.left + self.closure.right)
 
 
 class Gesture(NamedTuple):
