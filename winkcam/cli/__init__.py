@@ -10,6 +10,8 @@ from winkcam.errors import InputError
 
 COMMANDS = ("demo", "play", "calibrate", "replay", "detect", "eyes", "cameras", "profiles", "cards")
 BAD_INPUT = 2
+# OpenCV links these even where there is no screen.
+_INSTALL_LIBRARIES = "On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
 
 
 class _Commands(click.Group):
@@ -27,6 +29,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             click.echo(error, err=True)
+            sys.exit(BAD_INPUT)
+        except ImportError as error:
+            library, lacking, _ = str(error).partition(": cannot open shared object file")
+            if not lacking:
+                raise
+            click.echo(f"winkcam: the system library {library} is missing. {_INSTALL_LIBRARIES}", err=True)
             sys.exit(BAD_INPUT)
 
 

@@ -20,6 +20,13 @@ def _by_seat(_context: click.Context, _option: click.Parameter, pairs: tuple[str
     return {int(seat): name for seat, _, name in parts}
 
 
+cameras = click.option(
+    "--camera",
+    "cameras",
+    multiple=True,
+    metavar="NUMBER|FILE|URL",
+    help="Once for each camera, up to four. A file plays at its real pace.",
+)
 layout = click.option(
     "--layout",
     type=click.Choice(["flat", "panorama", "strips"]),

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from winkcam.capture.frame import Image
 
 PORTRAIT_PX = 256
+FROZEN_CHANGE = 0.03
+"""Recompression leaves a frozen picture changing by up to this much."""
 
 
 class Reading(NamedTuple):
@@ -30,7 +32,7 @@ class Reading(NamedTuple):
     backdrop: float
     """The brightness around the head."""
     change: float
-    """The mean change in brightness since the frame before: 0 in a frozen picture."""
+    """The mean change in brightness since the frame before, here or on another face of this camera."""
     presence: float = 0.0
     """How sure the mesh is of a face; 0 where it found none."""
     mesh_age_s: float = nan

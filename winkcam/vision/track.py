@@ -9,7 +9,7 @@ from winkcam.capture.layout import Box, Lens
 from winkcam.vision.face_reader import CENTRED, FACE_SHARE, FaceReader
 from winkcam.vision.finder import in_cut, in_picture, square
 from winkcam.vision.mesh import Region
-from winkcam.vision.reading import PORTRAIT_PX, Reading, Sighting
+from winkcam.vision.reading import FROZEN_CHANGE, PORTRAIT_PX, Reading, Sighting
 
 _REACH_FACES = 2.0
 """How far a seated player leans, in face heights."""
@@ -21,6 +21,7 @@ _HOME_SAMPLE_S = 0.5
 _HOME_SAMPLES = 120
 _GLANCE_AWAY_S = 1.0
 _LONGEST_FRAME_S = 0.1
+_LONGEST_STILL_S = 0.5
 
 
 class Track:
@@ -31,7 +32,7 @@ class Track:
         self.seen_for_s = 0.0
         self.was_followed = False
         """Whether the face was found in the frame before."""
-        self.last_seen_s = self.last_searched_s = self.aimed_s = self._visited_s = -math.inf
+        self.last_seen_s = self.last_searched_s = self.aimed_s = self._visited_s = self._changed_s = -math.inf
         self._camera, self._lens, self._picture = camera, lens, picture
         self._reader = FaceReader()
         self._visits: deque[Region] = deque(maxlen=_HOME_SAMPLES)
@@ -72,6 +73,15 @@ class Track:
         x = region.x / width % 1 if self._lens.wraps else region.x / width
         place = (x, region.y / height, region.face_size / width, region.face_size)
         return Sighting(Reading(frame.t_s, self._camera, self.number, *place, **fields), portrait)
+
+    def vouched(self, sighting: Sighting, camera_change: float) -> Sighting:
+        """A codec may leave a still face untouched for a while. The other faces show that the picture is live."""
+        reading = sighting.reading
+        if reading.change > FROZEN_CHANGE:
+            self._changed_s = reading.t_s
+        elif reading.t_s - self._changed_s <= _LONGEST_STILL_S:
+            return Sighting(reading._replace(change=camera_change), sighting.portrait)
+        return sighting
 
     def note(self, t_s: float, may_move_home: bool) -> None:
         """Close this frame. Home is the median of where the face has been for the last minute."""

@@ -131,10 +131,11 @@ class FaceTracker:
 
     def _settle(self, t_s: float, sightings: list[Sighting]) -> list[Sighting]:
         kept = []
+        change = max((reading.change for reading, _ in sightings if reading.found), default=0.0)
         for track, sighting in zip(self._tracks, sightings, strict=True):
             track.note(t_s, may_move_home=self._held is None)
             passed_by = track.seen_for_s < _SETTLED_S and t_s - track.last_seen_s > _SETTLED_S
             if self._held is not None or not passed_by:
-                kept.append((track, sighting if track.found else sighting.as_lost()))
+                kept.append((track, track.vouched(sighting, change) if track.found else sighting.as_lost()))
         self._tracks = [track for track, _ in kept]
         return [sighting for _, sighting in kept]

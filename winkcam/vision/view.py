@@ -9,12 +9,11 @@ from winkcam.vision.closure import Closure, Moment
 from winkcam.vision.coverage import Coverage, Toward
 from winkcam.vision.evidence import LONGEST_SIGNAL_S, Signal
 from winkcam.vision.lookout import Lookout
-from winkcam.vision.reading import Reading
+from winkcam.vision.reading import FROZEN_CHANGE, Reading
 from winkcam.vision.seating import Seat
 from winkcam.vision.signals.base import Gesture
 from winkcam.vision.thresholds import Thresholds
 
-_FROZEN_CHANGE = 0.03
 _TURNED_DEG = 25.0
 """From here on, the nose or the edge of the face may be what hides the far eye."""
 _PROFILE_DEG = 40.0
@@ -78,7 +77,7 @@ class View:
         return fmean([quality for t_s, quality in self._qualities if start_s <= t_s <= end_s] or [0.0])
 
     def _picture_is_usable(self, reading: Reading) -> bool:
-        return reading.change > _FROZEN_CHANGE
+        return reading.change > FROZEN_CHANGE
 
     def _toward(self, moment: Moment) -> Toward:
         reading, limits, last = moment.reading, self._limits, self._last_found
