@@ -88,9 +88,9 @@ def describe_effect(effect: Effect, disputed: Showing | None, name_of: NameOf = 
     if effect is Effect.PENALTY:
         return f"{name_of(disputed.loser)} discards a counterintelligence card."
     if effect is Effect.VOID:
-        lost = "loses the two points and " if disputed.holds else ""
-        return f"The accusation is void: {name_of(disputed.claim.claimant)} {lost}gets the spent card back."
-    return "The accusation stands, and the score with it."
+        lost = "loses both points, and " if disputed.holds else ""
+        return f"Void: {name_of(disputed.claim.claimant)} {lost}gets the spent card back."
+    return "The score stays as it is."
 
 
 def announce(finding: Finding, name_of: NameOf = str.capitalize) -> str:

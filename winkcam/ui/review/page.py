@@ -36,7 +36,7 @@ class ReviewPage(Felt):
         super().__init__()
         self.stamp, self.face, self.trace = Stamp(), FaceView(accused), EyeTrace(accused)
         self.grounds = Label("The referee is looking…", "large", wrap=True, centred=True)
-        self.effect = Label("", "body", c.GOLD, wrap=True, centred=True)
+        self.effect = fix_size(Label("", "large", c.GOLD, centred=True), height=36)
         self.hearing: Hearing | None = None
         self.shot: Shot | None = None
         self._name_of = name_of
@@ -47,8 +47,10 @@ class ReviewPage(Felt):
         self._buttons = row()
         bar = fix_size(QWidget(), height=50)
         bar.setLayout(self._buttons)
-        words = column((self.stamp, 1), self.grounds, self.effect, fix_size(self.trace, height=132), spacing=8)
-        self.setLayout(column((row((self.face, 6), (words, 5), spacing=16), 1), bar, margin=20))
+        words = column((self.stamp, 1), self.grounds, fix_size(self.trace, height=132), spacing=8)
+        self.setLayout(
+            column((row((self.face, 4), (words, 3), spacing=16), 1), self.effect, bar, spacing=8, margin=(20, 18))
+        )
         self.face.hide()
         self.trace.hide()
 
@@ -89,6 +91,8 @@ class ReviewPage(Felt):
         ruling = self._ruling = ruling or self._ruling
         finding = self.hearing.finding
         self.grounds.setText(wording.announce(finding, self._name_of))
+        if self.hearing.exhibit and not finding.proof:
+            self.grounds.setText(f"{self.grounds.text()} This came closest.")
         if ruling:
             self.stamp.strike(wording.VERDICT_WORDS[ruling.verdict], c.VERDICT_COLOURS[ruling.verdict])
             self.effect.setText(wording.describe_effect(ruling.effect, ruling.disputed, self._name_of))

@@ -31,7 +31,8 @@ class TableDisplay(QWidget):
         self.prompt = Prompt("")
         self.crowd = CrowdView()
         self.page: QWidget = self.crowd
-        self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour])) for p in view.position.players}
+        players = view.position.players
+        self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour]), tall=len(players) == 4) for p in players}
         self._names, self._show_keys = names, show_keys
         self.view = self._view_before = view
         self._headline = fix_size(Drawing(self._paint_prompt), height=50)
@@ -45,7 +46,10 @@ class TableDisplay(QWidget):
         self.setLayout(column(self._headline, (row(sides[0], (self._middle, 1), sides[1]), 1), spacing=6))
 
     def name_of(self, colour: str) -> str:
-        return short_name(self._names[colour])
+        """For a sentence. Players who would be called the same are told apart by their colours."""
+        name = short_name(self._names[colour])
+        is_shared = sum(short_name(other) == name for other in self._names.values()) > 1
+        return f"{name} ({colour})" if is_shared else name
 
     def mark_unseen(self, colours: Collection[str]) -> None:
         for colour, plaque in self.plaques.items():

@@ -89,7 +89,7 @@ class Entry:
 
     @property
     def offered_players(self) -> tuple[str, ...]:
-        if not self.under_way:
+        if not self.under_way or self.phase is Phase.CHOOSE_CARD:
             return ()
         return tuple(colour for colour in self.view.colours if _allowed(partial(self.tap_player, 0, colour)))
 
@@ -143,6 +143,8 @@ class Entry:
             if player == call.accused:
                 raise errors.ReviewedSelf(player)
             return Review(call.t, call.accused, player)
+        if card := position.player(player).chip:  # "Blue winked at Red": Red's card is meant
+            return self.tap_card(t, card)
         raise ChooseCard
 
     def tap_card(self, t: float, card: int) -> "Entry | Move":

@@ -11,7 +11,7 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
 from winkcam.ui.table.entry import Entry, Phase
 
-_MOST_NOTICES = 2
+_CALLS_PER_NOTICE = 6
 
 
 class Footer(QWidget):
@@ -25,9 +25,10 @@ class Footer(QWidget):
         self.pass_turn = Button("Pass", key="S")
         self.buzzer = Button("Review!" if referee_only else "Accuse!", kind="danger", size="large", key="Space")
         self.message = Label(wrap=True, centred=True)
-        self.notice = Label(size="small", colour=c.WARN, wrap=True, centred=True)
+        self.notice = Label(colour=c.WARN, wrap=True, centred=True)
         self._banner = Panel(row(self.notice, margin=(12, 4)), outline=c.WARN)
         self._banner.hide()
+        self._warnings = 0
         bar = fix_size(QWidget(), height=64)
         choices = (self.replay, self.pass_turn, self.name, self.cancel, self.buzzer)
         bar.setLayout(row(self.menu, self.undo, (self.message, 1), *choices, spacing=8))
@@ -52,5 +53,7 @@ class Footer(QWidget):
         self.message.set_colour(colour)
 
     def warn(self, notices: Sequence[str]) -> None:
-        self.notice.setText("\n".join(notices[:_MOST_NOTICES]))
+        """Call it regularly: several notices take turns."""
+        self._warnings = self._warnings + 1 if notices else 0
+        self.notice.setText(notices[self._warnings // _CALLS_PER_NOTICE % len(notices)] if notices else "")
         self._banner.setVisible(bool(notices))

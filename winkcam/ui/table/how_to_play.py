@@ -35,10 +35,10 @@ _STEPS: list[tuple[str, Draw, str]] = [
         " anyone else see.",
     ),
     (
-        "3. Name your accomplice",
+        "3. Name them",
         lambda painter, rect: paint_card_face(painter, rect, 12),
-        "At the start of your next turn you may name them. Right: a point each. Wrong: the card is turned face down."
-        " Then call a new card.",
+        "You may start your next turn by naming your accomplice. Right: a point each. Wrong: the card is turned"
+        " face down. Then call a new card.",
     ),
     (
         "4. Catch the others",
@@ -65,7 +65,7 @@ _KEYS = "Keys: your letter is your buzzer. Type a number and Enter for a card. E
 def how_to_play(on_back: Callable[[], object]) -> QWidget:
     steps = grid()
     for index, (title, draw, words) in enumerate(_STEPS):
-        heading = row(fix_size(Drawing(draw), 76, 64), (Label(title, "heading", c.GOLD), 1))
+        heading = row(fix_size(Drawing(draw), 76, 84), (Label(title, "heading", c.GOLD), 1))
         steps.addWidget(
             Panel(column(heading, Label(words, wrap=True), STRETCH, spacing=6, margin=14)), *divmod(index, 3)
         )

@@ -45,7 +45,7 @@ def deal_page(view: PublicView, name_of: NameOf, buttons: Sequence[Button]) -> Q
     each, spare = divmod(deck, players)
     extra = BOX_CARDS - deck
     removed = f"the {BOX_CARDS}" if extra == 1 else f"{deck + 1} to {BOX_CARDS}"
-    steps = f"Take out {removed}. " if extra > 0 else ""
+    steps = f"Take out {removed}.\n" if extra > 0 else ""
     steps += f"Shuffle cards 1 to {deck}, and deal {each} to each player."
     if spare:
         steps += f" Put the other {spare} aside, unseen." if spare > 1 else " Put the last one aside, unseen."
@@ -77,7 +77,7 @@ def offer_page(view: PublicView, showing: Showing, name_of: NameOf, buttons: Seq
     lines = [
         line(describe_showing(showing, name_of), c.WARN if showing.contradiction else c.MUTED),
         line(prompts.plea(view, showing, name_of)),
-        line(prompts.stakes(view, showing, name_of), c.GOLD),
+        line(prompts.stakes(view, showing), c.GOLD),
     ]
     title = "Caught!" if showing.holds else "Wrong!"
     return page(title, lambda painter, _: _paint_claim(painter, showing.claim, name_of, showing.holds), lines, buttons)
@@ -86,7 +86,7 @@ def offer_page(view: PublicView, showing: Showing, name_of: NameOf, buttons: Seq
 def watching_page(call: Call | None, name_of: NameOf) -> QWidget:
     """The middle of a referee-only session."""
     if call is None:
-        how = "Press your letter, or tap your name. The referee then looks at the last ten seconds."
+        how = "Press your letter or tap your name, to review the last ten seconds."
         return page("Referee only", paint_emblem, [line("Play with the cards on the table."), line(how, c.MUTED)])
 
     def draw(painter: QPainter, _: QRectF) -> None:

@@ -24,8 +24,8 @@ class _Shape(NamedTuple):
     score: QRectF
 
 
-_TALL = _Shape(236, QRectF(26, 46, 180, 92), QRectF(16, 146, 38, 52), QRectF(70, 138, 92, 64))
-_SHORT = _Shape(130, QRectF(10, 42, 96, 52), QRectF(116, 44, 34, 47), QRectF(154, 38, 72, 58))
+_TALL = _Shape(236, QRectF(26, 46, 180, 92), QRectF(16, 146, 38, 52), QRectF(78, 138, 76, 64))
+_SHORT = _Shape(130, QRectF(10, 42, 96, 52), QRectF(113, 44, 34, 47), QRectF(152, 38, 50, 58))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,9 @@ class PlaqueState:
 class Plaque(QWidget):
     tapped = pyqtSignal(str, arguments=["colour"])
 
-    def __init__(self, state: PlaqueState) -> None:
+    def __init__(self, state: PlaqueState, *, tall: bool) -> None:
         super().__init__()
-        self.state = state
+        self.state, self._shape = state, _TALL if tall else _SHORT
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.setAccessibleName(state.name)
         theme.follow_scale(self, self.updateGeometry)
@@ -68,8 +68,7 @@ class Plaque(QWidget):
         """A double tap counts once."""
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        state, room = self.state, self.height() / self.width() * WIDTH
-        shape = _TALL if room > 0.95 * _TALL.height else _SHORT
+        state, shape = self.state, self._shape
         body = QRectF(0, 0, WIDTH, shape.height)
         with paint.painting(self) as painter, paint.fitted(painter, QRectF(self.rect()), body):
             self._paint_body(painter, body)
@@ -80,7 +79,7 @@ class Plaque(QWidget):
                 self._paint_score(painter, shape)
                 self._paint_cards(painter, shape.height - 33)
             if state.unseen or state.signal:
-                tag = QRectF(mask.center().x() - 50, mask.bottom() - 16, 100, 21)
+                tag = QRectF(mask.center().x() - 48, mask.bottom() - 17, 96, 19)
                 paint.rounded(painter, tag, 10, c.WARN if state.unseen else c.IVORY)
                 words = "out of sight" if state.unseen else state.signal
                 paint.text(painter, paint.inset(tag, 4), words, 14, c.INK, "bold", shrink_to=0.7)
@@ -108,9 +107,11 @@ class Plaque(QWidget):
 
     def _paint_score(self, painter: QPainter, shape: _Shape) -> None:
         player, gain = self.state.player, self.state.gain
-        paint.text(painter, shape.score, str(player.score), shape.score.height() * 0.92, c.GOLD, "display")
+        paint.text(
+            painter, shape.score, str(player.score), shape.score.height() * 0.92, c.GOLD, "display", shrink_to=0.7
+        )
         if gain:
-            badge = QRectF(WIDTH - 40, shape.score.bottom() - 22, 33, 22)
+            badge = QRectF(shape.score.right() - 4, shape.score.center().y() - 11, 29, 22)
             paint.rounded(painter, badge, 11, c.GOOD if gain > 0 else c.BAD)
             paint.text(painter, badge, f"{gain:+}".replace("-", "−"), 16, c.INK, "bold")
         if player.chip:

@@ -74,9 +74,9 @@ def plea(view: PublicView, showing: Showing, name_of: NameOf) -> str:
     return f"“But {name_of(claim.suspect)} did {words.verb} at {name_of(claim.seeker)}!”"
 
 
-def stakes(view: PublicView, showing: Showing, name_of: NameOf) -> str:
+def stakes(view: PublicView, showing: Showing) -> str:
     if view.rules is Rules.BOX:
         return "Box rules: the referee gives a verdict, and the score stays as it is."
-    win = f"{name_of(showing.claim.claimant)}’s catch is void" if showing.holds else "you get your spent card back"
+    win = "the catch is void" if showing.holds else "you get your spent card back"
     can_pay = view.position.player(showing.loser).counter_cards > 0
     return f"Win, and {win}. Lose, and {'it costs you a point' if can_pay else 'you have no card left to pay'}."

@@ -180,9 +180,9 @@ class TableScreen(KeyedScreen):
             others = [Button("Replay", self.replay.emit, key="2"), Button("Change seats", self.set_up.emit, key="3")]
             return end_page(view, name_of, [again, *others, Button("Quit", self.quit, "quiet", key="Q")])
         if position.claim:
-            yes = choice("Has it", "1", lambda: Show(now_s(), True))
+            yes = choice("I have it", "1", lambda: Show(now_s(), True))
             return pages.show_page(
-                position.claim, name_of, [yes, choice("Does not", "2", lambda: Show(now_s(), False))]
+                position.claim, name_of, [yes, choice("I do not", "2", lambda: Show(now_s(), False))]
             )
         return pages.watching_page(self.entry.call, name_of) if view.referee_only else None
 
@@ -199,14 +199,12 @@ class TableScreen(KeyedScreen):
             Button("Back to the game", self._refresh, "primary", key="Esc"),
             self._help_button(),
             Button("Full screen", lambda: toggle_full_screen(self), key="F"),
-            Button("End the game now", lambda: self._try(lambda: End(self._session.now_s())), key="E"),
-            Button(
-                "Quit" if self._view.over or self._view.referee_only else "Quit, and resume later", self.quit, key="Q"
-            ),
         ]
-        self._interlude(
-            Prompt("The camera is still watching" if self.entry.refereed else "Menu"), pages.menu_page(buttons)
-        )
+        if not self._view.over:
+            buttons.append(Button("End the game now", lambda: self._try(lambda: End(self._session.now_s())), key="E"))
+        can_resume = not (self._view.over or self._view.referee_only)
+        buttons.append(Button("Quit, and resume later" if can_resume else "Quit", self.quit, key="Q"))
+        self._interlude(Prompt("Menu"), pages.menu_page(buttons))
 
     def _help_button(self) -> Button:
         return Button("How to play", lambda: self._stack.setCurrentWidget(self._help), key="H")

@@ -1,0 +1,27 @@
+from dataclasses import replace
+
+import pytest
+from PyQt6.QtWidgets import QWidget
+
+from tests.session.scripted import PLAN, ScriptedRig
+from winkcam.session.live import LiveSession
+from winkcam.ui.table.screen import TableScreen
+
+
+@pytest.fixture
+def sit_down(window):
+    """Starts a game of four in the window, before a scripted camera, and gives the rig and the session."""
+    sessions = []
+
+    def start(acts=(), **options):
+        rig = ScriptedRig(acts)
+        sessions.append(session := LiveSession.start(rig, replace(PLAN, **options)))
+        window.host(table := TableScreen(session))
+        table.handle_key("Enter")  # The hands are dealt.
+        rig.run_to(6)
+        return rig, session
+
+    yield start
+    window.host(QWidget())
+    for session in sessions:
+        session.close()
