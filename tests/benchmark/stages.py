@@ -1,0 +1,63 @@
+"""Where `detect` spends its processor time on a panorama, in milliseconds a frame."""
+
+import json
+import sys
+import time
+from collections import Counter
+from functools import wraps
+
+from winkcam.capture.layout import Layout, Lens
+from winkcam.vision import detect
+from winkcam.vision.eye_model import EyeModel
+from winkcam.vision.mesh import FaceDetector, FaceMesh
+from winkcam.vision.tracker import FaceTracker
+
+STAGES = {
+    "cut and convert portraits": (Lens, "cut"),
+    "look for new faces": (FaceDetector, "find"),
+    "face mesh": (FaceMesh, "fit"),
+    "eye model": (EyeModel, "read"),
+    "judge signals": (detect, "judge"),
+}
+
+
+def timed(function, spent):
+    @wraps(function)
+    def measured(*args, **kwargs):
+        began = time.thread_time()
+        try:
+            return function(*args, **kwargs)
+        finally:
+            spent.append(time.thread_time() - began)
+
+    return measured
+
+
+def decoding_s(video):
+    began = time.process_time()
+    with detect.VideoFile(detect.Path(video)) as file:
+        frames = sum(1 for _ in file)
+    return time.process_time() - began, frames
+
+
+def main(video):
+    FaceTracker(0, Lens()).close()
+    decoded_s, frames = decoding_s(video)
+    spent, sightings = {stage: [] for stage in STAGES}, Counter()
+    for stage, (owner, name) in STAGES.items():
+        setattr(owner, name, timed(getattr(owner, name), spent[stage]))
+
+    def count(sighting):
+        sightings.update(read=sighting.reading.found, meshed=sighting.reading.mesh_age_s == 0)
+
+    began = time.process_time()
+    seats = detect.detect([video], Lens(Layout.PANORAMA), on_sighting=count).seats
+    total_s = time.process_time() - began
+    seconds = {"decode": decoded_s} | {stage: sum(times) for stage, times in spent.items()}
+    seconds |= {"tracking and the rest": total_s - sum(seconds.values()), "all": total_s}
+    shares = {name: number / frames / len(seats) for name, number in sightings.items()}
+    print(json.dumps({"ms": {stage: 1000 * s / frames for stage, s in seconds.items()}, **shares}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
