@@ -33,7 +33,7 @@ class Pair(NamedTuple):
         if self.before is None or self.after is None:
             return True
         sure_alike = (self.before.confidence >= SURE) == (self.after.confidence >= SURE)
-        return not sure_alike or self.before.targets[:1] != self.after.targets[:1]
+        return not sure_alike or self.before.targets != self.after.targets
 
 
 class ChangedVerdict(NamedTuple):

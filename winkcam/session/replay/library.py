@@ -14,6 +14,8 @@ from winkcam.session.store import folders
 from winkcam.session.store.journal import JOURNAL_NAME, journal_path, read_journal
 from winkcam.session.store.recording import Recording
 
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # what macOS and Windows leave in a folder that was looked at
+
 
 class Entry(NamedTuple):
     """A session that cannot be opened has a `problem`, and no players or view."""
@@ -56,7 +58,13 @@ def delete_session(folder: Path) -> None:
         raise InputError(folder, f"cannot be deleted: {error.strerror}") from error
     with suppress(OSError):
         (folder / folders.LOCK_NAME).unlink(missing_ok=True)
-        folder.rmdir()
+    _remove_if_empty(folder)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        if all(path.name in _LITTER for path in folder.iterdir()):
+            shutil.rmtree(folder)
 
 
 def _delete_contents(folder: Path) -> None:
@@ -64,8 +72,7 @@ def _delete_contents(folder: Path) -> None:
     faces = folder / folders.FACES_NAME
     for view_folder in faces.glob("camera*-face*"):
         shutil.rmtree(view_folder)
-    with suppress(OSError):
-        faces.rmdir()
+    _remove_if_empty(faces)
     for name in (marks.FILE_NAME, folders.THRESHOLDS_NAME, folders.PLAN_NAME, JOURNAL_NAME):
         (folder / name).unlink(missing_ok=True)
 

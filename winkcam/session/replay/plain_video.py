@@ -11,6 +11,7 @@ from winkcam.session.evidence import journal_event
 from winkcam.session.replay.reel import Still
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.timeline import Timeline
+from winkcam.session.replay.words import one_line
 from winkcam.session.store import disk
 from winkcam.session.store.recorder import Recorder
 from winkcam.session.store.stored_faces import StoredFaces
@@ -33,7 +34,7 @@ def open_video(
     """To give up, raise an exception from `on_progress`."""
     if not keep_faces:
         detection = detect([path], lens, signal, profiles=profiles, on_progress=on_progress)
-        return Replay(path, path.name, _timeline(detection), notices=detection.warnings, signal=signal)
+        return Replay(path, one_line(path.name), _timeline(detection), notices=detection.warnings, signal=signal)
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="winkcam-")))
         with Recorder(folder) as recorder:
@@ -49,7 +50,7 @@ def open_video(
             return stored.frames(views[player][0], start_s, end_s)
 
         timeline, close = _timeline(detection), cleanup.pop_all().close
-        return Replay(path, path.name, timeline, faces=faces, notices=notices, signal=signal, close=close)
+        return Replay(path, one_line(path.name), timeline, faces=faces, notices=notices, signal=signal, close=close)
 
 
 def _timeline(detection: Detection) -> Timeline:

@@ -14,7 +14,7 @@ ReadFaces = Callable[[str, float, float], Iterator[Still]]
 
 STALE_S = 0.3  # a frame stands for this long at most: after that there was no picture, and none is shown
 _READ_ON_S = 1.0  # to a time this near, decoding on is quicker than seeking
-_KEPT_FRAMES = 24  # to step back through
+_KEPT_S = 0.7  # to step back through
 _SAME_S = 1e-4
 
 
@@ -24,7 +24,7 @@ class Reel:
     def __init__(self, read: Callable[[float, float], Iterator[Still]]) -> None:
         self._read = read
         self._coming: Iterator[Still] | None = None
-        self._kept: deque[Still] = deque(maxlen=_KEPT_FRAMES)
+        self._kept: deque[Still] = deque()
         self._known_from_s = math.inf  # every frame from here to the last one kept is kept
 
     def at(self, t_s: float) -> Image | None:
@@ -55,9 +55,9 @@ class Reel:
             if (still := next(self._coming, None)) is None:
                 self._coming = None
                 break
-            if len(self._kept) == _KEPT_FRAMES:
-                self._known_from_s = self._kept[0][0] + _SAME_S
             self._kept.append(still)
+            while self._kept[0][0] < min(still[0], t_s) - _KEPT_S:
+                self._known_from_s = self._kept.popleft()[0] + _SAME_S
 
 
 class Projector:

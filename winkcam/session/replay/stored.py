@@ -30,7 +30,7 @@ def open_session(path: Path) -> Replay:
     is_whole = path.is_dir() or path.name == JOURNAL_NAME
     return Replay(
         path,
-        date_and_time(recording.started) if recording.plan else path.absolute().name,
+        date_and_time(recording.started) if recording.plan else one_line(path.absolute().name),
         Timeline(player_names(recording, game.start.players), game.evidence, game, filmed_s),
         faces=recording.frames if has_video else None,
         notices=notices,

@@ -34,9 +34,8 @@ class Gap(NamedTuple):
 
 
 class Lane(NamedTuple):
-    """One player's part of the game, each list in time order."""
+    """One player's gaps and moves, each in time order."""
 
-    signals: list[Signal]
     gaps: list[Gap]
     steps: list[Step]
 
@@ -74,11 +73,6 @@ class Timeline:
         """The board as it stood."""
         return public_view(replace(self.game, last=self.step_at(t_s))) if self.game else None
 
-    def gap_at(self, player: str, t_s: float) -> Gap | None:
-        gaps = self.lanes[player].gaps
-        index = bisect_right(gaps, t_s, key=lambda gap: gap.start_s)
-        return gaps[index - 1] if index and t_s < gaps[index - 1].end_s else None
-
     def _lanes(self, evidence_ends_s: float) -> dict[str, Lane]:
         watched: dict[str, list[Watched]] = defaultdict(list)
         for line in self.evidence:
@@ -87,9 +81,7 @@ class Timeline:
         lanes = {}
         for player in self.players:
             others = [other for other in self.players if other != player]
-            lanes[player] = Lane([], find_gaps(watched[player], others, evidence_ends_s), [])
-        for signal in self.signals:
-            lanes[signal.player].signals.append(signal)
+            lanes[player] = Lane(find_gaps(watched[player], others, evidence_ends_s), [])
         for step in sorted(self.steps, key=lambda step: step.move.t):
             if mover := actor(step):
                 lanes[mover].steps.append(step)

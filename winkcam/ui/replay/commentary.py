@@ -21,7 +21,6 @@ class Commentary(Panel):
     def __init__(self) -> None:
         self.headline, self.detail = Label("", "large"), Paragraph()
         self._buttons = row(spacing=4)
-        self.buttons: list[Button] = []
         self._actions: Sequence[Action] = ()
         super().__init__(column(row((self.headline, 1), self._buttons), (self.detail, 1), spacing=0, margin=(16, 6)))
 
@@ -33,9 +32,8 @@ class Commentary(Panel):
         self._actions = actions
         if not same_buttons:
             clear(self._buttons)
-            self.buttons = [self._button(action) for action in actions]
-            for button in self.buttons:
-                self._buttons.addWidget(button)
+            for action in actions:
+                self._buttons.addWidget(self._button(action))
 
     def press(self, key: str) -> None:
         """Do what is offered under this key just now, if anything is."""

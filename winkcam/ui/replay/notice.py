@@ -10,6 +10,7 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.replay.commentary import Action
 from winkcam.ui.replay.keys import bind_keys
+from winkcam.ui.replay.paragraph import Paragraph
 
 _BAR_STEPS = 1000
 
@@ -22,7 +23,7 @@ class Notice(QWidget):
     ) -> None:
         super().__init__()
         self.title = Label(title, "title", c.GOLD, centred=True)
-        self.text = Label(text, "body", wrap=True, centred=True)
+        self.text = Paragraph(text, c.TEXT, largest_px=20, centred=True)
         self._bar = QProgressBar()
         self._bar.setRange(0, _BAR_STEPS)
         self._bar.hide()
@@ -34,7 +35,14 @@ class Notice(QWidget):
         bind_keys(self, {action.key: action.run for action in actions})
         mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None, winking=True)), height=130)
         middle = column(
-            STRETCH, mask, self.title, self.text, self._bar, row(STRETCH, *self.buttons, STRETCH), STRETCH, spacing=20
+            STRETCH,
+            mask,
+            self.title,
+            fix_size(self.text, height=90),
+            self._bar,
+            row(STRETCH, *self.buttons, STRETCH),
+            STRETCH,
+            spacing=20,
         )
         self.setLayout(row(STRETCH, (middle, 3), STRETCH))
 

@@ -6,15 +6,17 @@ from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.ui.kit import colours, paint, theme
 
-_SIZES = (16, 15, 14, 13, 12, 11, 10)
+_SMALLEST_PX = 9
 
 
 class Paragraph(QWidget):
     """It wraps, and shrinks until it fits. A word too long for a line, such as a path, is broken anywhere."""
 
-    def __init__(self, text: str = "", colour: str = colours.MUTED, *, centred: bool = False) -> None:
+    def __init__(
+        self, text: str = "", colour: str = colours.MUTED, *, largest_px: int = 16, centred: bool = False
+    ) -> None:
         super().__init__()
-        self.text, self._colour = text, colour
+        self.text, self._colour, self._largest_px = text, colour, largest_px
         self._align = paint.Align.AlignCenter if centred else paint.Align.AlignLeft
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -25,7 +27,7 @@ class Paragraph(QWidget):
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         room = QRectF(self.rect())
-        for size in _SIZES:
+        for size in range(self._largest_px, _SMALLEST_PX - 1, -1):
             font = theme.font(theme.px(size))
             metrics, flags = QFontMetricsF(font), self._align.value | Qt.TextFlag.TextWordWrap.value
             if metrics.boundingRect(room, flags, self.text).width() > room.width():

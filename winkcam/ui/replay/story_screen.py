@@ -75,10 +75,12 @@ class StoryScreen(QWidget):
         figures = Panel(column(Drawing(partial(paint_figures, replay=replay)), margin=12))
         title = Label("Who winked at whom", "body", c.GOLD, centred=True)
         circle = Panel(column(title, (Drawing(partial(paint_circle, story=replay.story)), 1), spacing=0, margin=8))
-        self.accuracy = Label(marks_summary(replay) or _NO_MARKS, "small", c.MUTED, centred=True)
+        self.accuracy = Paragraph(marks_summary(replay) or _NO_MARKS, largest_px=15, centred=True)
         awards = row(STRETCH, *[fix_size(card, 300, 246) for card in self.cards], STRETCH)
         lower = row((figures, 2), (circle, 1))
-        self.setLayout(column(header, awards, (lower, 1), self.accuracy, spacing=10, margin=(16, 10)))
+        self.setLayout(
+            column(header, awards, (lower, 1), fix_size(self.accuracy, height=28), spacing=10, margin=(16, 10))
+        )
 
     def shutdown(self) -> None:
         self._jobs.shutdown()

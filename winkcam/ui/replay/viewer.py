@@ -9,13 +9,12 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
 from winkcam.game import Signal, Span
-from winkcam.game.wording import signal_words
 from winkcam.session.replay.clip import dispute_clip
 from winkcam.session.replay.marks import Marks, missed_signal
 from winkcam.session.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.timeline import Gap
-from winkcam.session.replay.words import clock, counted
+from winkcam.session.replay.words import counted
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
 from winkcam.ui.kit.boxes import column, fix_size, row
@@ -27,6 +26,7 @@ from winkcam.ui.replay.exporter import Exporter
 from winkcam.ui.replay.gallery import ARROW_ROOM, Gallery, face_side
 from winkcam.ui.replay.keys import bind_keys
 from winkcam.ui.replay.lanes import Lanes
+from winkcam.ui.replay.missed_entry import MissedEntry
 from winkcam.ui.replay.playhead import Playhead
 from winkcam.ui.replay.transport import Transport
 
@@ -47,7 +47,7 @@ class Viewer(QWidget):
         """What the commentary is about: the user's choice, until the playhead comes to something else."""
         self._passing: Moment | None = None
         self._run_up = Span(0.0, 0.0)  # to the chosen moment; what passes on the way is no news
-        self._adding: list[str] | None = None  # while a missed signal is being entered: its players so far
+        self._entry = MissedEntry(replay, self._name_of)
         self.playhead, self.exporter = Playhead(replay), Exporter(replay, self)
         self.gallery, self.lanes, self.commentary = Gallery(self._timeline), Lanes(replay), Commentary()
         self.transport = Transport(self.playhead, self._step, self._to_wink, self._timeline.duration_s)
@@ -60,7 +60,9 @@ class Viewer(QWidget):
         self.lanes.sought.connect(self._seek)
         self.lanes.chosen.connect(self._clicked)
         self.gallery.tapped.connect(self._pick)
-        self.exporter.reported.connect(self.commentary.say)
+        self._entry.changed.connect(self._comment)
+        self._entry.completed.connect(self._add)
+        self.exporter.reported.connect(self._report)
         self._choose(None, replay.first_s)
         if replay.notices:
             self.commentary.say(Caption("Please note", " ".join(replay.notices)), outline=c.WARN)
@@ -86,14 +88,12 @@ class Viewer(QWidget):
         return short_name(self._timeline.name_of(player))
 
     def _lay_out(self) -> None:
-        self.add_button = Button("Add a missed wink", self._begin_adding, "quiet", size="small", key="A")
-        self.story_button = Button("The story", self.story_wanted.emit, "primary", size="small", key="S")
         header = row(
             Button("Back", self.left.emit, "quiet", size="small", key="Esc"),
             (Label(self.replay.title, "heading", c.GOLD), 1),
-            self.add_button,
+            Button("Add a missed wink", self._begin_adding, "quiet", size="small", key="A"),
             Button("Events as CSV", self.exporter.events, "quiet", size="small", key="E"),
-            self.story_button,
+            Button("The story", self.story_wanted.emit, "primary", size="small", key="S"),
             spacing=8,
         )
         side = face_side(len(self._timeline.players), theme.DESIGN_WIDTH - 2 * _MARGIN)
@@ -125,7 +125,7 @@ class Viewer(QWidget):
             "A": self._begin_adding,
             "E": self.exporter.events,
             "S": self.story_wanted.emit,
-            "Esc": lambda: self.left.emit() if self._adding is None else self._end_adding(),
+            "Esc": lambda: self._entry.cancel() if self._entry.active else self.left.emit(),
         }
         keys |= {key: partial(self.commentary.press, key) for key in "XGMW0"}
         keys |= {str(seat): partial(self._pick, player) for seat, player in enumerate(self._timeline.players, 1)}
@@ -170,16 +170,16 @@ class Viewer(QWidget):
     def _show_marks(self) -> None:
         t_s, view = self.playhead.t_s, self._timeline.view_at(self.playhead.t_s)
         badges = {player: str(score) for player, score in view.scores.items()} if view else {}
-        if self._adding is not None:
+        if self._entry.active:
             badges = {player: str(seat) for seat, player in enumerate(self._timeline.players, 1)}
         signals = self.replay.signals_near(t_s - _ARROW_LINGERS_S, t_s + LEAD_S)
-        self.gallery.overlay.show_state(signals, badges, keys=self._adding is not None)
+        self.gallery.overlay.show_state(signals, badges, keys=self._entry.active)
         self.lanes.show_time(t_s, self.moment)
 
     def _comment(self) -> None:
         replay, moment = self.replay, self.moment
-        if self._adding is not None:
-            self._prompt(self._adding)
+        if self._entry.active:
+            self.commentary.say(*self._entry.prompt(), c.GOLD)
         elif moment is None:
             counts = f"{counted(len(replay.winks), 'wink')}, {counted(len(replay.disputes), 'dispute')}"
             no_video = "" if replay.faces else "There is no video of this game. "
@@ -188,6 +188,9 @@ class Viewer(QWidget):
             tint = c.VERDICT_COLOURS[moment.ruling.verdict] if moment.ruling else c.livery(moment.player or "").hex
             self.commentary.say(caption(moment, replay.story, replay.marks, self._name_of), self._actions(moment), tint)
         self._show_marks()
+
+    def _report(self, news: Caption) -> None:
+        self.commentary.say(news, self._actions(self.moment) if self.moment else ())
 
     def _actions(self, moment: Moment) -> list[Action]:
         actions, marks = [], self.replay.marks
@@ -210,36 +213,20 @@ class Viewer(QWidget):
         self._passing = moment_at(self.replay.moments, self.playhead.t_s)
         self.moment = Moment.of(signal) if Moment.of(signal) in self.replay.signals else self._passing
         self._comment()
+        if self.replay.marks_file is None:
+            self.commentary.detail.set_text(f"{self.commentary.detail.text} Marks on a plain video are not saved.")
 
     def _begin_adding(self) -> None:
         self.playhead.pause()
-        self._adding = []
-        self._comment()
+        self._entry.begin()
 
-    def _end_adding(self) -> None:
-        self._adding = None
-        self._comment()
-
-    def _prompt(self, picked: list[str]) -> None:
-        cancel, how = Action("Cancel", "Esc", self._end_adding), "Click their face, or press its number."
-        if not picked:
-            self.commentary.say(Caption("Who did the camera miss here?", how), [cancel], c.GOLD)
-            return
-        winker, when = picked[0], clock(self.playhead.t_s)
-        asked = f"At whom did {self._name_of(winker)} {signal_words(self.replay.signal_of(winker)).verb} at {when}?"
-        self.commentary.say(Caption(asked, how), [Action("Not sure", "0", lambda: self._add(winker)), cancel], c.GOLD)
-
-    def _pick(self, player: str) -> None:
-        if self._adding is None:
-            self._jump([moment for moment in self.replay.winks if moment.player == player], 1)
-        elif not self._adding:
-            self._adding.append(player)
-            self._comment()
-        elif player != self._adding[0]:
-            self._add(self._adding[0], player)
-
-    def _add(self, winker: str, target: str | None = None) -> None:
+    def _add(self, winker: str, target: str | None) -> None:
         t_s, kind = self.playhead.t_s, self.replay.signal_of(winker)
         signal = missed_signal(winker, kind, max(t_s - _MISSED_HALF_S, 0.0), t_s + _MISSED_HALF_S, target)
-        self._end_adding()
         self._mark(self.replay.marks.with_missed(signal), signal)
+
+    def _pick(self, player: str) -> None:
+        if self._entry.active:
+            self._entry.pick(player)
+        else:
+            self._jump([moment for moment in self.replay.winks if moment.player == player], 1)

@@ -1,0 +1,11 @@
+import pytest
+
+from tests.session.replay.party import filmed_party, party
+from tests.ui.replay.driving import User
+
+__all__ = ["filmed_party", "party"]
+
+
+@pytest.fixture
+def user(qtbot, window):
+    return User(qtbot, window)

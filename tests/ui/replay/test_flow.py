@@ -1,0 +1,110 @@
+import tempfile
+from dataclasses import replace
+
+import pytest
+
+from tests.game.playing import wink
+from tests.session.replay.party import EVENTS, FOOTAGE, ONE_FACE, contents, has_the_winks, write_session
+from winkcam.capture.layout import Lens
+from winkcam.game import End, Place, Review, Start
+from winkcam.session.store.folders import lock_session, sessions_folder
+from winkcam.session.store.journal_writer import write_journal
+from winkcam.ui.replay.library import Library
+from winkcam.ui.replay.notice import Notice
+from winkcam.ui.replay.story_screen import StoryScreen
+from winkcam.ui.replay.viewer import Viewer
+
+ODD_PLAYERS = ("<b>", "a&b", "W" * 300, "😉", "e", "f", "g", "h")
+
+
+def test_the_library_opens_a_game_and_is_returned_to(user, party, qtbot):
+    user.start()
+    assert user.sees(Library).rows[0].state.text() == "Ben won with 6 points"
+    user.presses("Return")
+    user.sees(Viewer)
+    user.presses("Esc")
+    user.sees(Library)
+    with qtbot.waitSignal(user.flow.closed):
+        user.clicks("Back")
+
+
+def test_deleting_asks_first(user, party):
+    user.start()
+    user.sees(Library)
+    user.presses("Del")
+    user.sees(Notice, "Delete this game?")
+    user.presses("Return", "Esc")
+    user.sees(Library)
+    assert party.exists()
+    user.clicks("Delete")
+    user.sees(Notice, "Delete this game?")
+    user.clicks("Delete")
+    assert (user.sees(Library).rows, party.exists()) == ([], False)
+
+
+def test_a_game_being_played_cannot_be_deleted_nor_a_broken_one_opened(user, party):
+    (write_session(sessions_folder() / "broken") / "journal.jsonl").write_text("?\n", encoding="utf-8")
+    lock = lock_session(party)
+    user.start()
+    rows = {row.state.text(): (row.open.isEnabled(), row.delete.isEnabled()) for row in user.sees(Library).rows}
+    lock.release()
+    assert rows == {"Being played": (True, False), "Cannot be opened": (False, True)}
+
+
+def test_an_unfinished_game_shows_nothing_until_the_warning_is_accepted(user, tmp_path):
+    user.start(write_session(tmp_path, EVENTS[:-1]))
+    user.sees(Notice, "Spoilers ahead")
+    user.presses("Space", "Return")
+    assert user.flow.viewer is None
+    user.presses("Y")
+    assert "its video is missing" in user.sees(Viewer).commentary.detail.text
+
+
+def test_what_cannot_be_opened_is_explained(user, tmp_path):
+    user.start(tmp_path)
+    assert "is not a winkcam session" in user.sees(Notice, "That did not work").text.text
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        EVENTS,
+        [EVENTS[0], End(0)],
+        [replace(EVENTS[0], referee_only=True), wink(5, "red"), Review(8, "blue", "red"), End(9)],
+        [Start(0, ODD_PLAYERS), Place(-5, "<b>", 1), wink(-3, "e", "e", player="e"), wink(9e14, player="f"), End(1e15)],
+    ],
+    ids=["a game", "no moves", "referee only", "odd names and times"],
+)
+def test_any_bare_journal_replays_at_any_size(user, tmp_path, events):
+    write_journal(tmp_path / "game.jsonl", events)
+    viewer = user.view(tmp_path / "game.jsonl")
+    for key in ("N", "Right", "D", "G", "-", "End"):
+        user.presses(key)
+        user.window.grab()
+    assert viewer.playhead.t_s == viewer.replay.timeline.duration_s
+    assert (viewer.board is None) == events[0].referee_only
+    user.presses("S")
+    user.window.resize(800, 450)
+    assert len(user.sees(StoryScreen).cards) == (2 if events[0].referee_only else 4)
+
+
+def test_a_plain_video_opens_with_its_winks_and_leaves_nothing_behind(user, tmp_path, user_home, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    viewer = user.view(ONE_FACE, lens=Lens(fov_deg=90), alone=True)
+    assert has_the_winks([moment.t_s for moment in viewer.replay.winks])
+    user.presses("N", "X")
+    user.until(lambda: viewer.playhead.settled)
+    assert viewer.gallery.views["red"].image and viewer.replay.marks
+    user.presses("S")
+    user.sees(StoryScreen)
+    user.presses("Esc", "Esc")
+    assert not user.window.isVisible()
+    assert contents(tmp_path) == contents(user_home) == {}
+
+
+def test_closing_while_a_video_is_read_leaves_nothing_behind(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    user.start(FOOTAGE / "play.mp4")
+    user.sees(Notice, "Looking for winks")
+    user.window.close()
+    assert contents(tmp_path) == {}
