@@ -10,13 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command("play")
-@click.option(
-    "--camera",
-    "cameras",
-    multiple=True,
-    metavar="NUMBER|FILE|URL",
-    help="Once for each camera, up to four. A file plays at its real pace.",
-)
+@options.cameras
 @options.layout
 @options.fov
 @click.option(
@@ -62,6 +56,6 @@ def command(
 
         folder = interrupted_session(out)
         interrupted = Recording(folder) if folder else None
-        return lambda: Evening(LiveRig(), Options(cameras, sources, lens, out, record=not no_record), interrupted)
+        return lambda: Evening(LiveRig(), Options(sources, lens, out, record=not no_record), interrupted)
 
     run(load, full_screen=full_screen)

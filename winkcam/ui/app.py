@@ -11,11 +11,9 @@ from PyQt6.QtWidgets import QApplication, QWidget
 
 from winkcam.errors import InputError
 from winkcam.ui.desktop import prepare_for_qt
-from winkcam.ui.kit import art, colours, theme
-from winkcam.ui.kit.boxes import STRETCH, column, fix_size
+from winkcam.ui.kit import theme
 from winkcam.ui.kit.jobs import Jobs
-from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import Drawing
+from winkcam.ui.kit.splash import splash
 from winkcam.ui.window import Window
 
 MakeScreen = Callable[[], QWidget]
@@ -69,7 +67,7 @@ def run(load: Callable[[], MakeScreen], *, full_screen: bool = False) -> None:
 
 def _open_window(app: QApplication, full_screen: bool) -> Window:
     window = Window()
-    window.host(_splash())
+    window.host(splash("One moment…"))
     if screen := app.primaryScreen():
         room = screen.availableGeometry().size()
         window.resize(window.size().expandedTo(room * 0.8).boundedTo(room))
@@ -79,11 +77,3 @@ def _open_window(app: QApplication, full_screen: bool) -> Window:
         window.show()
     app.processEvents()
     return window
-
-
-def _splash() -> QWidget:
-    mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None, winking=True)), height=190)
-    title = Label("winkcam", "hero", colours.GOLD, centred=True)
-    splash = QWidget()
-    splash.setLayout(column(STRETCH, mask, title, Label("One moment…", "large", colours.MUTED, centred=True), STRETCH))
-    return splash

@@ -33,8 +33,7 @@ from winkcam.ui.table.screen import TableScreen
 class Options:
     """From the command line."""
 
-    cameras: Sequence[str] = ()  # as they were typed
-    sources: Sequence[Source] = ()  # what they mean
+    sources: Sequence[Source] = ()
     lens: Lens | None = None
     out: Path | None = None
     record: bool = True
@@ -105,11 +104,11 @@ class Evening(QStackedWidget):
 
     def _set_up(self) -> None:
         if self._setup is None:
-            self._setup = SetupFlow(self._rig, self._options.cameras, self._options.lens)
+            self._setup = SetupFlow(self._rig, self._options.sources, self._options.lens, record=self._options.record)
             self._setup.finished.connect(self._start)
             self._setup.cancelled.connect(self._leave_set_up)
-        else:
-            self._setup.reenter()
+        if self.session:
+            self._setup.reenter(self.session.plan)
         self._show(self._setup)
 
     def _leave_set_up(self) -> None:

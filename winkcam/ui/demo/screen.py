@@ -12,12 +12,13 @@ from winkcam.session.demo.performance import Beat, Performance
 from winkcam.session.hearing import Hearing
 from winkcam.ui.demo.footage import Footage
 from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import column, fix_size, row
+from winkcam.ui.kit.boxes import clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import to_qimage
+from winkcam.ui.kit.splash import splash
 from winkcam.ui.review.page import ReviewPage, question
 from winkcam.ui.table import pages, prompts
 from winkcam.ui.table.display import TableDisplay
@@ -38,8 +39,8 @@ class DemoScreen(KeyedScreen):
         super().__init__()
         self.display: TableDisplay | None = None
         self.review: ReviewPage | None = None
-        self.caption = Label("Finding the players in the video…", "large", colours.GOLD, wrap=True, centred=True)
-        self.is_over = False
+        self.caption = Label("", "large", colours.GOLD, wrap=True, centred=True)
+        self.is_over, self._scripted_caption = False, ""
         self._performance: Performance | None = None
         self._jobs, self._timer = Jobs(), QTimer(self)
         self._due_s, self._is_hurried = 0.0, False
@@ -48,9 +49,7 @@ class DemoScreen(KeyedScreen):
         self._timer.setSingleShot(True)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._go_on)
-        bar = fix_size(QWidget(), height=72)
-        bar.setLayout(row(self._pause, (self.caption, 1), self._next))
-        self._layout = column(bar, spacing=4, margin=(14, 8))
+        self._layout = column(splash("Finding the players in the video…"), spacing=4, margin=(14, 8))
         self.setLayout(self._layout)
 
         def open_it() -> Performance:
@@ -69,9 +68,11 @@ class DemoScreen(KeyedScreen):
         view = public_view(performance.session.game)
         self.display = TableDisplay(view, performance.session.plan.names, show_keys=False)
         self._footage = fix_size(Footage(performance.script.sitters), height=180)
-        self._layout.insertWidget(0, self._footage)
-        self._layout.insertWidget(1, self.display, 1)
-        self._show_table(view)
+        bar = fix_size(QWidget(), height=72)
+        bar.setLayout(row(self._pause, (self.caption, 1), self._next))
+        clear(self._layout)
+        self._layout.addLayout(column(self._footage, (self.display, 1), bar, spacing=4))
+        self._show_table(performance)
         self._go_on()
 
     def _hurry(self) -> None:
@@ -90,7 +91,7 @@ class DemoScreen(KeyedScreen):
             return
         self._timer.stop()
         if self.review:
-            self._show_table(public_view(performance.session.game))
+            self._show_table(performance)
         if performance.is_over:
             return
         by_s = _HURRIED_S if self._is_hurried else _FRAME_S
@@ -104,24 +105,29 @@ class DemoScreen(KeyedScreen):
 
     def _show_beat(self, performance: Performance, beat: Beat, picture: QImage | None) -> None:
         self._footage.set_image(picture)
-        self.caption.setText(performance.script.caption_at(beat.t_s))
+        if (caption := performance.script.caption_at(beat.t_s)) != self._scripted_caption:
+            self._scripted_caption = caption
+            self.caption.setText(caption)
         if beat.step:
             self._is_hurried = False
             view = public_view(performance.session.game)
             if beat.hearing and isinstance(view.outcome, PublicRuling):
                 self._show_review(view, beat.hearing, view.outcome)
                 return
-            self._show_table(view)
+            self._show_table(performance)
         now_s = time.monotonic()
         # Time that a slow machine loses is not made up later.
         self._due_s = now_s if self._is_hurried else max(self._due_s + _FRAME_S, now_s - _FRAME_S)
         self._timer.start(max(0, round(1000 * (self._due_s - now_s))))
 
-    def _show_table(self, view: PublicView) -> None:
+    def _show_table(self, performance: Performance) -> None:
         assert self.display
+        view = public_view(performance.session.game)
         display, position, page = self.display, view.position, None
-        self.review, self.is_over = None, view.over
-        if view.over:
+        if self.review:  # Its caption asked a question, which now has its answer.
+            self.caption.setText(prompts.news(Entry(view), display.name_of))
+        self.review, self.is_over = None, performance.is_over
+        if self.is_over:
             page = end_page(view, display.name_of, [Button("Quit", self.quit, "primary", key="Esc")])
             self.caption.setText(_LAST_WORDS)
             self._pause.hide()
@@ -130,7 +136,7 @@ class DemoScreen(KeyedScreen):
             page = pages.show_page(position.claim, display.name_of)
         elif position.disputable:
             page = pages.offer_page(view, position.disputable, display.name_of)
-        self._footage.setVisible(not view.over)
+        self._footage.setVisible(not self.is_over)
         display.crowd.set_position(position)
         display.present(view, prompts.prompt(Entry(view), display.name_of))
         display.set_page(page)

@@ -1,5 +1,7 @@
 """Text that stays text: never markup, and never wider than its place."""
 
+import unicodedata
+
 from PyQt6.QtCore import QRectF, QSize, Qt, pyqtSlot
 from PyQt6.QtGui import QColor, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QLabel
@@ -13,7 +15,8 @@ def short_name(name: str) -> str:
     """A name that leaves room for the rest of a sentence. The isolates keep a right-to-left name from reordering it."""
     name = " ".join(name.split())
     name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1].rstrip() + "…"
-    return name if name.isascii() else f"\u2068{name}\u2069"
+    runs_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL", "RLE", "RLO") for letter in name)
+    return f"\u2068{name}\u2069" if runs_leftward else name
 
 
 class Label(QLabel):

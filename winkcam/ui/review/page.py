@@ -90,7 +90,9 @@ class ReviewPage(Felt):
             return
         ruling = self._ruling = ruling or self._ruling
         finding = self.hearing.finding
-        self.grounds.setText(wording.announce(finding, self._name_of))
+        self.grounds.setText(
+            wording.announce(finding, self._name_of).replace(" s before", "\N{NO-BREAK SPACE}s before")
+        )
         if self.hearing.exhibit and not finding.proof:
             self.grounds.setText(f"{self.grounds.text()} This came closest.")
         if ruling:

@@ -177,7 +177,7 @@ class TableScreen(KeyedScreen):
             return pages.offer_page(view, position.disputable, name_of, buttons)
         if view.over:
             again = Button("Rematch", self.rematch.emit, "primary", key="1")
-            others = [Button("Replay", self.replay.emit, key="2"), Button("Change seats", self.set_up.emit, key="3")]
+            others = [Button("Replay", self.replay.emit, key="2"), Button("Set-up", self.set_up.emit, key="3")]
             return end_page(view, name_of, [again, *others, Button("Quit", self.quit, "quiet", key="Q")])
         if position.claim:
             yes = choice("I have it", "1", lambda: Show(now_s(), True))

@@ -1,0 +1,26 @@
+from tests.session.demo.short_game import perform, short_script
+from tests.ui.table.players import Keyboard
+from winkcam.ui.demo.screen import DemoScreen
+
+
+def test_the_demo_stops_for_its_review_and_ends_on_the_winner(qtbot, window, tmp_path):
+    keys, played = Keyboard(qtbot, window), perform(short_script(tmp_path))
+    window.host(demo := DemoScreen(lambda: played))
+    keys.wait_until(lambda: demo.caption.text() == "Before")
+    keys.wait_until(lambda: demo.review is not None or bool(keys.type("Enter")))
+    assert (demo.caption.text(), demo.display.plaques["green"].state.player.score) == ("After", 4)
+    keys.type("Space")  # Paused, the verdict stays.
+    keys.wait_until(lambda: demo.review.is_revealed)
+    assert (demo.review.stamp.words, demo.display.plaques["green"].state.player.score) == ("Seen", 3)
+    keys.press("Next")
+    assert demo.is_over
+    keys.press("Quit")
+    assert not window.isVisible() and not played.session.folder.exists()
+
+
+def test_closing_the_window_early_closes_the_performance(qtbot, window, tmp_path):
+    opened = []
+    window.host(DemoScreen(lambda: opened.append(perform(short_script(tmp_path))) or opened[0]))
+    Keyboard(qtbot, window).wait_until(lambda: bool(opened))
+    window.close()
+    assert not opened[0].session.folder.exists()
