@@ -32,8 +32,8 @@ def facing(bearing_deg):
     return {"yaw_deg": 0.6 * bearing_deg, "left_iris_deg": 0.4 * bearing_deg, "right_iris_deg": 0.4 * bearing_deg}
 
 
-LOST = {name: math.nan for name in Reading._field_defaults} | {"presence": 0.0}
-_AT_REST = {name: 0.0 for name in Reading._field_defaults} | {"presence": 1.0} | eyes()
+LOST = dict.fromkeys(Reading._field_defaults, math.nan) | {"presence": 0.0}
+_AT_REST = dict.fromkeys(Reading._field_defaults, 0.0) | {"presence": 1.0} | eyes()
 
 
 def film(*acts, seconds=10.0, fps=30.0, place=None, **always):

@@ -121,9 +121,16 @@ def _levels(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> EyePro
         if not ahead or not closing:
             return None
         levels.append(EyeLevels(round(median(ahead), 3), round(median(closing[-3:]), 3), thresholds.wink.shut))
-    if max(eye.shut - eye.open for eye in levels) < _LEAST_BLINK:
+    closed = [eye.shut - eye.open >= _LEAST_BLINK for eye in levels]
+    if not any(closed):
         return None
-    return replace(default_profile(thresholds), left=levels[0], right=levels[1])
+    # An eye that was not seen to close is taken to close like most, unless it is one that does not open.
+    typical = default_profile(thresholds)
+    left, right = (
+        eye if did else replace(eye, open=min(eye.open, typical.left.shut - 0.01), shut=typical.left.shut)
+        for eye, did in zip(levels, closed, strict=True)
+    )
+    return replace(typical, left=left, right=right)
 
 
 def _holds_a_closure(moments: Sequence[Moment]) -> bool:

@@ -18,11 +18,8 @@ from winkcam.vision.table_map import TableMap, distance_m
 
 _SAMPLE_S = 0.06
 _SEATED_WITHIN_FACES = 1.0
-_LEAST_SEATED_SHARE = 0.2
-"""Of the time that the steadiest face sat."""
-_ALWAYS_SEATED_SHARE = 0.85
-_FAR_BACK, _BEHIND = 2.6, 1.6
-"""Times the distance at which the others sit."""
+_SEATED_SHARES, _FARTHEST = (0.2, 0.8, 0.9), (1.25, 1.7, 2.4)
+"""The less of the time a face sat, the less far behind the others it may be, as a multiple of their distance."""
 _LEAST_COMMON_SAMPLES = 30
 _SAME_PERSON_LIKENESS = 0.6
 
@@ -79,8 +76,8 @@ def _faces(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[_Face]:
 
 def _players(faces: list[_Face]) -> list[_Face]:
     faces = [face for face in faces if face.is_alive] or faces
-    longest = max((face.seated_samples for face in faces), default=0)
-    faces = [face for face in faces if face.seated_samples >= _LEAST_SEATED_SHARE * longest]
+    longest = max([1, *(face.seated_samples for face in faces)])
+    faces = [face for face in faces if face.seated_samples >= _SEATED_SHARES[0] * longest]
     return [face for face in faces if not _is_behind_the_table(face, faces, longest)]
 
 
@@ -88,8 +85,7 @@ def _is_behind_the_table(face: _Face, faces: list[_Face], longest: int) -> bool:
     others = [other.distance_m for other in faces if other is not face and other.place.camera == face.place.camera]
     if not others:
         return False
-    farther = face.distance_m / median(others)
-    return farther > (_FAR_BACK if face.seated_samples >= _ALWAYS_SEATED_SHARE * longest else _BEHIND)
+    return face.distance_m / median(others) > float(np.interp(face.seated_samples / longest, _SEATED_SHARES, _FARTHEST))
 
 
 def _same_people(faces: list[_Face]) -> list[list[_Face]]:

@@ -11,10 +11,8 @@ from winkcam.vision.finder import in_cut, in_picture, square
 from winkcam.vision.mesh import Region
 from winkcam.vision.reading import FROZEN_CHANGE, PORTRAIT_PX, Reading, Sighting
 
-_REACH_FACES = 2.0
-"""How far a seated player leans, in face heights."""
-_SIZE_RANGE = (0.72, 1.5)
-"""Someone behind the seat looks smaller than this."""
+_REACH_FACES, _RISE_FACES, _LEAN_ZOOM = 2.0, 1.3, 1.45
+"""How far a seated player moves sideways and up or down, in face heights, and how their size changes as they lean."""
 _REFRAME_SHIFT = 0.1
 _REFRAME_ZOOM = 1.2
 _HOME_SAMPLE_S = 0.5
@@ -53,10 +51,14 @@ class Track:
         across = self._lens.offset(one.x / width, other.x / width) * width
         return math.hypot(across, other.y - one.y) / self.home.face_size
 
+    def stray(self, region: Region) -> float:
+        """How far that face is from this seat, with 1 at the limit. Someone behind it is both higher and smaller."""
+        sideways = self.faces_between(self.home, region._replace(y=self.home.y)) / _REACH_FACES
+        upward = (self.home.y - region.y) / self.home.face_size / _RISE_FACES
+        return math.hypot(sideways, upward, math.log(region.side / self.home.side, _LEAN_ZOOM))
+
     def could_be_at(self, region: Region) -> bool:
-        """Whether a face there could be this player in their seat."""
-        near = self.faces_between(self.home, region) <= _REACH_FACES
-        return near and _SIZE_RANGE[0] <= region.side / self.home.side <= _SIZE_RANGE[1]
+        return self.stray(region) <= 1
 
     def search_tile(self) -> Box:
         return square(self.home.x, self.home.y, (2 * _REACH_FACES + 1) * self.home.face_size)

@@ -16,6 +16,7 @@ from winkcam.vision.workers import start_threads
 MAX_FACES = 16
 _SAME_FACE = 0.5
 """Two regions nearer than this many face heights hold one face."""
+_FOLLOWED_STRAY = 1.4
 _SEARCH_EVERY_S = 0.2
 _SEARCH_FOR_S = 5.0
 """After this long, a face that is no player's is left for the sweep to find."""
@@ -125,8 +126,10 @@ class FaceTracker:
                 intruder = one if strayed[0] > strayed[1] + _SAME_FACE else other
                 intruder.look_at(intruder.home)
         for track in found:
-            strict = self._held is not None or not track.was_followed
-            if track.found and strict and track.seen_for_s and not track.could_be_at(regions[track]):
+            # A face that was never lost is the same person, and in a video it may roam with the camera.
+            followed_to = math.inf if self._held is None else _FOLLOWED_STRAY
+            is_new = self._held is None and not track.seen_for_s
+            if track.found and not is_new and track.stray(regions[track]) > (followed_to if track.was_followed else 1):
                 track.look_at(track.home)
 
     def _settle(self, t_s: float, sightings: list[Sighting]) -> list[Sighting]:

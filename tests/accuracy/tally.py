@@ -1,0 +1,71 @@
+"""Counts what the referee would get right and wrong in a scene."""
+
+from collections import Counter
+from dataclasses import replace
+
+from tests.vision.readings import signals_in, watched
+
+SLACK_S = 0.25
+WINDOW_S, EVERY_S = 10, 5
+
+
+def tally(scene, evidence=None):
+    numbers = {seat.id: scene.true_seat(seat) for seat in scene.detection.seats}
+    evidence = [
+        replace(item, seat=numbers[item.seat], targets=item.targets and tuple(numbers[t] for t in item.targets))
+        for item in (scene.detection.evidence if evidence is None else evidence)
+    ]
+    counts = _winks(scene.truth, evidence) + _innocents(scene.truth, evidence)
+    if "seats" in scene.truth:
+        counts["seating errors"] += sorted(numbers.values()) != list(range(len(scene.truth["seats"])))
+    return counts
+
+
+def _overlap(start_s, end_s, other_start_s, other_end_s):
+    return start_s - SLACK_S <= other_end_s and other_start_s - SLACK_S <= end_s
+
+
+def _is_unclear(truth, start_s, end_s):
+    return any(_overlap(start_s, end_s, *span) for span in truth.get("unclear", []))
+
+
+def _verdict(evidence, seat, seeker, start_s, end_s, slack_s=0.0):
+    """A seeker of None stands for anyone."""
+    signals = [s for s in signals_in(evidence) if s.seat == seat and start_s - slack_s <= s.end_s]
+    signals = [s for s in signals if s.start_s <= end_s + slack_s]
+    if any(s.confidence >= 0.5 and seeker in (None, *s.targets[:1]) for s in signals):
+        return "seen"
+    if any(seeker in (None, *(s.targets or [seeker])) for s in signals):
+        return "cannot tell"
+    return "clear" if watched(evidence, start_s, end_s, seat, seeker) else "cannot tell"
+
+
+def _winks(truth, evidence):
+    counts, unmatched = Counter(), [signal for signal in signals_in(evidence) if signal.confidence >= 0.5]
+    for wink in truth["winks"]:
+        when = wink["start"], wink["end"]
+        match = next((s for s in unmatched if s.seat == wink["seat"] and _overlap(s.start_s, s.end_s, *when)), None)
+        unmatched = [signal for signal in unmatched if signal is not match]
+        if wink.get("weak"):
+            continue
+        counts["wrongly cleared"] += _verdict(evidence, wink["seat"], wink.get("target"), *when, SLACK_S) == "clear"
+        if not wink.get("hidden"):
+            found = bool(match) and match.eye == wink["eye"]
+            counts.update(winks=1, found=found, missed=not found)
+            counts["target first"] += found and match.targets[:1] == (wink.get("target"),)
+    counts["false calls"] = sum(not _is_unclear(truth, signal.start_s, signal.end_s) for signal in unmatched)
+    return counts
+
+
+def _innocents(truth, evidence):
+    counts, seats = Counter(), range(len(truth.get("seats", [0])))
+    aimed = any("target" in wink for wink in truth["winks"])
+    pairs = [(seat, seeker) for seat in seats for seeker in (seats if aimed else [None]) if seat != seeker]
+    last_s = truth["seconds"] - 0.5
+    for end_s in [*range(WINDOW_S + 1, int(last_s), EVERY_S)] or [last_s]:
+        window = max(1, end_s - WINDOW_S), end_s
+        guilty = {(w["seat"], w.get("target")) for w in truth["winks"] if _overlap(*window, w["start"], w["end"])}
+        if end_s >= 2 and not _is_unclear(truth, *window):
+            verdicts = [_verdict(evidence, *pair, *window) for pair in pairs if pair not in guilty]
+            counts.update(["innocent"] * len(verdicts) + [f"innocent {verdict}" for verdict in verdicts])
+    return counts

@@ -1,0 +1,82 @@
+import json
+import subprocess
+import sys
+
+import av
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from tests.accuracy.footage import FOOTAGE
+from winkcam.capture.video_file import VideoFile
+from winkcam.cli import main
+from winkcam.session.setup.profiles import Profile, save_profile
+from winkcam.vision.seating import EyeLevels, EyeProfile
+
+
+def write_video(path, pictures):
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("libx264", rate=30, options={"preset": "ultrafast", "crf": "18"})
+        stream.height, stream.width = pictures[0].shape[:2]
+        for picture in [*(av.VideoFrame.from_ndarray(picture, "rgb24") for picture in pictures), None]:
+            container.mux(stream.encode(picture))
+    return path
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    """Two seconds in which the last of four players winks the left eye, from 0.7 to 1.2 s."""
+    with VideoFile(FOOTAGE / "passers.mp4") as video:
+        pictures = [frame.rgb() for _, frame in zip(range(135), video, strict=False) if frame.t_s >= 2.5]
+    return write_video(tmp_path_factory.mktemp("clips") / "soirée 1.mp4", pictures[:56])
+
+
+def detect(*words):
+    return CliRunner().invoke(main, ["detect", *map(str, words)])
+
+
+def test_json_is_all_that_is_printed(clip):
+    done = subprocess.run(
+        [sys.executable, "-m", "winkcam", "detect", clip, "--fov", "100", "--json"], capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    (wink,) = [line for line in lines if line["type"] == "signal" and line["confidence"] >= 0.5]
+    (seat,) = [line for line in lines if line["type"] == "seat" and line["seat"] == wink["seat"]]
+    assert (seat["x"], seat["y"]) == pytest.approx((0.856, 0.447), abs=0.04)
+    assert (wink["kind"], wink["eye"], 0 in wink["targets"]) == ("wink", "left", True)
+    assert (wink["start"], wink["end"]) == pytest.approx((0.7, 1.18), abs=0.12)
+    assert any(line["type"] == "watched" for line in lines)
+
+
+def test_it_prints_for_people(clip):
+    output = detect(clip, "--fov", 100).stdout
+    assert "Seat 0: " in output
+    assert "wink (left eye) at seat " in output
+    assert "Signals: 1." in output
+
+
+def test_a_profile_is_used_for_its_seat(clip):
+    levels = EyeLevels(0.05, 0.95, threshold=1.0)
+    save_profile(Profile("Strict", EyeProfile(levels, levels, gap=1.0)))
+    last_seat = detect(clip, "--fov", 100).stdout.count("Seat ") - 1
+    assert "Signals: 0." in detect(clip, "--fov", 100, "--profile", f"{last_seat}=Strict").stdout
+    assert "has no seat 7" in detect(clip, "--profile", "7=Strict").stderr
+
+
+def test_a_video_without_faces_is_refused(tmp_path):
+    video = write_video(tmp_path / "wall.mp4", [np.full((240, 320, 3), 128, np.uint8)] * 5)
+    result = detect(video, "--json")
+    assert (result.exit_code, result.stdout, result.stderr) == (2, "", f"{video}: no face was found in it\n")
+
+
+def test_a_fifth_camera_is_refused():
+    result = detect(*"abcde")
+    assert (result.exit_code, result.stderr) == (2, "e: is one video too many: a table has 4 cameras at most\n")
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys; from winkcam.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "detect" in loaded
+    assert {"numpy", "cv2", "av", "mediapipe", "PyQt6"}.isdisjoint(loaded)
