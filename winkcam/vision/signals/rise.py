@@ -4,7 +4,6 @@ import math
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from winkcam.vision.thresholds import Thresholds
 
 _ONSET_S = 0.6
 """A signal reaches its height within this time."""
+_STEADY_DEG = 5.0
 
 
 class _RestingLevel:
@@ -94,13 +94,22 @@ class RiseDetector(SignalDetector):
         peak = max(sample.rise for sample in samples)
         high = [sample for sample in samples if sample.rise >= peak / 2]
         start_s, end_s = high[0].reading.t_s, high[-1].reading.t_s
-        before = min(self._between(start_s - _ONSET_S, start_s), key=lambda sample: sample.value)
-        rise = fmean(min(sample.rise, sample.value - before.value) for sample in high)
         confidence = min(
-            sureness(rise, self.height, self.height / 3),
+            sureness(self._height_of(high), self.height, self.height / 3),
             sureness(end_s - start_s, self.shortest_s, self.shortest_s / 2),
         )
         return Gesture(start_s, end_s, confidence)
+
+    def _height_of(self, high: Sequence[_Sample]) -> float:
+        """Over the moment before, which is the best yardstick unless the head has moved since."""
+        lead_in = self._between(high[0].reading.t_s - _ONSET_S, high[0].reading.t_s)
+        before = sorted(lead_in, key=lambda sample: sample.value)[len(lead_in) // 4]
+        top = sorted(high, key=lambda sample: sample.value)[len(high) // 2]
+        height = top.value - max(before.value, self.lowest_rest)
+        turn_deg = math.hypot(
+            top.reading.yaw_deg - before.reading.yaw_deg, top.reading.pitch_deg - before.reading.pitch_deg
+        )
+        return height if turn_deg < _STEADY_DEG else min(height, top.rise)
 
     def _between(self, start_s: float, end_s: float) -> list[_Sample]:
         return [sample for sample in self._recent if start_s <= sample.reading.t_s <= end_s]
