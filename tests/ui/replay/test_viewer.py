@@ -3,7 +3,7 @@ import threading
 import pytest
 from PyQt6.QtWidgets import QFileDialog
 
-from tests.session.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT
+from tests.session.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, UNANSWERED
 from tests.session.scripted import portrait
 from winkcam.session.replay.moments import Moment
 from winkcam.session.replay.stored import open_session
@@ -38,7 +38,9 @@ def test_the_next_wink_brings_faces_arrow_board_and_words_together(user, viewer)
     user.clicks_on(viewer.gallery, viewer.gallery.views["yellow"].geometry().center())
     assert viewer.moment.signal == BLUFF
     user.presses("Shift+N", "Shift+N")
-    assert viewer.moment.signal == DOUBT
+    assert viewer.moment.signal == DOUBT and DOUBT in viewer.gallery.overlay.signals
+    user.presses("Home", *["Shift+Right"] * 5)
+    assert viewer.moment.signal == UNANSWERED and DOUBT not in viewer.gallery.overlay.signals
 
 
 def test_a_dispute_has_its_full_reason_and_can_be_watched(user, viewer):

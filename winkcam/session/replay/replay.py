@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from winkcam.errors import InputError
 from winkcam.game import Signal
 from winkcam.session.replay.marks import Marks, load_marks, save_marks
-from winkcam.session.replay.moments import Moment
+from winkcam.session.replay.moments import LEAD_S, Moment
 from winkcam.session.replay.story import Story
 from winkcam.session.replay.timeline import Timeline, starting_between
 from winkcam.vision.evidence import LONGEST_SIGNAL_S
 
 if TYPE_CHECKING:
     from winkcam.session.replay.reel import ReadFaces
+
+_AFTERGLOW_S = 1.5
 
 
 class Replay:
@@ -57,10 +59,11 @@ class Replay:
     def signal_of(self, player: str) -> str:
         return self.timeline.game.start.signal_of(player) if self.timeline.game else self._signal
 
-    def signals_near(self, start_s: float, end_s: float) -> list[Signal]:
-        """Those, doubts too, that touch this time and are not marked wrong."""
-        near = starting_between(self._corrected, start_s - LONGEST_SIGNAL_S, end_s)
-        return [signal for signal in near if signal.end_s >= start_s]
+    def winks_at(self, t_s: float) -> dict[str, Signal]:
+        """By player, the wink that is about to come, under way or just over."""
+        near = starting_between(self._winks, t_s - _AFTERGLOW_S - LONGEST_SIGNAL_S, t_s + LEAD_S)
+        farthest_first = sorted(near, key=lambda wink: -max(wink.start_s - t_s, t_s - wink.end_s))
+        return {wink.player: wink for wink in farthest_first if t_s <= wink.end_s + _AFTERGLOW_S}
 
     def set_marks(self, marks: Marks) -> None:
         """They are on disk before they count. A marks file that could not be read is never written over."""
@@ -72,9 +75,10 @@ class Replay:
 
     def _take(self, marks: Marks) -> None:
         timeline, self.marks = self.timeline, marks
-        self._corrected = marks.corrected(timeline.signals)
-        self.story = Story(timeline, self._corrected)
-        self.winks = [Moment.of(wink.signal) for wink in self.story.winks]
+        self.story = Story(timeline, marks.corrected(timeline.signals))
+        self._winks = [wink.signal for wink in self.story.winks]
+        self.winks = list(map(Moment.of, self._winks))
         self.signals = sorted(map(Moment.of, [*timeline.signals, *marks.missed]), key=lambda moment: moment.t_s)
         self.disputes = [moment for moment in map(Moment.of, timeline.steps) if moment.ruling]
-        self.moments = sorted([*self.signals, *self.disputes], key=lambda moment: moment.t_s)
+        self.highlights = sorted([*self.winks, *self.disputes], key=lambda moment: moment.t_s)
+        """What is told while it plays. Doubts are many, and wait to be chosen."""

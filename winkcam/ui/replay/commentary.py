@@ -1,6 +1,7 @@
 """The panel that says what is happening, with the buttons that act on it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from winkcam.session.replay.moments import Caption
@@ -32,15 +33,11 @@ class Commentary(Panel):
         self._actions = actions
         if not same_buttons:
             clear(self._buttons)
-            for action in actions:
-                self._buttons.addWidget(self._button(action))
+            for index, action in enumerate(actions):
+                button = Button(action.text, partial(self._run, index), size="small", key=action.key)
+                self._buttons.addWidget(button)
+                button.show()
 
-    def press(self, key: str) -> None:
-        """Do what is offered under this key just now, if anything is."""
-        for action in self._actions:
-            if action.key == key:
-                action.run()
-                return
-
-    def _button(self, action: Action) -> Button:
-        return Button(action.text, lambda: self.press(action.key), size="small", key=action.key)
+    def _run(self, index: int) -> None:
+        """The buttons stay while their words do, so that one is not replaced in the middle of a click."""
+        self._actions[index].run()

@@ -33,7 +33,7 @@ def paint_signal(painter: QPainter, rect: QRectF, player: str, *, sure: bool, ma
     elif sure:
         paint.rounded(painter, rect, radius, tint, paint.pen(c.IVORY if mark else c.NIGHT, px(2 if mark else 1)))
     else:
-        paint.rounded(painter, paint.inset(rect, px(1)), radius, None, paint.pen(tint, px(1.5)))
+        paint.rounded(painter, paint.inset(rect, px(1)), radius, None, paint.pen(theme.colour(tint, 0.7), px(1.5)))
 
 
 def paint_step(painter: QPainter, rect: QRectF, step: Step) -> None:

@@ -139,7 +139,8 @@ class Lanes(QWidget):
             gaps += [Moment(gap.start_s, player, gap) for gap in lane.gaps[first:last]]
             if self.axis.length_s <= _MOVES_UP_TO_S:
                 moves += [Moment.of(step) for step in lane.steps if start_s <= step.move.t <= end_s]
-        front = [moment for moment in self._replay.moments if moment.t_s <= end_s and moment.still_s >= start_s]
+        moments = [*self._replay.signals, *self._replay.disputes]
+        front = [moment for moment in moments if moment.t_s <= end_s and moment.still_s >= start_s]
         return [*gaps, *(move for move in moves if not move.ruling), *front]
 
     def _draw_sheet(self) -> QPixmap:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPainter, QShowEvent
+from PyQt6.QtGui import QMouseEvent, QPainter, QShowEvent
 from PyQt6.QtWidgets import QScrollArea, QWidget
 
 from winkcam.session.replay.figures import result_words
@@ -14,10 +14,10 @@ from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, Item, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label, short_name
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.kit.theme import px
-from winkcam.ui.replay.keys import bind_keys
 
 _WIDEST_PLAYER = 170
 
@@ -49,7 +49,7 @@ class EntryRow(Panel):
         self.open.click()
 
 
-class Library(QWidget):
+class Library(KeyedScreen):
     left = pyqtSignal(arguments=[])
     open_wanted = pyqtSignal(object, arguments=["folder"])
     delete_wanted = pyqtSignal(object, arguments=["entry"])
@@ -81,19 +81,18 @@ class Library(QWidget):
         )
         hint = Label("↑ and ↓ choose, Enter opens, Delete deletes." if entries else "", "small", c.MUTED, centred=True)
         self.setLayout(column(header, (self._scroll, 1), hint, margin=(28, 14)))
-        keys: dict[str, Callable[[], object]] = {"Esc": self.left.emit, "O": self.file_wanted.emit}
         if self.rows:
-            keys |= {"Up": lambda: self._choose(self.current - 1), "Down": lambda: self._choose(self.current + 1)}
-            keys["Del Backspace"] = lambda: self.rows[self.current].delete.click()
             self._choose(current)
-        bind_keys(self, keys)
 
-    def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        """Enter is no shortcut, so that a button with the focus still gets it."""
-        if event and self.rows and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+    def handle_key(self, key: str) -> None:
+        if self.rows and key in ("↑", "↓"):
+            self._choose(self.current + (1 if key == "↓" else -1))
+        elif self.rows and key == "Enter":
             self.rows[self.current].open.click()
+        elif self.rows and key in ("Del", "Backspace"):
+            self.rows[self.current].delete.click()
         else:
-            super().keyPressEvent(event)
+            super().handle_key(key)
 
     def showEvent(self, event: QShowEvent | None) -> None:
         if self.rows:

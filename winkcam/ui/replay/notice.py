@@ -1,21 +1,21 @@
 """A whole screen that says one thing: please wait, a warning, a question or an error."""
 
-from PyQt6.QtWidgets import QProgressBar, QWidget
+from PyQt6.QtWidgets import QProgressBar
 
 from winkcam.ui.kit import art
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row
 from winkcam.ui.kit.button import Button, Kind
+from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.replay.commentary import Action
-from winkcam.ui.replay.keys import bind_keys
 from winkcam.ui.replay.paragraph import Paragraph
 
 _BAR_STEPS = 1000
 
 
-class Notice(QWidget):
+class Notice(KeyedScreen):
     """`back` is always offered; `go_on` is the choice that needs a deliberate key."""
 
     def __init__(
@@ -28,11 +28,10 @@ class Notice(QWidget):
         self._bar.setRange(0, _BAR_STEPS)
         self._bar.hide()
         actions = [back, go_on] if go_on else [back]
-        self.buttons = [
+        buttons = [
             Button(action.text, action.run, "secondary" if action is back else kind, key=action.key)
             for action in actions
         ]
-        bind_keys(self, {action.key: action.run for action in actions})
         mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None, winking=True)), height=130)
         middle = column(
             STRETCH,
@@ -40,7 +39,7 @@ class Notice(QWidget):
             self.title,
             fix_size(self.text, height=90),
             self._bar,
-            row(STRETCH, *self.buttons, STRETCH),
+            row(STRETCH, *buttons, STRETCH),
             STRETCH,
             spacing=20,
         )

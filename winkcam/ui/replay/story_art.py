@@ -17,7 +17,7 @@ from winkcam.ui.replay.arrows import paint_arrow
 _LEFT = paint.Align.AlignLeft
 _NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 58, 130
 _NOTHING = ("0", "–")
-_FEW_ARROWS = 14  # more than these cannot each carry a number
+_BOLD_ARROWS = 12  # in a long game nearly every pair has one, so the rest are faint
 
 
 def paint_figures(painter: QPainter, rect: QRectF, replay: Replay) -> None:
@@ -64,12 +64,12 @@ def paint_circle(painter: QPainter, rect: QRectF, story: Story) -> None:
     paint.use(painter, theme.colour(c.FELT, 0.8), paint.pen(theme.colour(c.GOLD, 0.35), px(1.5)))
     painter.drawEllipse(middle, across, down)
     most, numbers = max(story.pairs.values(), default=1), []
-    for (winker, target), count in sorted(story.pairs.items(), key=lambda pair: pair[1]):
+    for rank, ((winker, target), count) in reversed(list(enumerate(story.pairs.most_common()))):
         path, tint = _bent(seats[winker], seats[target]), c.livery(winker).hex
-        share = count / max(most, 3)
-        paint_arrow(painter, path, theme.colour(tint, 1 if most < 3 else 0.5 + share / 2), px(1 + 4.5 * share))
-        if count > 1 and len(story.pairs) <= _FEW_ARROWS:
-            numbers.append((path.pointAtPercent(0.4), count, tint))
+        share, bold = count / max(most, 3), rank < _BOLD_ARROWS
+        paint_arrow(painter, path, theme.colour(tint, 1 if bold else 0.3), px(1 + 4 * share if bold else 1))
+        if count > 1 and bold:
+            numbers.append((path.pointAtPercent(0.35), count, tint))
     for point, count, tint in numbers:
         paint.rounded(painter, disc := paint.square(point, px(22)), px(11), c.NIGHT, paint.pen(tint, px(1.5)))
         paint.text(painter, disc, str(count), px(13), face="bold")

@@ -5,7 +5,6 @@ from contextlib import closing
 from functools import partial
 
 from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QWidget
 
 from winkcam.capture.frame import Image
 from winkcam.session.replay.awards import Award, give_awards
@@ -17,9 +16,9 @@ from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label, short_name
 from winkcam.ui.kit.picture import Drawing, FaceView
-from winkcam.ui.replay.keys import bind_keys
 from winkcam.ui.replay.paragraph import Paragraph
 from winkcam.ui.replay.story_art import paint_circle, paint_figures
 
@@ -29,10 +28,10 @@ _NO_MARKS = "Did the camera get one wrong? Mark it in the replay, and its accura
 class AwardCard(Panel):
     def __init__(self, award: Award, name: str, key: str, watch: Callable[[], object]) -> None:
         self.face = FaceView(award.player)
-        self.watch = Button("Watch", watch, size="small", key=key)
+        button = Button("Watch", watch, size="small", key=key)
         self.reason = Paragraph(award.reason)
         winner = Label(name, "large", c.livery(award.player).hex if award.player else c.MUTED)
-        beside = column(STRETCH, winner, row(self.watch, STRETCH), STRETCH, spacing=6)
+        beside = column(STRETCH, winner, row(button, STRETCH), STRETCH, spacing=6)
         super().__init__(
             column(
                 Label(award.title, "heading", c.GOLD if award.player else c.MUTED),
@@ -43,10 +42,11 @@ class AwardCard(Panel):
             ),
             c.GOLD if award.player else c.LINE,
         )
-        self.watch.setVisible(award.signal is not None)
+        if award.signal is None:
+            button.hide()
 
 
-class StoryScreen(QWidget):
+class StoryScreen(KeyedScreen):
     left = pyqtSignal(arguments=[])
     watch_wanted = pyqtSignal(object, arguments=["moment"])
 
@@ -57,15 +57,13 @@ class StoryScreen(QWidget):
         def name_of(player: str) -> str:
             return short_name(replay.timeline.name_of(player))
 
-        keys: dict[str, Callable[[], object]] = {"Esc S": self.left.emit}
         for number, award in enumerate(give_awards(replay.story, name_of), 1):
-            keys[str(number)] = watch = partial(self._watch, award)
+            watch = partial(self._watch, award)
             card = AwardCard(award, name_of(award.player) if award.player else "Nobody", str(number), watch)
             self.cards.append(card)
             if replay.faces and award.player and award.signal:
                 still = partial(_still, replay.faces, award.player, Moment.of(award.signal).still_s)
                 self._jobs.run(still, card.face.set_image)
-        bind_keys(self, keys)
         header = row(
             Button("Replay", self.left.emit, "quiet", size="small", key="Esc"),
             Label("The story of the game", "heading", c.GOLD),

@@ -1,17 +1,16 @@
 """The replay itself: faces, board and timeline in step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtGui import QHideEvent
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QHideEvent, QKeyEvent
 
 from winkcam.errors import InputError
 from winkcam.game import Signal, Span
 from winkcam.session.replay.clip import dispute_clip
+from winkcam.session.replay.highlights import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.session.replay.marks import Marks, missed_signal
-from winkcam.session.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.timeline import Gap
 from winkcam.session.replay.words import counted
@@ -19,24 +18,24 @@ from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
 from winkcam.ui.kit.boxes import column, fix_size, row
 from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.keys import KeyedScreen, key_name
 from winkcam.ui.kit.label import Label, short_name
 from winkcam.ui.replay.board import Board
 from winkcam.ui.replay.commentary import Action, Commentary
 from winkcam.ui.replay.exporter import Exporter
 from winkcam.ui.replay.gallery import ARROW_ROOM, Gallery, face_side
-from winkcam.ui.replay.keys import bind_keys
 from winkcam.ui.replay.lanes import Lanes
 from winkcam.ui.replay.missed_entry import MissedEntry
 from winkcam.ui.replay.playhead import Playhead
 from winkcam.ui.replay.transport import Transport
 
 _MARGIN = 16
-_SKIP_S, _RUN_UP_S, _ARROW_LINGERS_S = 5.0, 1.2, 1.5
+_SKIP_S, _RUN_UP_S = 5.0, 1.2
 _MISSED_HALF_S = 0.2  # a signal that the user adds lies this far to each side of the playhead
 _HINTS = "Space plays, ← and → step a frame, N goes to the next wink and D to the next dispute. The wheel zooms."
 
 
-class Viewer(QWidget):
+class Viewer(KeyedScreen):
     left = pyqtSignal(arguments=[])
     story_wanted = pyqtSignal(arguments=[])
 
@@ -54,7 +53,6 @@ class Viewer(QWidget):
         game = self._timeline.game
         self.board = Board(self._timeline, self._name_of) if game and not game.start.referee_only else None
         self._lay_out()
-        self._bind_keys()
         self.playhead.moved.connect(self._show_time)
         self.playhead.faces_ready.connect(self.gallery.set_faces)
         self.lanes.sought.connect(self._seek)
@@ -81,6 +79,14 @@ class Viewer(QWidget):
         self.playhead.shutdown()
         self.exporter.shutdown()
 
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        if event is None or not (key := key_name(event)):
+            return
+        keys, shifted = self._keys(), event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        # Some keyboards need Shift for a digit or a sign.
+        action = keys.get(f"Shift+{key}" if shifted else key) or keys.get(key) or partial(self.handle_key, key)
+        action()
+
     def hideEvent(self, event: QHideEvent | None) -> None:
         self.playhead.pause()
 
@@ -102,37 +108,32 @@ class Viewer(QWidget):
         lower = row((controls, 2), (self.board, 1)) if self.board else row(controls)
         self.setLayout(column(column(header, self.gallery, spacing=0), (lower, 1), spacing=10, margin=(_MARGIN, 10)))
 
-    def _bind_keys(self) -> None:
+    def _keys(self) -> dict[str, Callable[[], object]]:
+        """Those that no button shows."""
         playhead, replay = self.playhead, self.replay
-        keys = {
+        keys: dict[str, Callable[[], object]] = {
             "Space": playhead.toggle,
-            "Left": lambda: self._step(-1),
-            "Right": lambda: self._step(1),
-            "Shift+Left": lambda: self._seek(playhead.t_s - _SKIP_S),
-            "Shift+Right": lambda: self._seek(playhead.t_s + _SKIP_S),
+            "←": lambda: self._step(-1),
+            "→": lambda: self._step(1),
+            "Shift+←": lambda: self._seek(playhead.t_s - _SKIP_S),
+            "Shift+→": lambda: self._seek(playhead.t_s + _SKIP_S),
             "Home": lambda: self._seek(0.0),
             "End": lambda: self._seek(self._timeline.duration_s),
-            "Up": lambda: playhead.change_speed(1),
-            "Down": lambda: playhead.change_speed(-1),
-            "N PgDown": lambda: self._to_wink(1),
-            "P PgUp": lambda: self._to_wink(-1),
+            "↑": lambda: playhead.change_speed(1),
+            "↓": lambda: playhead.change_speed(-1),
             "Shift+N": lambda: self._jump(replay.signals, 1),
             "Shift+P": lambda: self._jump(replay.signals, -1),
             "D": lambda: self._jump(replay.disputes, 1),
             "Shift+D": lambda: self._jump(replay.disputes, -1),
-            "+ =": lambda: self.lanes.zoom(2),
+            "+": lambda: self.lanes.zoom(2),
+            "=": lambda: self.lanes.zoom(2),
             "-": lambda: self.lanes.zoom(0.5),
-            "A": self._begin_adding,
-            "E": self.exporter.events,
-            "S": self.story_wanted.emit,
-            "Esc": lambda: self._entry.cancel() if self._entry.active else self.left.emit(),
+            "Esc": self._entry.cancel if self._entry.active else self.left.emit,
         }
-        keys |= {key: partial(self.commentary.press, key) for key in "XGMW0"}
-        keys |= {str(seat): partial(self._pick, player) for seat, player in enumerate(self._timeline.players, 1)}
-        bind_keys(self, keys)
+        return keys | {str(seat): partial(self._pick, player) for seat, player in enumerate(self._timeline.players, 1)}
 
     def _seek(self, t_s: float) -> None:
-        self._choose(moment_at(self.replay.moments, t_s), t_s)
+        self._choose(moment_at(self.replay.highlights, t_s), t_s)
 
     def _choose(self, moment: Moment | None, t_s: float) -> None:
         self.playhead.seek(t_s)
@@ -158,7 +159,7 @@ class Viewer(QWidget):
 
     def _show_time(self) -> None:
         t_s = self.playhead.t_s
-        if (passing := moment_at(self.replay.moments, t_s)) != self._passing:
+        if (passing := moment_at(self.replay.highlights, t_s)) != self._passing:
             self._passing = passing
             if not self._run_up.start_s <= t_s < self._run_up.end_s:
                 self.moment = passing
@@ -172,8 +173,14 @@ class Viewer(QWidget):
         badges = {player: str(score) for player, score in view.scores.items()} if view else {}
         if self._entry.active:
             badges = {player: str(seat) for seat, player in enumerate(self._timeline.players, 1)}
-        signals = self.replay.signals_near(t_s - _ARROW_LINGERS_S, t_s + LEAD_S)
-        self.gallery.overlay.show_state(signals, badges, keys=self._entry.active)
+        arrows, chosen = self.replay.winks_at(t_s), self.moment.signal if self.moment else None
+        if (
+            chosen
+            and chosen.start_s - LEAD_S <= t_s <= chosen.end_s + LEAD_S
+            and not self.replay.marks.is_wrong(chosen)
+        ):
+            arrows[chosen.player] = chosen
+        self.gallery.overlay.show_state(list(arrows.values()), badges, keys=self._entry.active)
         self.lanes.show_time(t_s, self.moment)
 
     def _comment(self) -> None:
@@ -210,7 +217,7 @@ class Viewer(QWidget):
         except InputError as error:
             self.commentary.say(Caption("The mark was not saved", str(error)), outline=c.BAD)
             return
-        self._passing = moment_at(self.replay.moments, self.playhead.t_s)
+        self._passing = moment_at(self.replay.highlights, self.playhead.t_s)
         self.moment = Moment.of(signal) if Moment.of(signal) in self.replay.signals else self._passing
         self._comment()
         if self.replay.marks_file is None:
