@@ -131,7 +131,7 @@ class ReplayFlow(QWidget):
             self._wait("Deleting", "One moment…", lambda: None)
             self._jobs.run(partial(delete_session, entry.folder), lambda _: self._list(), self._failed)
 
-        text = f"{date_and_time(entry.started)}, {file_size(entry.size_bytes)}.\nIts moves and faces will be gone for good."
+        text = f"{date_and_time(entry.started)}, {file_size(entry.size_bytes)}.\nIts moves and faces will be lost."
         self._show(
             Notice(
                 "Delete this game?", text, Action("Keep it", "Esc", self._list), Action("Delete", "Y", delete), "danger"

@@ -11,9 +11,9 @@ from winkcam.game.referee import SURE
 from winkcam.session.replay.timeline import Timeline
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
+from winkcam.ui.kit.arrows import paint_arrow
 from winkcam.ui.kit.picture import FaceView
 from winkcam.ui.kit.theme import px
-from winkcam.ui.replay.arrows import paint_arrow
 from winkcam.ui.replay.playhead import Faces
 
 ARROW_ROOM, LARGEST_FACE = 44, 216

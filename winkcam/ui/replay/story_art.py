@@ -11,8 +11,8 @@ from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.story import Story
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.arrows import paint_arrow
 from winkcam.ui.kit.theme import px
-from winkcam.ui.replay.arrows import paint_arrow
 
 _LEFT = paint.Align.AlignLeft
 _NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 58, 130

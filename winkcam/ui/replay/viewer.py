@@ -9,8 +9,8 @@ from PyQt6.QtGui import QHideEvent, QKeyEvent
 from winkcam.errors import InputError
 from winkcam.game import Signal, Span
 from winkcam.session.replay.clip import dispute_clip
-from winkcam.session.replay.highlights import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.session.replay.marks import Marks, missed_signal
+from winkcam.session.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.timeline import Gap
 from winkcam.session.replay.words import counted
