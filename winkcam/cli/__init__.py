@@ -1,5 +1,6 @@
 """The `winkcam` command. Each subcommand is a module here that imports its heavy parts only when it runs."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -25,6 +26,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it cannot hold every name.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except InputError as error:
