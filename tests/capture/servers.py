@@ -37,7 +37,7 @@ class _Phone(socketserver.StreamRequestHandler):
 class Mjpeg(_Phone):
     def talk(self):
         request = self.request_text()
-        if "/locked" in request and base64.b64encode(b"sam:hunter2").decode() not in request:
+        if "/locked" in request and base64.b64encode(b"sam:hun@ter/#2").decode() not in request:
             self.wfile.write(b'HTTP/1.0 401 No\r\nWWW-Authenticate: Basic realm="phone"\r\n\r\n')
         elif "/page" in request:
             self.wfile.write(

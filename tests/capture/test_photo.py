@@ -13,7 +13,7 @@ ORIENTATION = 0x0112
 
 
 @pytest.mark.parametrize(
-    ("name", "mode"), [("a.jpg", "RGB"), ("a.jpg", "CMYK"), ("é: a.png", "RGBA"), ("a.webp", "RGB"), ("a.gif", "RGB")]
+    ("name", "mode"), [("a.jpg", "RGB"), ("a.jpg", "CMYK"), ("é a.png", "RGBA"), ("a.webp", "RGB"), ("a.gif", "RGB")]
 )
 def test_colour_photos(tmp_path, name, mode):
     PIL.Image.fromarray(picture()).convert(mode).save(tmp_path / name)

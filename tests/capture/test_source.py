@@ -13,13 +13,22 @@ from winkcam.errors import InputError
             "http://phone.invalid/video?user=sam&pwd=hunter2&fps=30",
             "http://phone.invalid/video?user=sam&pwd=***&fps=30",
         ),
+        ("sam:hunter2@127.0.0.1:8080/video", "http://127.0.0.1:8080/video"),
+        ("rtsp://sam:hunter2@phone/live", "rtsp://phone/live"),
+        ("http://sam@mail.invalid:hunter2@phone.invalid/a@b.c", "http://phone.invalid/a@b.c"),
         ("rtsp://phone.invalid/user=sam&Password=hunter2", "rtsp://phone.invalid/user=sam&Password=***"),
     ],
 )
 def test_a_password_is_kept_only_for_connecting(typed, shown):
     source = Source.of_stream(typed)
-    assert (source.id, source.secret_address) == (shown, typed)
+    assert source.id == shown
+    assert "hunter2" in source.secret_address
     assert "hunter2" not in repr(source)
+
+
+def test_an_at_sign_in_the_path_is_no_login():
+    source = Source.of_stream("http://phone.invalid:8080/camera@1")
+    assert (source.id, source.secret_address) == ("http://phone.invalid:8080/camera@1", None)
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,11 @@ def frames_of(address, clock=None):
 
 @pytest.mark.parametrize(
     ("phone", "address"),
-    [(Mjpeg, "http://{}/video"), (Mjpeg, "http://sam:hunter2@{}/locked"), (Rtsp, "rtsp://{}/live")],
+    [(Mjpeg, "http://{}/video"), (Mjpeg, "http://sam:hun@ter/#2@{}/locked"), (Rtsp, "rtsp://{}/live")],
 )
-def test_a_phone_gives_frames_on_our_clock(capfd, phone, address):
+def test_a_phone_gives_frames_on_our_clock(capfd, monkeypatch, phone, address):
+    monkeypatch.setenv("http_proxy", f"http://{closed_host()}")
+    monkeypatch.delenv("no_proxy", raising=False)
     clock = Clock()
     with serving(phone) as server, frames_of(address.format(server.host), clock) as frames:
         taken = list(islice(frames, 12))

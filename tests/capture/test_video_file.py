@@ -1,4 +1,5 @@
 import struct
+import sys
 from fractions import Fraction
 
 import av
@@ -40,6 +41,15 @@ def test_every_form_gives_the_same_picture(tmp_path, capfd, name, codec, pixels,
     assert capfd.readouterr().err == ""
 
 
+def test_a_phones_hdr_is_read_as_it_is(tmp_path):
+    def hybrid_log_gamma(_, stream):
+        codec = stream.codec_context
+        codec.color_trc, codec.color_primaries, codec.colorspace = 18, 9, 9
+
+    path = write_video(tmp_path / "a.mov", None, "libx265", "yuv420p10le", (64, 64), hybrid_log_gamma)
+    assert is_near(read(path)[0][0].rgb()[8, -8], GREY)
+
+
 def test_a_gif_keeps_its_delays(tmp_path):
     first, *rest = (PIL.Image.fromarray(picture(number=n)) for n in range(3))
     first.save(tmp_path / "a.gif", save_all=True, append_images=rest, duration=[100, 300, 100])
@@ -49,6 +59,7 @@ def test_a_gif_keeps_its_delays(tmp_path):
     assert warning is None
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no colon in a name")
 def test_a_name_with_a_colon_is_not_an_address(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert len(read(write_video(tmp_path / "game:2.mp4").relative_to(tmp_path))[0]) == 15

@@ -19,6 +19,7 @@ _OPTIONS = {
     # Over UDP, Wi-Fi loses packets and smears the picture.
     "rtsp_transport": "tcp",
     "allowed_media_types": "video",
+    "http_proxy": "none",  # The camera is in the room, whatever the environment says.
     "analyzeduration": "200000",
     "fpsprobesize": "0",
     "protocol_whitelist": "http,https,tcp,tls,rtp,udp",
@@ -63,8 +64,10 @@ def _frames(source: Source, container: InputContainer, clock: Clock) -> Iterator
 def _advice(error: av.FFmpegError) -> str:
     if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
         return "wants a name and password, which winkcam never stores. Type them in the address: NAME:PASSWORD@HOST"
-    ended_at_once = isinstance(error, EOFError) or error.errno == errno.EIO
-    if ended_at_once or isinstance(error, av.HTTPClientError | av.InvalidDataError | av.ArgumentError):
+    if isinstance(error, av.HTTPClientError | av.InvalidDataError | EOFError) or error.errno in (
+        errno.EINVAL,
+        errno.EIO,
+    ):
         return "is not a video stream. Copy the whole address from the camera app; it often ends in /video"
     if isinstance(error, ConnectionRefusedError):
         return "refuses the connection. Check that the camera app is running, and the port number"

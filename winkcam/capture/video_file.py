@@ -19,6 +19,7 @@ _NOT_VIDEOS = frozenset({"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "d
 _OPEN_OPTIONS = {"protocol_whitelist": "file", "pattern_type": "none"}
 _MISSING_TAIL_S = 0.5
 _FALLBACK_FPS = 30
+_UNREADABLE_FORMAT = "is in a video format that winkcam cannot decode; convert it to H.264"
 
 
 class VideoFile:
@@ -63,7 +64,11 @@ class VideoFile:
                 t_s = last_s + 1 / self.fps
                 origin_s = origin_s if picture.pts is None else picture.time - t_s
             last_s = t_s
-            yield to_frame(picture, t_s, pixel_aspect)
+            try:
+                frame = to_frame(picture, t_s, pixel_aspect)
+            except av.FFmpegError as error:
+                raise InputError(self.path, _UNREADABLE_FORMAT) from error
+            yield frame
         if last_s < 0:
             raise InputError(self.path, "holds no picture that can be read; it is damaged or cut off")
         if self.duration_s and self._reached_s < self.duration_s - _MISSING_TAIL_S:
@@ -131,7 +136,7 @@ def _video_stream(path: Path, container: InputContainer) -> av.VideoStream:
         raise InputError(path, "holds sound but no video" if container.streams.audio else "holds no video")
     decodable = [stream for stream in streams if stream.codec_context is not None]
     if not decodable:
-        raise InputError(path, "is in a video format that winkcam cannot decode; convert it to H.264")
+        raise InputError(path, _UNREADABLE_FORMAT)
     stream = max(decodable, key=lambda stream: stream.width * stream.height)
     if fault := size_fault(stream.width, stream.height):
         raise InputError(path, fault)

@@ -1,6 +1,7 @@
 """A USB or built-in camera, through OpenCV."""
 
 import threading
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, cast
@@ -20,7 +21,8 @@ _PANORAMA, _FULL_HD, _HD = (3840, 1920), (1920, 1080), (1280, 720)
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _STALE_FRAMES = 4
 """Drivers hold this many, which may date from before the mode was set."""
-_MOST_FAILED_READS = 3
+_MOST_FAILED_READS = 10
+_PATIENCE_S = 8.0
 _UNPLUGGED = "is not plugged in. Check its cable"
 # OpenCV's DirectShow code keeps all cameras in one unguarded object.
 _opening = threading.Lock()
@@ -42,7 +44,7 @@ class WebcamReader:
 
     def best_mode(self) -> Mode:
         with self._opened() as (capture, mode):
-            if not any(capture.read()[0] for _ in range(_MOST_FAILED_READS)):
+            if _next_image(capture) is None:
                 raise CameraError(self._source.name, devices.busy_advice())
             return mode
 
@@ -54,15 +56,13 @@ class WebcamReader:
                 # FFmpeg decodes straight to planes, and unlike OpenCV's libjpeg it prints no warnings.
                 capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
             jpeg = av.CodecContext.create("mjpeg", "r")
-            timestamps, delivered, failed = Timestamps(), 0, 0
-            while failed < _MOST_FAILED_READS:
-                has_image, image = capture.read()
-                failed = 0 if has_image else failed + 1
-                delivered += has_image
-                if not has_image or delivered <= _STALE_FRAMES:
+            timestamps, delivered = Timestamps(), 0
+            while (image := _next_image(capture)) is not None:
+                delivered += 1
+                if delivered <= _STALE_FRAMES:
                     continue
                 driver_s = (capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 or None) if is_linux else None
-                if frame := _frame(cast(Image, image), timestamps.taken_s(driver_s, clock.now_s()), jpeg):
+                if frame := _frame(image, timestamps.taken_s(driver_s, clock.now_s()), jpeg):
                     yield frame
         raise CameraError(self._source.name, "has stopped. Check its cable" if delivered else devices.busy_advice())
 
@@ -115,6 +115,18 @@ def _request(capture: cv2.VideoCapture, width: int, height: int) -> Mode:
     got_width, got_height, fps, fourcc = (max(0, capture.get(setting)) for setting, _ in [*size, rate, codec])
     letters = (int(fourcc) % 2**32).to_bytes(4, "little")
     return Mode(int(got_width), int(got_height), round(fps, 1), letters.decode() if letters.isalnum() else "")
+
+
+def _next_image(capture: cv2.VideoCapture) -> Image | None:
+    """A read fails at once, after one second or after ten, depending on the system; a camera may be slow to wake."""
+    give_up_s = time.monotonic() + _PATIENCE_S
+    for _ in range(_MOST_FAILED_READS):
+        has_image, image = capture.read()
+        if has_image:
+            return cast(Image, image)
+        if time.monotonic() > give_up_s:
+            break
+    return None
 
 
 def _frame(image: Image, t_s: float, jpeg: av.VideoCodecContext) -> Frame | None:

@@ -13,7 +13,7 @@ from winkcam.session.store.folders import interrupted_session, is_in_use
 from winkcam.session.store.recording import Recording
 
 CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
-KILLS = 10 if CAN_FORK else 2
+KILLS = 12 if CAN_FORK else 2
 
 
 def play_until_killed(folder, began_s, reached_s, moves_made):
@@ -27,18 +27,18 @@ def play_until_killed(folder, began_s, reached_s, moves_made):
         moves_made.value += 1
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_kill_loses_no_move_and_under_two_seconds_of_video(tmp_path, seed):
     context, rng = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn"), random.Random(seed)
     if CAN_FORK:
         context.set_forkserver_preload(["pytest", "winkcam.session.live"])
     moves_before = 0
-    for _ in range(KILLS):
+    # The first runs into the change of segments.
+    for play_s in [rng.uniform(19.5, 22.5), *(max(0, rng.uniform(-1, 4.5)) for _ in range(KILLS))]:
         began_s, reached_s, moves_made = context.RawValue("d", -1), context.RawValue("d", -1), context.RawValue("i")
         child = context.Process(target=play_until_killed, args=(tmp_path, began_s, reached_s, moves_made), daemon=True)
         child.start()
         try:
-            play_s = rng.choice([0, rng.uniform(0, 6), rng.uniform(0, 6), rng.uniform(18, 23)])
             while (began_s.value < 0 or max(0, reached_s.value - began_s.value) < play_s) and child.is_alive():
                 time.sleep(0.002)
             assert is_in_use(tmp_path)

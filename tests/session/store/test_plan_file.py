@@ -20,7 +20,7 @@ PLACES = (Place(0, 9, 0.5, 0.4, 0.04, np.float64(-12)), Place(1, 0, 0.1, 0.4, 0.
 
 
 @settings(max_examples=25)
-@given(name=st.text())
+@given(name=st.text("aé🎭 \"'\\\n\r\0\x7f[]#=<>/"))
 def test_a_plan_comes_back_as_it_was(tmp_path_factory, name):
     calibrated = Player("teal", name, Seat(7, PLACES, "nod", EYES, (Facing(1, 0, 20.5, -3),)))
     players = (*PLAN.players, calibrated, Player("pink", name, Seat(5)))

@@ -15,6 +15,7 @@ from winkcam.session.store.plan_file import write_plan
 from winkcam.session.store.recent_faces import KEEP_S, MOST_PINS, RecentFaces
 from winkcam.session.store.recorder import Recorder
 from winkcam.session.store.recording import Recording
+from winkcam.session.store.stored_faces import StoredFaces
 from winkcam.session.store.views import View
 from winkcam.vision.reading import PORTRAIT_PX, Sighting
 
@@ -38,7 +39,7 @@ def stored(tmp_path_factory):
 
 @pytest.fixture
 def copy(stored, tmp_path):
-    return shutil.copytree(stored, tmp_path / "Zoë’s game: 100%d")
+    return shutil.copytree(stored, tmp_path / "Zoë’s game, 100%d")
 
 
 def test_a_seek_lands_on_the_very_frame(copy):
@@ -62,6 +63,16 @@ def test_a_segment_is_an_ordinary_short_video(stored):
         assert container.duration / av.time_base == pytest.approx(20, abs=1)
         assert next(container.decode()).time == 0
     assert len(others) == 2
+
+
+def test_the_last_frames_before_a_stall_are_put_on_disk(tmp_path):
+    with Recorder(tmp_path) as recorder:
+        for t_s in TIMES_S[:30]:
+            recorder.add(sighting(0, t_s))
+            recorder.rest()
+        recorder.rest()
+        assert [frame.t_s for frame in StoredFaces(tmp_path).frames(View(0, 0))] == TIMES_S[:30]
+    assert len(list(tmp_path.rglob("*.mkv"))) == 1
 
 
 def test_damaged_and_foreign_files_cost_only_their_own_frames(copy, capfd):

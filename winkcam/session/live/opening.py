@@ -15,14 +15,13 @@ from winkcam.errors import InputError
 from winkcam.game import Game
 from winkcam.session.plan import TablePlan
 from winkcam.session.store import disk
-from winkcam.session.store.folders import PLAN_NAME, idle_s, lock_session
+from winkcam.session.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session
 from winkcam.session.store.journal import JOURNAL_NAME, journal_path
 from winkcam.session.store.journal_writer import JournalWriter, mend, write_journal
 from winkcam.session.store.plan_file import write_plan
 from winkcam.session.store.recording import Recording
 from winkcam.vision.thresholds import FORMAT, Thresholds, load_thresholds
 
-THRESHOLDS_NAME = "thresholds.toml"
 _AWAY_S = (2.0, 60.0)
 """The time away goes on the clock within these limits: it is always a gap, yet a night does not swamp the replay."""
 _RESUMED = "The game goes on. The referee saw nothing while winkcam was closed."

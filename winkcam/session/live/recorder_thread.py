@@ -3,65 +3,70 @@
 import math
 import queue
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from winkcam.session.store.recorder import Recorder
 from winkcam.vision.reading import Sighting
 
 _QUEUED_FRAMES = 16
-_PATIENCE_S = 0.1
+_ROOM_WAIT_S = 0.1
 """The cameras wait this long for room, and shed frames meanwhile. A disk that hangs must not stop them for good."""
-_REST_AFTER_S = 0.7
+_CATCH_UP_WAIT_S = 2.0
+_REST_EVERY_S = 0.9
+_CAMERAS_APART_S = 0.5
 
 
 class RecorderThread:
+    """If `lossless`, callers wait for as long as it takes."""
+
     def __init__(self, recorder: Recorder, *, lossless: bool) -> None:
         self.recorder = recorder
         self.has_failed = False
-        self._patience_s = None if lossless else _PATIENCE_S
-        self._queue: queue.Queue[list[Sighting] | float | threading.Event] = queue.Queue(_QUEUED_FRAMES)
+        self._room_wait_s, self._catch_up_wait_s = (None, None) if lossless else (_ROOM_WAIT_S, _CATCH_UP_WAIT_S)
+        self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue(_QUEUED_FRAMES)
+        self._closing = threading.Lock()
         self._is_stuck = False
+        self._kept_s = self._rested_s = -math.inf
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
     def add(self, sightings: list[Sighting]) -> None:
         try:
-            self._queue.put(sightings, block=not self._is_stuck, timeout=self._patience_s)
+            self._jobs.put(partial(self._keep, sightings), block=not self._is_stuck, timeout=self._room_wait_s)
             self._is_stuck = False
         except queue.Full:
             self._is_stuck = True
 
     def tick(self, now_s: float) -> None:
-        with suppress(queue.Full):
-            self._queue.put_nowait(now_s - _REST_AFTER_S)
-
-    def wait(self, timeout_s: float) -> None:
-        """Until all that was added has been kept."""
-        done = threading.Event()
-        if self._thread.is_alive():
+        if now_s - self._rested_s >= _REST_EVERY_S:
             with suppress(queue.Full):
-                self._queue.put(done, timeout=timeout_s)
-                done.wait(timeout_s)
+                self._jobs.put_nowait(self.recorder.rest)
+                self._rested_s = now_s
+
+    def wait_for(self, t_s: float) -> None:
+        """Until all that was added from before that time has been kept."""
+        done = threading.Event()
+        with self._closing, suppress(queue.Full):
+            if self._thread.is_alive() and self._kept_s < t_s + _CAMERAS_APART_S:
+                self._jobs.put(done.set, timeout=self._catch_up_wait_s)
+                done.wait(self._catch_up_wait_s)
 
     def close(self) -> None:
-        self._queue.put(math.inf)
-        self._thread.join()
+        with self._closing:
+            self._jobs.put(self.recorder.close)
+            self._jobs.put(None)
+            self._thread.join()
+
+    def _keep(self, sightings: list[Sighting]) -> None:
+        for sighting in sightings:
+            self.recorder.add(sighting)
+            self._kept_s = sighting.reading.t_s
 
     def _run(self) -> None:
-        while True:
-            job = self._queue.get()
+        while job := self._jobs.get():
             try:
-                self._do(job)
+                job()
             except Exception:  # The game can go on without pictures, and says so.
                 self.has_failed = True
-            if job == math.inf:
-                return
-
-    def _do(self, job: list[Sighting] | float | threading.Event) -> None:
-        if isinstance(job, list):
-            for sighting in job:
-                self.recorder.add(sighting)
-        elif isinstance(job, threading.Event):
-            job.set()
-        else:
-            self.recorder.rest(job)

@@ -29,7 +29,6 @@ from winkcam.vision.watcher import Watcher
 _SAVE_EVERY_S = 2.0
 _POLL_S = 0.02
 _AFTERMATH_S = 2.0
-_RECORDER_WAIT_S = 2.0
 
 
 class LiveSession:
@@ -119,7 +118,7 @@ class LiveSession:
 
         Without a recording there are the last 90 s, and the seconds around accusations and around sure signals.
         """
-        self._recorder.wait(_RECORDER_WAIT_S)
+        self._recorder.wait_for(end_s)
         stores: list[FaceStore] = [self._recorder.recorder.recent, StoredFaces(self.folder)]
         return cut_excerpt(stores, self.plan.seat_of(player), start_s, end_s, self.thresholds)
 

@@ -14,7 +14,7 @@ class GrowingFile:
     """Unbuffered, so that what was written survives the end of the process."""
 
     def __init__(self, path: Path) -> None:
-        path.touch()
+        path.touch(0o600)
         self._file = path.open("r+b", buffering=0)
         self._file.seek(0, os.SEEK_END)
         _sync_folder(path.parent)

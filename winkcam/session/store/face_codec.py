@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, cast
 import av
 import cv2
 from av.video.frame import PictureType
-from av.video.reformatter import VideoReformatter
 
 from winkcam.capture.frame import Image
 from winkcam.session.store.readings import ROW_BYTES
@@ -73,7 +72,6 @@ class FaceEncoder:
 def decode(codec: av.VideoCodecContext, coded: Iterable[Coded], start_s: float, end_s: float) -> Iterator[FaceFrame]:
     """The portraits within that time. It ends early at damage, since only real frames may be shown."""
     codec.thread_count = 1
-    converter = VideoReformatter()
     needed: list[Coded] = []
     for each in coded:
         if each.t_s > end_s:
@@ -87,9 +85,9 @@ def decode(codec: av.VideoCodecContext, coded: Iterable[Coded], start_s: float, 
             return
         needed = []
         for picture in pictures[-1]:
-            if picture.is_corrupt:
+            if picture.is_corrupt or picture.format.name != "yuv420p":
                 return
-            yield FaceFrame(each.t_s, cast(Image, converter.reformat(picture, format="rgb24").to_ndarray()))
+            yield FaceFrame(each.t_s, cast(Image, cv2.cvtColor(picture.to_ndarray(), cv2.COLOR_YUV2RGB_I420)))
 
 
 def _decode_one(codec: av.VideoCodecContext, coded: Coded) -> list[av.VideoFrame]:

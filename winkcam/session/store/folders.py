@@ -12,8 +12,9 @@ from winkcam.resources import user_folder
 from winkcam.session.store.journal import JOURNAL_NAME, read_journal
 
 PLAN_NAME = "table.toml"
+THRESHOLDS_NAME = "thresholds.toml"
 FACES_NAME = "faces"
-_LOCK_NAME = ".lock"
+LOCK_NAME = ".lock"
 _LOCK_PATIENCE_S = 0.5
 """Another winkcam may hold the lock for an instant, just to see whether it is free."""
 _RESUMABLE_S = 7 * 24 * 3600
@@ -58,7 +59,7 @@ def idle_s(folder: Path) -> float:
 
 def lock_session(folder: Path) -> filelock.BaseFileLock:
     """The caller releases it; so does the system if the process dies."""
-    lock = filelock.FileLock(folder / _LOCK_NAME, thread_local=False)
+    lock = filelock.FileLock(folder / LOCK_NAME, thread_local=False)
     try:
         lock.acquire(timeout=_LOCK_PATIENCE_S)
     except filelock.Timeout:
@@ -67,10 +68,10 @@ def lock_session(folder: Path) -> filelock.BaseFileLock:
 
 
 def is_in_use(folder: Path) -> bool:
-    if not (folder / _LOCK_NAME).exists():
+    if not (folder / LOCK_NAME).exists():
         return False
     try:
-        with filelock.FileLock(folder / _LOCK_NAME, timeout=0):
+        with filelock.FileLock(folder / LOCK_NAME, timeout=0):
             return False
     except filelock.Timeout:
         return True

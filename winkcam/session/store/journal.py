@@ -1,9 +1,11 @@
 """Reading a journal. It needs none of the heavy libraries, so a game's result prints at once."""
 
 import codecs
+import gc
 import io
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +44,19 @@ def journal_path(session: Path) -> Path:
     return session / JOURNAL_NAME
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long journal makes millions of objects and no cycles; scanning them again and again would double its time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read_journal(session: Path, *, skim: bool = False) -> Journal:
     """Read a session folder's journal, or a bare one, and play it through.
 

@@ -27,7 +27,7 @@ class _Track:
     def __init__(self, side_px: int, most_bits_per_s: int) -> None:
         self.side_px, self.encoder = side_px, FaceEncoder(side_px, most_bits_per_s)
         self.segment: SegmentWriter | None = None
-        self.last_s = self.key_s = self.synced_s = -math.inf
+        self.last_s = self.last_at_rest_s = self.key_s = self.synced_s = -math.inf
 
 
 class Recorder:
@@ -65,18 +65,17 @@ class Recorder:
             except OSError as error:
                 self._fail(error, t_s)
 
-    def rest(self, before_s: float) -> None:
-        """Finish the segments of views that have had no sighting since then, so that their last frames are safe."""
+    def rest(self) -> None:
+        """Finish the segments of views that have had no sighting since the last call, so that their ends are safe."""
         for track in self._tracks.values():
-            if track.last_s < before_s:
+            if track.last_s == track.last_at_rest_s:
                 track.key_s = -math.inf  # A segment begins with a key frame.
-                try:
-                    self._finish(track)
-                except OSError as error:
-                    self._fail(error, track.last_s)
+                self._finish_or_fail(track)
+            track.last_at_rest_s = track.last_s
 
     def close(self) -> None:
-        self.rest(math.inf)
+        for track in self._tracks.values():
+            self._finish_or_fail(track)
         self._tracks.clear()
 
     def _store(self, view_folder: Path, session: Path, track: _Track, row: bytes, coded: Coded) -> None:
@@ -97,6 +96,12 @@ class Recorder:
         segment, track.segment = track.segment, None
         if segment:
             segment.close()
+
+    def _finish_or_fail(self, track: _Track) -> None:
+        try:
+            self._finish(track)
+        except OSError as error:
+            self._fail(error, track.last_s)
 
     def _fail(self, error: OSError, t_s: float) -> None:
         self.fault, self._retry_s = error, t_s + _RETRY_S
