@@ -24,7 +24,8 @@ class RecorderThread:
     def __init__(self, recorder: Recorder, *, lossless: bool) -> None:
         self.recorder = recorder
         self.has_failed = False
-        self._room_wait_s, self._catch_up_wait_s = (None, None) if lossless else (_ROOM_WAIT_S, _CATCH_UP_WAIT_S)
+        self._room_wait_s = None if lossless else _ROOM_WAIT_S
+        self._catch_up_wait_s = None if lossless else _CATCH_UP_WAIT_S
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue(_QUEUED_FRAMES)
         self._closing = threading.Lock()
         self._is_stuck = False
