@@ -12,13 +12,7 @@ if TYPE_CHECKING:
 
 
 @click.command("calibrate")
-@click.option(
-    "--camera",
-    "cameras",
-    multiple=True,
-    metavar="NUMBER|FILE|URL",
-    help="Once for each camera, up to four. A file plays at its real pace.",
-)
+@options.cameras
 @options.layout
 @options.fov
 def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> None:

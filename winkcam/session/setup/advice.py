@@ -67,7 +67,7 @@ def what_to_move(seats: Sequence[Seat], lenses: Sequence[Lens], unjudged: set[tu
         return "Stand the cameras back to back in the middle, each facing the players that it films."
     if len(seats) > _HORSESHOE_SEATS:
         return "One camera carries four players. Add a phone as a second, back to back with it in the middle."
-    return "Sit in a horseshoe, all facing the camera, or add a phone as a second camera."
+    return "Spread out in a horseshoe, all equally near the camera, or add a phone as a second."
 
 
 def _advise_view(readings: Sequence[Reading], camera: CameraStatus, limits: SightLimits) -> list[Advice]:
@@ -80,7 +80,7 @@ def _advise_view(readings: Sequence[Reading], camera: CameraStatus, limits: Sigh
         _light(found, limits),
         _frame_rate(readings, camera, limits),
         _eyes(found, limits),
-        _framing(found, camera.lens or Lens(), limits),
+        _framing(found, camera.lens or Lens()),
     ]
     return sorted(filter(None, advice), key=lambda each: not each.blinds)
 
@@ -124,10 +124,8 @@ def _eyes(readings: Sequence[Reading], limits: SightLimits) -> Advice | None:
     return Advice("Glare on glasses, or hair, hides an eye.", remedy, blinds=fmean(hidden) > 1 - _OFTEN)
 
 
-def _framing(readings: Sequence[Reading], lens: Lens, limits: SightLimits) -> Advice | None:
+def _framing(readings: Sequence[Reading], lens: Lens) -> Advice | None:
     x, size = median(reading.x for reading in readings), median(reading.size for reading in readings)
     if not lens.wraps and min(x, 1 - x) < _EDGE_FACES * size:
         return Advice("At the picture’s edge.", "Move in toward the others.")
-    if median(abs(reading.yaw_deg) for reading in readings) > limits.max_yaw_deg:
-        return Advice("Turned away.", "The camera should stand where you mostly look.")
     return None

@@ -1,16 +1,16 @@
 """Keeps the roster in step with the faces that the cameras find, without undoing what people have chosen."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 
 from winkcam.capture.layout import Lens
-from winkcam.game import COLOURS
-from winkcam.session.setup.recent import RecentFaces, face_key
+from winkcam.session.setup.recent import FaceKey, RecentFaces, face_key
 from winkcam.session.setup.roster import Guest, Roster
 from winkcam.vision.census import find_seats, places_of
 from winkcam.vision.seating import Place, Seat
 
 _PLACE_OVER_S = 8.0
+_PASSING_S = 10.0
 _HANDOVER_S = 1.0
 """A face that was found this long before another was lost is someone else."""
 
@@ -30,6 +30,7 @@ def forget_cameras(roster: Roster, recent: RecentFaces, cameras: Collection[int]
     roster.told_apart = {key for key in roster.told_apart if key[0] not in cameras}
     for guest in roster.guests:
         guest.places = tuple(place for place in guest.places if place.camera not in cameras)
+        guest.former_keys = set()
         guest.facings = tuple(facing for facing in guest.facings if facing.camera not in cameras)
     roster.guests = [guest for guest in roster.guests if guest.places or guest.is_settled]
 
@@ -40,20 +41,27 @@ def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, 
     Returns whether a player was given a new face, which is a guess that people should check.
     """
     readings = [reading for reading in recent.readings() if face_key(reading) not in roster.dismissed]
-    found = [seat for seat in find_seats(readings, lenses) if any(map(recent.is_present, seat.places))]
-    before = list(roster.guests)
-    guessed = _return_lost_faces(roster, recent, found)
-    for seat in found:
-        _claim(roster, seat, admit)
+    found = find_seats(readings, lenses)
+    present = [seat for seat in found if any(map(recent.is_present, seat.places))]
     ranks = {face_key(place): seat.id for seat in found for place in seat.places}
-    roster.guests = [g for g in roster.guests if g.is_settled or not g.had_face or g.keys & ranks.keys()]
+    roster.guests = [g for g in roster.guests if g.is_settled or _stays(g, recent, ranks.keys())]
+    guessed = _return_lost_faces(roster, recent, present)
+    for seat in present:
+        _claim(roster, seat, admit)
     if admit and not roster.is_ordered_by_hand:
         rank_of = {g: min(ranks[key] for key in seen) for g in roster.guests if (seen := g.keys & ranks.keys())}
         in_order = iter(sorted(rank_of, key=rank_of.__getitem__))
         roster.guests = [next(in_order) if guest in rank_of else guest for guest in roster.guests]
-    if roster.guests != before:
-        _colour_in_order(roster)
     return guessed
+
+
+def _stays(guest: Guest, recent: RecentFaces, seated: Set[FaceKey]) -> bool:
+    """A stand-in gives way to the first face. A face may look away for a while, once it has sat for a while."""
+    if not guest.had_face:
+        return not seated
+    stays = [recent.stay(key) for key in guest.keys & seated]
+    has_sat = any(stay.last_s - stay.first_s >= _PASSING_S for stay in stays)
+    return bool(stays) and (has_sat or any(map(recent.is_present, guest.places)))
 
 
 def _owners(roster: Roster, places: Sequence[Place]) -> list[Guest]:
@@ -65,25 +73,23 @@ def _return_lost_faces(roster: Roster, recent: RecentFaces, found: Sequence[Seat
     """When as many faces have appeared as players have vanished, a camera or a chair was moved."""
     lost = [g for g in roster.guests if g.is_settled and g.had_face and not any(map(recent.is_present, g.places))]
     vanished_s = min((recent.stay(key).last_s for guest in lost for key in guest.keys), default=-math.inf)
-    new = [
-        seat
-        for seat in found
-        if not any(owner.is_settled for owner in _owners(roster, seat.places))
-        and all(recent.stay(face_key(place)).first_s >= vanished_s - _HANDOVER_S for place in seat.places)
-    ]
-    if not lost or len(new) != len(lost):
-        return False
-    for guest, seat in zip(lost, new, strict=True):
+    free = [seat for seat in found if not any(owner.is_settled for owner in _owners(roster, seat.places))]
+    since_s = vanished_s - _HANDOVER_S
+    new = [seat for seat in free if all(recent.stay(face_key(place)).first_s >= since_s for place in seat.places)]
+    back = [(guest, seat) for guest in lost for seat in free if face_key(seat.places[0]) in guest.former_keys]
+    pairs = back[:1] or (list(zip(lost, new, strict=True)) if len(new) == len(lost) else [])
+    for guest, seat in pairs:
         for stand_in in _owners(roster, seat.places):
             roster.guests.remove(stand_in)
+        guest.former_keys |= guest.keys
         guest.places = seat.places
-    return True
+    return bool(pairs)
 
 
 def _claim(roster: Roster, seat: Seat, admit: bool) -> None:
     """A face that the census has joined with a player's becomes their second view."""
     places = [place for place in seat.places if face_key(place) not in roster.told_apart]
-    owners = sorted(_owners(roster, places), key=lambda guest: not guest.is_settled)
+    owners = sorted(_owners(roster, places), key=lambda guest: (not guest.name, not guest.is_settled))
     if not owners:
         if places and admit and not roster.is_full:
             roster.add(places, settled=False)
@@ -95,13 +101,5 @@ def _claim(roster: Roster, seat: Seat, admit: bool) -> None:
         holder = next(iter(_owners(roster, [place])), None)
         if holder is None:
             keeper.take_places([place])
-        elif not holder.is_settled and len(holder.places) == 1:
+        elif not (holder.name or holder.eyes) and len(holder.places) == 1:
             roster.join(holder, keeper)
-
-
-def _colour_in_order(roster: Roster) -> None:
-    chosen = {guest.colour for guest in roster.guests if guest.is_settled}
-    free = (colour for colour in COLOURS if colour not in chosen)
-    for guest in roster.guests:
-        if not guest.is_settled:
-            guest.colour = next(free)

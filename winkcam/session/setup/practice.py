@@ -14,6 +14,8 @@ from winkcam.vision.thresholds import Thresholds
 from winkcam.vision.watcher import Watcher
 
 TRACE_S = 6.0
+_FAINTEST = 0.15
+"""Lopsided blinks leave doubts below this, which would only bewilder."""
 _LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = 0.15, 0.95
 
 
@@ -51,7 +53,9 @@ class Practice:
                 if closure and (not trace or closure.t_s > trace[-1].t_s):
                     trace.append(closure)
         evidence += self._watcher.flush(now_s)
-        self.signals |= {item.seat: item for item in evidence if isinstance(item, Signal)}
+        self.signals |= {
+            item.seat: item for item in evidence if isinstance(item, Signal) and item.confidence >= _FAINTEST
+        }
         for trace in self.traces.values():
             while trace and trace[0].t_s < now_s - TRACE_S:
                 trace.popleft()

@@ -149,8 +149,8 @@ def _read_eyes(file: TomlFile) -> EyeProfile:
 
 def _read_levels(file: TomlFile, eye: str) -> EyeLevels:
     levels = EyeLevels(*(file.number("eyes", eye, key, low=0, high=1) for key in ("open", "shut", "threshold")))
-    if levels.shut <= levels.open:
-        raise file.error(f"the {eye} eye's `shut` must be more than its `open`", "eyes", eye, "shut")
+    if levels.shut < levels.open:
+        raise file.error(f"the {eye} eye's `shut` cannot be less than its `open`", "eyes", eye, "shut")
     return levels
 
 

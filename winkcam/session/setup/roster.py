@@ -23,6 +23,8 @@ class Guest:
     name: str = ""
     places: tuple[Place, ...] = ()
     had_face: bool = False
+    former_keys: set[FaceKey] = field(default_factory=set)
+    """Faces that were theirs until they were guessed to have moved."""
     is_settled: bool = False
     """Until someone has touched or accepted them, they come and go with their face."""
     own_signal: str | None = None
@@ -152,6 +154,7 @@ class Roster:
     def swap_seats(self, one: Guest, other: Guest) -> None:
         self.settle()
         one.places, other.places = other.places, one.places
+        one.former_keys, other.former_keys = set(), set()
         one.had_face, other.had_face = other.had_face, one.had_face
         self.guests = [{one: other, other: one}.get(guest, guest) for guest in self.guests]
 

@@ -44,12 +44,12 @@ def read_routine(path: Path) -> Routine:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise file.error("needs a [[step]] for each of " + ", ".join(_KINDS), "step")
     steps = tuple(_read_step(file, index) for index in range(len(tables)))
-    for kind in _KINDS:
-        indexes = [index for index, step in enumerate(steps) if step.kind == kind]
-        if not indexes:
-            raise file.error(f'needs a [[step]] with `kind = "{kind}"`')
-        if len(indexes) > 1:
-            raise file.error(f'has a second step of the kind "{kind}"', "step", indexes[1], "kind")
+    kinds = [step.kind for step in steps]
+    for index, kind in enumerate(kinds):
+        if kind in kinds[:index]:
+            raise file.error(f'has a second step of the kind "{kind}"', "step", index, "kind")
+    if missing := [kind for kind in _KINDS if kind not in kinds]:
+        raise file.error(f'needs a [[step]] with `kind = "{missing[0]}"`')
     return Routine(file.number("countdown_s", low=0, high=60), steps)
 
 

@@ -9,7 +9,7 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.source import Source
 from winkcam.game import MIN_PLAYERS, Rules, default_deck_size
 from winkcam.session.plan import Camera, TablePlan
-from winkcam.session.rig import CameraStatus, Rig
+from winkcam.session.rig import CameraState, CameraStatus, Rig
 from winkcam.session.setup.camera_choice import CameraChoice
 from winkcam.session.setup.matching import forget_cameras, match_faces, refresh_places
 from winkcam.session.setup.profiles import Profile, list_profiles
@@ -85,6 +85,9 @@ class TableSetup:
         now_s = self.rig.now_s()
         self._follow_cameras()
         fresh = self.recent.catch_up(now_s)
+        if removed := {reading.camera for reading in fresh if reading.camera >= len(self.statuses)}:
+            self.recent.forget(removed)  # Their last frame was under way when they went.
+        self.seats_were_seen |= matching is Matching.ADMIT
         if now_s - self._census_s >= _CENSUS_EVERY_S:
             self._census_s = now_s
             if matching is not Matching.NONE:
@@ -94,10 +97,11 @@ class TableSetup:
         return fresh
 
     def open_seating(self) -> None:
-        """With no camera to find them, the least number of players is put there to be named."""
+        """With no working camera to find them, the least number of players is put there to be named."""
         self._follow_cameras()
-        self.seats_were_seen, self._census_s = True, -math.inf
-        while not self.statuses and len(self.roster.guests) < MIN_PLAYERS:
+        self._census_s = -math.inf
+        is_blind = all(status.state == CameraState.FAILED and status.preview is None for status in self.statuses)
+        while is_blind and len(self.roster.guests) < MIN_PLAYERS:
             self.roster.add(settled=False)
 
     def plan(self) -> TablePlan:

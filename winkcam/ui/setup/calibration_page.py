@@ -50,6 +50,10 @@ class CalibrationPage(Page):
     def is_busy(self) -> bool:
         return self._run is not None or self._jobs.busy
 
+    @property
+    def has_main_button(self) -> bool:
+        return self._shown.currentWidget() is self._intro
+
     def enter(self) -> None:
         """Earlier passes can be repeated only while the same faces are the same players, giving the same signals."""
         if self._seating != self._seating_now():

@@ -10,16 +10,16 @@ from winkcam.session.setup.roster import Guest
 from winkcam.session.setup.routine_run import Sitting
 from winkcam.session.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import clear, column, fix_size, grid, row
+from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label, short_name
 from winkcam.ui.setup.menus import Entry, MenuButton, signal_name
 from winkcam.ui.setup.page import heading
 from winkcam.ui.setup.player_row import PlayerRow
+from winkcam.ui.setup.tiles import list_tiles
 from winkcam.vision.evidence import SIGNAL_KINDS
 
 Repeat = Callable[[Mapping[int, Collection[int]]], None]
-_COLUMNS, _ROWS = 2, 4
 _STEP_NAMES = {"ahead": "looking ahead", "blink": "the blinks", "cards": "the cards"}
 _MOST_NAMED = 2
 
@@ -34,22 +34,17 @@ class CalibrationResults(QWidget):
         self._missed: dict[int, list[int]] = {}
         self._lead, self._grid = Label("", colour=colours.MUTED), grid(6)
         self._repeat_all = Button("Repeat what was missed", lambda: repeat(self._missed), size="small", key="Space")
-        top = row((heading("Calibrated", self._lead), 1), self._repeat_all, again)
+        top = row((heading("How it went", self._lead), 1), self._repeat_all, again)
         self.setLayout(column(top, (self._grid, 1), spacing=8))
 
     def show_sitting(self, sitting: Sitting) -> None:
         guests = [guest for guest in self._roster.guests if guest.id in sitting.results]
         self._missed = {guest.id: missed for guest in guests if (missed := sitting.to_repeat(guest.id))}
         self._repeat_all.setVisible(bool(self._missed))
-        self._lead.setText("A repeat takes seconds, and is optional." if self._missed else "Now try it out, or play.")
+        self._lead.setText("Repeats are optional." if self._missed else "Now try it out, or play.")
         clear(self._grid)
         self.rows = [self._row(sitting, guest) for guest in guests]
-        for position, each in enumerate(self.rows):
-            self._grid.addWidget(each, *divmod(position, _COLUMNS))
-        for line in range(_ROWS):
-            self._grid.setRowStretch(line, int(line < max(len(guests) / _COLUMNS, _ROWS - 1)))
-        for place in range(_COLUMNS):
-            self._grid.setColumnStretch(place, 1)
+        list_tiles(self._grid, self.rows)
 
     def _row(self, sitting: Sitting, guest: Guest) -> PlayerRow:
         missed, signal = self._missed.get(guest.id), self._roster.seat(guest).signal
@@ -66,7 +61,13 @@ class CalibrationResults(QWidget):
         ]
         buttons = QWidget()
         buttons.setLayout(
-            column(repeat, MenuButton("Signal…", lambda: entries, "quiet" if is_distinct else "primary"), spacing=4)
+            column(
+                STRETCH,
+                repeat,
+                MenuButton("Signal…", lambda: entries, "quiet" if is_distinct else "primary"),
+                STRETCH,
+                spacing=4,
+            )
         )
         line = PlayerRow(self._setup, guest, fix_size(buttons, 112), is_roomy=True)
         line.say(*self._finding(sitting, guest))
@@ -75,7 +76,7 @@ class CalibrationResults(QWidget):
     def _finding(self, sitting: Sitting, guest: Guest) -> tuple[str, str]:
         result, signal = sitting.results[guest.id], self._roster.seat(guest).signal
         if not result.wink_is_distinct:
-            return "Your wink looks like your blink. Pick another signal, or try again.", colours.BAD
+            return "Your wink looks like a blink to us. Try again, or pick another signal.", colours.BAD
         if result.missed:
             return f"We missed {self._missed_steps(sitting, result.missed)}.", colours.WARN
         if signal != "wink":

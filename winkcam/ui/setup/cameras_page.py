@@ -1,6 +1,5 @@
 """Step 1: pick the cameras."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,16 +12,17 @@ from winkcam.capture.frame import Frame
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
 from winkcam.session.setup.table_setup import TableSetup
-from winkcam.ui.kit import colours
+from winkcam.ui.kit import art, colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import to_qimage
+from winkcam.ui.kit.picture import Drawing, to_qimage
 from winkcam.ui.setup.camera_tile import CameraTile
 from winkcam.ui.setup.field import Field
 from winkcam.ui.setup.page import Page, heading
 from winkcam.ui.setup.table_view import TableView
+from winkcam.ui.setup.tiles import place_tiles
 from winkcam.vision.reading import Reading
 
 _LIST_EVERY_MS = 3000
@@ -46,7 +46,8 @@ class CamerasPage(Page):
         self._lister.timeout.connect(self._list_webcams)
         self._list, self._grid = column(spacing=8), grid()
         self._nothing = Label("", "large", wrap=True, centred=True)
-        self._no_camera = Panel(column(self._nothing, margin=60))
+        mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None)), height=130)
+        self._no_camera = Panel(column(STRETCH, mask, self._nothing, STRETCH, spacing=24, margin=(60, 12)))
         self.problem = Label(setup.choice.problem or "", "small", colours.WARN, wrap=True)
         self.address = Field("http://192.168.1.20:8080/video", self._add_address)
         self._sketch, self._tip = TableView(), Label("", wrap=True)
@@ -76,6 +77,10 @@ class CamerasPage(Page):
             self.tiles[status.source].show_status(status, own)
         self._convert_previews()
         self._show_tip()
+
+    @property
+    def _columns(self) -> int:
+        return 2 if len(self.tiles) > 1 else 1
 
     def _choices(self) -> QWidget:
         listed, scroller = QWidget(), QScrollArea()
@@ -113,9 +118,8 @@ class CamerasPage(Page):
         if list(self.tiles) != sources:
             clear(self._grid)
             self.tiles = {source: CameraTile(source.name, partial(self._choice.set_lens, source)) for source in sources}
-            self._converted, columns = {}, math.ceil(math.sqrt(len(sources)))
-            for number, tile in enumerate(self.tiles.values()):
-                self._grid.addWidget(tile, *divmod(number, columns))
+            self._converted = {}
+            place_tiles(self._grid, list(self.tiles.values()), self._columns)
         self._no_camera.setVisible(not sources)
         if not self._choice.has_looked:
             self._nothing.setText("Looking for cameras…")
@@ -132,7 +136,7 @@ class CamerasPage(Page):
         }
         if due and not self._converting.busy:
             self._converted |= due
-            width = _PREVIEW_PX // math.ceil(math.sqrt(len(self.tiles)))
+            width = _PREVIEW_PX // self._columns
             self._converting.run(
                 lambda: {key: to_qimage(each.rgb(width)) for key, each in due.items()}, self._show_previews
             )

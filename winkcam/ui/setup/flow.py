@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtGui import QHideEvent, QShowEvent
@@ -107,7 +108,9 @@ class SetupFlow(KeyedScreen):
         self._back = Button("", self._go_back, "quiet")
         self.note = Label("", colour=colours.WARN, wrap=True, centred=True)
         self._next = Button("", self._go_on, key="Enter")
-        self._finish = Button("Save and finish" if self._calibrate_only else "Play", self._hand_over)
+        finish = "Save and finish" if self._calibrate_only else "Play"
+        self._finish = Button(finish, self._hand_over, key=finish[0])
+        self.seats.leads_to_finish = not self._calibrate_only
         self._tabs.setLayout(row(*self._tab_of.values(), spacing=6))
         self._footer.setLayout(row(self._back, (self.note, 1), self._next, self._finish))
         self.setLayout(column(self._tabs, (self._stack, 1), self._footer, spacing=8, margin=(24, 12)))
@@ -171,9 +174,9 @@ class SetupFlow(KeyedScreen):
         self._next.setVisible(following is not None)
         self._finish.setVisible(self.setup.seats_were_seen)
         self._finish.setEnabled(self._has_players())
-        self._finish.key = "Enter" if page is self.pages[-1] else "S" if self._calibrate_only else "P"
-        ends_here = page in self.pages[4:] or (page is self.seats and not self._calibrate_only)
-        self._finish.kind, self._next.kind = ("primary", "secondary") if ends_here else ("secondary", "primary")
+        self._finish.kind = "primary" if page.leads_to_finish else "secondary"
+        self._next.kind = "secondary" if page.leads_to_finish or page.has_main_button else "primary"
+        self._footer.update()
         self.note.setText(self._save_error or self._remark())
 
     def _has_players(self) -> bool:
@@ -186,12 +189,15 @@ class SetupFlow(KeyedScreen):
             return ""
         if problem := next(filter(None, (status.problem for status in setup.statuses)), None):
             return problem.split(". ")[0] + "."
+        if not self._calibrate_only and not self._has_players():
+            return f"Wink needs at least {MIN_PLAYERS} players."
         if setup.faces_were_guessed:
             return "Some faces have moved. Check that each has the right name."
+        if self.page is self.seats and setup.broken_profiles:
+            error = setup.broken_profiles[0]
+            return f"The profile {InputError(Path(error.source).name, error.cause, error.line)}"
         if self._calibrate_only:
             return "" if setup.statuses else "Calibrating needs a camera."
-        if not self._has_players():
-            return f"Wink needs at least {MIN_PLAYERS} players."
         return "" if setup.roster.in_view else "With nobody in view, this game has no referee."
 
     def _save(self) -> bool:

@@ -30,19 +30,18 @@ _RULES = {
 
 class OptionsPage(Page):
     tab = "Game"
+    leads_to_finish = True
 
     def __init__(self, setup: TableSetup) -> None:
         super().__init__(setup)
         self._modes = {mode: self._option(_MODES[mode][0], setup, "referee_only", mode) for mode in _MODES}
         self._rules = {rules: self._option(_RULES[rules][0], setup, "rules", rules) for rules in _RULES}
         self._signals = {kind: self._option(signal_name(kind), self.roster, "signal", kind) for kind in SIGNAL_KINDS}
-        self._fewer, self._more = (
-            Button(sign, partial(self._deal, step), size="small") for sign, step in (("−", -1), ("+", 1))
-        )
+        self._fewer, self._more = (Button(sign, partial(self._deal, step)) for sign, step in (("−", -1), ("+", 1)))
         self.deck = Label("", "large", centred=True)
         self._notes = {topic: Label("", colour=colours.MUTED) for topic in ("Screen", "Deck", "Disputes", "Signal")}
         self._notes["Signal"].setText("Everyone’s signal, unless they have their own.")
-        self._own: dict[Guest, MenuButton] = {}
+        self.own_signals: dict[Guest, MenuButton] = {}
         self._players = column(spacing=2)
         options = column(
             self._topic("Screen", *self._modes.values()),
@@ -53,14 +52,14 @@ class OptionsPage(Page):
         )
         own = column(Label("Each player’s signal", "large"), self._players, STRETCH, spacing=6, margin=14)
         title = heading("The game", "The usual game needs no change here.")
-        self.setLayout(column(title, (row((Panel(options), 1), fix_size(Panel(own), 400)), 1), spacing=8))
+        self.setLayout(column(title, (row((Panel(options), 1), fix_size(Panel(own), 380)), 1), spacing=8))
 
     def enter(self) -> None:
         clear(self._players)
-        self._own = {guest: MenuButton("", partial(self._signal_entries, guest)) for guest in self.roster.guests}
-        for guest, button in self._own.items():
+        self.own_signals = {guest: MenuButton("", partial(self._signal_entries, guest)) for guest in self.roster.guests}
+        for guest, button in self.own_signals.items():
             face, name = fix_size(LiveFace(self.setup, guest), 52, 52), Label(self.roster.label(guest))
-            self._players.addLayout(row(face, (name, 1), fix_size(button, 150), spacing=8))
+            self._players.addLayout(row(face, (name, 1), fix_size(button, 140), spacing=8))
 
     def tick(self, fresh: Sequence[Reading]) -> None:
         setup, is_watched = self.setup, bool(self.roster.in_view)
@@ -87,7 +86,7 @@ class OptionsPage(Page):
         self._notes["Screen"].setText(_MODES[referee_only][1])
         self._notes["Deck"].setText("That is up to the table." if referee_only else deck)
         self._notes["Disputes"].setText("That is up to the table." if referee_only else _RULES[setup.rules][1])
-        for guest, menu in self._own.items():
+        for guest, menu in self.own_signals.items():
             menu.setText(f"{signal_name(self.roster.seat(guest).signal)}…")
         refresh_faces(self)
 
@@ -96,7 +95,7 @@ class OptionsPage(Page):
         return row(fix_size(Label(topic, "heading"), 125), (choice, 1)), 1
 
     def _option(self, text: str, owner: object, setting: str, value: object) -> Button:
-        return Button(text, self._setter(owner, setting, value), size="small", checkable=True)
+        return Button(text, self._setter(owner, setting, value), checkable=True)
 
     def _setter(self, owner: object, setting: str, value: object) -> Callable[[], None]:
         def apply() -> None:

@@ -22,6 +22,8 @@ class Page(QWidget):
     tab = ""
     matching = Matching.NONE
     needs_faces = False
+    leads_to_finish = False
+    """Whether most tables start their game from here."""
 
     def __init__(self, setup: TableSetup) -> None:
         super().__init__()
@@ -30,6 +32,10 @@ class Page(QWidget):
     @property
     def is_busy(self) -> bool:
         """Whether the page needs the whole screen, with no way to another step."""
+        return False
+
+    @property
+    def has_main_button(self) -> bool:
         return False
 
     def enter(self) -> None:

@@ -1,6 +1,6 @@
 """A line for one player: their face, their name, a finding, and room for something to do about it."""
 
-from PyQt6.QtWidgets import QSizePolicy, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from winkcam.session.setup.roster import Guest
 from winkcam.session.setup.table_setup import TableSetup
@@ -21,7 +21,6 @@ class PlayerRow(Panel):
         self.setLayout(
             row(fix_size(LiveFace(setup, guest), side, side), (words, 1), *extras, spacing=10, margin=(8, 0))
         )
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def say(self, finding: str, colour: str) -> None:
         self.finding.setText(finding)

@@ -1,10 +1,7 @@
 """Step 5: try it. This is the only screen that shows signals as they happen."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
-
-from PyQt6.QtWidgets import QSizePolicy
 
 from winkcam.game.wording import signal_words
 from winkcam.session.setup.practice import TRACE_S, Practice, with_threshold
@@ -17,6 +14,7 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
 from winkcam.ui.setup.table_view import Arrow, TableView
 from winkcam.ui.setup.threshold_trace import ThresholdTrace
+from winkcam.ui.setup.tiles import list_tiles
 from winkcam.vision.closure import default_profile
 from winkcam.vision.evidence import Signal
 from winkcam.vision.reading import Reading
@@ -27,12 +25,12 @@ from winkcam.vision.table_map import TableMap
 
 _SHOWN_S = 3.5
 _LEAD_IN_S = 5.0
-_ROWS, _LEAST_ROWS = 4, 2
+_CLEAR_OF_HANDLE_S = 1.0
 
 
 class PracticePage(Page):
     tab = "Try it"
-    needs_faces = True
+    needs_faces = leads_to_finish = True
 
     def __init__(self, setup: TableSetup) -> None:
         super().__init__(setup)
@@ -56,9 +54,8 @@ class PracticePage(Page):
         now_s, practice = self.setup.rig.now_s(), self._practice
         practice.feed(fresh, now_s)
         for guest, trace in self.traces.items():
-            eyes, signal = guest.eyes or default_profile(self.setup.thresholds), practice.signals.get(guest.id)
-            trace.set_samples(list(practice.traces[guest.id]), now_s - TRACE_S, now_s)
-            trace.set_thresholds((eyes.left.threshold, eyes.right.threshold))
+            signal = practice.signals.get(guest.id)
+            trace.set_samples(list(practice.traces[guest.id]), now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
             trace.set_highlight((signal.start_s, signal.end_s) if signal else None)
         recent = [signal for signal in practice.signals.values() if now_s - signal.end_s < _SHOWN_S]
         self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])
@@ -69,25 +66,27 @@ class PracticePage(Page):
     def _list_players(self) -> None:
         clear(self._grid)
         self.traces = {guest: ThresholdTrace(guest.colour) for guest in self.roster.in_view}
-        columns = math.ceil(len(self.traces) / _ROWS)
-        for position, (guest, trace) in enumerate(self.traces.items()):
+        tiles = []
+        for guest, trace in self.traces.items():
             trace.moved.connect(partial(self._drag, guest))
             trace.released.connect(self._watch)
             face = fix_size(LiveFace(self.setup, guest, self.roster.label(guest)), 122)
-            tile = Panel(row(face, (trace, 1), spacing=4, margin=5))
-            tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._grid.addWidget(tile, *divmod(position, columns))
-        for line in range(_ROWS):
-            self._grid.setRowStretch(line, int(line * columns < len(self.traces) or line < _LEAST_ROWS))
-        for place in range(_LEAST_ROWS):
-            self._grid.setColumnStretch(place, int(place < columns))
+            tiles.append(Panel(row(face, (trace, 1), spacing=4, margin=5)))
+        list_tiles(self._grid, tiles)
 
     def _watch(self) -> None:
         self._practice.watch(self.roster.seats(), self.setup.recent.readings(_LEAD_IN_S))
+        self._show_thresholds()
+
+    def _show_thresholds(self) -> None:
+        for guest, trace in self.traces.items():
+            eyes = guest.eyes or default_profile(self.setup.thresholds)
+            trace.set_thresholds((eyes.left.threshold, eyes.right.threshold))
 
     def _drag(self, guest: Guest, eye: int, closure: float) -> None:
         self._undragged.setdefault(guest, guest.measured_eyes)
         guest.measured_eyes = with_threshold(guest.eyes, EYES[eye], closure, self.setup.thresholds)
+        self._show_thresholds()
 
     def _put_back(self) -> None:
         while self._undragged:

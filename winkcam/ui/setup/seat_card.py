@@ -80,9 +80,9 @@ class SeatCard(Panel):
         self.name.textEdited.connect(self._hold_on)
         self.name.editingFinished.connect(self.commit_name)
         self.status = Label("", "small", colours.MUTED, centred=True)
-        self.saved, self.more = MenuButton("Saved…", self._profile_entries), MenuButton("Change…", self._more_entries)
-        buttons = QWidget()
-        buttons.setLayout(column(STRETCH, self.status, self.saved, self.more, STRETCH, spacing=4))
+        self.saved, self.more = MenuButton("Profile…", self._profile_entries), MenuButton("Change…", self._more_entries)
+        self._number, buttons = Label("", centred=True), QWidget()
+        buttons.setLayout(column(self._number, self.status, STRETCH, self.saved, self.more, spacing=0))
         self.face.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setLayout(
             column(
@@ -100,11 +100,12 @@ class SeatCard(Panel):
         self.face.set_colour(guest.colour)
         self.set_outline(colours.GOLD if self._is_dragging else colours.LINE)
         self.colours.colour = guest.colour
+        self._number.setText(f"Seat {self._roster.guests.index(guest) + 1}")
         self.name.setPlaceholderText(f"{guest.colour.capitalize()}: tap to name")
         if not self._is_typed and self.name.text() != guest.name:
             self.name.setText(guest.name)
             self.name.setCursorPosition(0)
-        self.saved.setEnabled(bool(self._setup.profiles or self._setup.broken_profiles))
+        self.saved.setEnabled(bool(self._setup.profiles))
         status, colour = self._status()
         self.status.setText(status)
         self.status.set_colour(colour)
@@ -127,6 +128,8 @@ class SeatCard(Panel):
 
     def _status(self) -> tuple[str, str]:
         guest = self.guest
+        if not self._setup.statuses:
+            return "", colours.MUTED
         if not any(map(self._setup.recent.is_present, guest.places)):
             return ("Not seen", colours.WARN) if guest.had_face else ("Out of view", colours.MUTED)
         if guest.eyes:
@@ -158,7 +161,6 @@ class SeatCard(Panel):
         ]
         if guest.profile:
             entries.insert(0, Entry(f"Someone else called {guest.name}", self._edit(roster.release_profile, guest)))
-        entries += [Entry(f"Cannot be read: {error}", None) for error in setup.broken_profiles]
         return entries or [Entry("Every saved player has a seat", None)]
 
     def _describe(self, profile: Profile) -> str:

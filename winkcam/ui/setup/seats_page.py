@@ -1,11 +1,12 @@
 """Step 2: who sits where."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
 from PyQt6.QtCore import QPoint
-from PyQt6.QtWidgets import QSizePolicy, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import MAX_PLAYERS
 from winkcam.session.setup.roster import Guest
@@ -17,11 +18,11 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.page import Page, heading, refresh_faces
 from winkcam.ui.setup.seat_card import SeatCard
 from winkcam.ui.setup.spare_faces import SpareFaces
+from winkcam.ui.setup.tiles import place_tiles
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Place
 
-_COLUMNS = 4
-_SHARE_EVENLY = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+_ROWS, _LEAST_COLUMNS = 2, 3
 
 
 class SeatsPage(Page):
@@ -33,14 +34,10 @@ class SeatsPage(Page):
         self.cards: dict[Guest, SeatCard] = {}
         self._privacy, self._lead = Label(privacy, colour=colours.MUTED), Label("", colour=colours.MUTED)
         self._grid = grid(10)
-        for line in range(MAX_PLAYERS // _COLUMNS):
-            self._grid.setRowStretch(line, 1)
-        for place in range(_COLUMNS):
-            self._grid.setColumnStretch(place, 1)
         self.spares = SpareFaces(setup, self._add)
         self._add_button = Button("", partial(self._add, None), size="small")
         self._vacancy = Panel(column(STRETCH, self._add_button, self.spares, STRETCH, margin=14), colours.RAISED)
-        self._grid.addWidget(self._vacancy, 0, 0)
+        place_tiles(self._grid, [self._vacancy], _LEAST_COLUMNS, _ROWS)
         self.setLayout(column(heading("Who sits where?", self._lead), (self._grid, 1), self._privacy, spacing=6))
 
     def enter(self) -> None:
@@ -61,6 +58,8 @@ class SeatsPage(Page):
         self._add_button.setText("Add a player out of view" if has_camera else "Add a player")
         if has_camera and not self.roster.in_view:
             self._lead.setText("Looking for faces. Sit down, and look toward the camera.")
+        elif len(self.setup.statuses) > 1:
+            self._lead.setText("Drag cards into turn order. If someone is here twice, join them under “Change…”.")
         else:
             self._lead.setText("Names are optional. Turns go in this order: drag a card to change it.")
 
@@ -69,15 +68,11 @@ class SeatsPage(Page):
         if list(self.cards) == guests:
             return
         for guest in self.cards.keys() - set(guests):
-            self._grid.removeWidget(self.cards[guest])
             self.cards[guest].hide()
             self.cards[guest].deleteLater()
         self.cards = {guest: self.cards.get(guest) or self._new_card(guest) for guest in guests}
-        for position, tile in enumerate([*self.cards.values(), self._vacancy]):
-            self._grid.removeWidget(tile)
-            tile.setSizePolicy(_SHARE_EVENLY)
-            if position < MAX_PLAYERS:
-                self._grid.addWidget(tile, *divmod(position, _COLUMNS))
+        tiles = [*self.cards.values(), self._vacancy][:MAX_PLAYERS]
+        place_tiles(self._grid, tiles, max(math.ceil(len(tiles) / _ROWS), _LEAST_COLUMNS), _ROWS)
         self._vacancy.setVisible(not self.roster.is_full)
         stops = [stop for card in self.cards.values() for stop in (card.name, card.colours, card.saved, card.more)]
         for stop, following in pairwise([*stops, self._add_button]):

@@ -4,17 +4,16 @@ import math
 from collections.abc import Sequence
 from itertools import permutations
 
-from PyQt6.QtWidgets import QWidget
-
 from winkcam.game.wording import listed
 from winkcam.session.setup.advice import JUDGED_OVER_S, Advice, advise, unjudged_pairs, what_to_move
 from winkcam.session.setup.table_setup import Matching, TableSetup
 from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, row
+from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.page import Page, heading, refresh_faces
 from winkcam.ui.setup.player_row import PlayerRow
 from winkcam.ui.setup.table_view import Arrow, TableView
+from winkcam.ui.setup.tiles import place_tiles
 from winkcam.vision.reading import Reading
 from winkcam.vision.table_map import TableMap
 
@@ -31,7 +30,7 @@ class SightPage(Page):
         super().__init__(setup)
         self.rows: list[PlayerRow] = []
         self._judged_s = -math.inf
-        self._list, self.plan = column(spacing=4), TableView()
+        self._list, self.plan = grid(4), TableView()
         self.summary, self.remedy = Label("", "large"), Label("", colour=colours.MUTED, wrap=True)
         self._sketch = fix_size(TableView(), 130, 96)
         table = column((self.plan, 1), self.summary, row((self.remedy, 1), self._sketch), spacing=2, margin=14)
@@ -54,10 +53,7 @@ class SightPage(Page):
         clear(self._list)
         is_roomy = len(self.roster.guests) <= _ROOMY_ROWS
         self.rows = [PlayerRow(self.setup, guest, is_roomy=is_roomy) for guest in self.roster.guests]
-        for each in self.rows:
-            self._list.addWidget(each, 1)
-        for _ in range(_ROOMY_ROWS - len(self.rows)):
-            self._list.addWidget(QWidget(), 1)
+        place_tiles(self._list, self.rows, columns=1, least_rows=_ROOMY_ROWS)
 
     def _judge(self) -> None:
         setup, seats = self.setup, self.roster.seats()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, QRectF
-from PyQt6.QtGui import QPainter, QPainterPath, QPaintEvent, QPolygonF
+from PyQt6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.capture.layout import Lens
@@ -24,6 +24,8 @@ from winkcam.vision.table_map import TableMap
 _BEND = 0.09
 """Arrows curve a little to their right, so that the two between a pair stay apart."""
 _LEAST_RADIUS_M = 0.5
+_MOST_STRETCH = 3.0
+"""A narrow table is drawn wider than it is, to make room for names and arrows."""
 
 
 class Spot(NamedTuple):
@@ -67,7 +69,7 @@ class TableView(QWidget):
         if len(lenses) == 1 and not lenses[0].wraps:
             points, self._cameras = [-0.75 + 0.8j, -0.3 + 1.25j, 0.3 + 1.25j, 0.75 + 0.8j], [0j]
         else:
-            points = [cmath.rect(1, math.tau * seat / 6) for seat in range(6)]
+            points = [cmath.rect(1, -math.tau * seat / 6) for seat in range(6)]
             self._cameras = [0j] if len(lenses) == 1 else [0.24j, -0.24j]
         self._spots = {seat: Spot(point, COLOURS[seat]) for seat, point in enumerate(points)}
         self.update()
@@ -104,15 +106,19 @@ class TableView(QWidget):
         room = QRectF(self.rect()).adjusted(across, down, -across, -down)
         scale = min(room.width() / max(bounds.width(), 0.1), room.height() / max(bounds.height(), 0.1))
         origin = complex(bounds.center().x(), bounds.center().y())
+        stretch = min(room.width() / max(bounds.width(), 0.1) / scale, _MOST_STRETCH) if has_names else 1
         moved = [[(at - origin) * scale for at in group] for group in groups]
-        return [[room.center() + QPointF(at.real, -at.imag) for at in group] for group in moved]
+        return [[room.center() + QPointF(at.real * stretch, -at.imag) for at in group] for group in moved]
 
     def _paint_player(self, painter: QPainter, at: QPointF, spot: Spot, chip: float, is_far_side: bool) -> None:
         painter.setOpacity(1 if spot.in_view else 0.5)
         art.paint_chip(painter, paint.square(at, chip), spot.colour)
-        name = QRectF(0, 0, px(110), px(24))
-        name.moveCenter(at + QPointF(0, (chip / 2 + px(14)) * (-1 if is_far_side else 1)))
-        paint.text(painter, name, spot.name, px(17), face="bold", shrink_to=0.85)
+        if spot.name:
+            width = min(QFontMetricsF(theme.font(px(17), "bold")).horizontalAdvance(spot.name), px(92))
+            name = QRectF(0, 0, width + 1, px(24))
+            name.moveCenter(at + QPointF(0, (chip / 2 + px(14)) * (-1 if is_far_side else 1)))
+            paint.rounded(painter, name.adjusted(-px(5), 0, px(5), 0), px(8), theme.colour(c.NIGHT, 0.85))
+            paint.text(painter, name, spot.name, px(17), face="bold", shrink_to=0.85)
         painter.setOpacity(1)
 
 
