@@ -1,5 +1,8 @@
+import doctest
+
 import pytest
 
+import winkcam.game
 from tests.game.playing import ACCUSED, FOUR, HANDS, play
 from winkcam.game import (
     COLOURS,
@@ -179,3 +182,7 @@ def test_a_referee_only_session_takes_reviews_and_no_other_move():
         play(Place(1, "red", 3), referee_only=True)
     with pytest.raises(errors.ReviewedSelf):
         play(Review(20, "blue", "blue"), referee_only=True)
+
+
+def test_the_packages_example_is_true():
+    assert doctest.testmod(winkcam.game) == (0, 2)

@@ -48,3 +48,10 @@ def test_with_no_screen_the_demo_prints_its_rulings_and_the_score(tmp_path, monk
     assert "0:09  Green disputes. SEEN. Green winked at Red" in done.stdout
     assert "Final score: Red 4, Blue 5, Green 3, Yellow 4\nBlue wins!" in done.stdout
     assert (tmp_path / "out" / "journal.jsonl").exists()
+
+
+def test_the_real_pipeline_seats_the_samples_players():
+    sample = script.load_script()
+    with performance.Performance(sample) as played:
+        places = played.session.plan.places
+    assert [place.x for place in places] == pytest.approx([sitter.x for sitter in sample.sitters], abs=0.02)

@@ -69,8 +69,7 @@ class ReviewPage(Felt):
         self.hearing, self._ruling = hearing, ruling
         if hearing.exhibit:
             self._load(hearing.exhibit)
-            is_proof = hearing.finding.proof is not None
-            self.grounds.setText("Watch closely…" if is_proof else "The closest that it came…")
+            self.grounds.setText("Watch closely…")
         self.play_again()
 
     def play_again(self) -> None:
