@@ -100,7 +100,8 @@ def read_profile(path: Path) -> Profile:
         raise file.error(f"`colour` must be a word in quotes, not {colour!r}", "colour")
     if saved is not None and type(saved) is not date:
         raise file.error("`saved` must be a date without quotes, such as 2026-01-31", "saved")
-    return Profile(tidy_name(name), _read_eyes(file) if "eyes" in file.data else None, signal, colour, saved, path)
+    eyes = _read_eyes(file) if "eyes" in file.data else None
+    return Profile(tidy_name(name), eyes, signal, colour and colour.lower(), saved, path)
 
 
 def save_profile(profile: Profile) -> Profile:

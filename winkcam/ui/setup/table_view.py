@@ -16,9 +16,9 @@ from winkcam.game import COLOURS
 from winkcam.session.setup.roster import Roster
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.arrows import paint_arrow
 from winkcam.ui.kit.label import short_name
 from winkcam.ui.kit.theme import px
-from winkcam.ui.replay.arrows import paint_arrow
 from winkcam.vision.table_map import TableMap
 
 _BEND = 0.09
