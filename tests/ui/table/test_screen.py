@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -5,7 +6,8 @@ from PyQt6.QtCore import Qt
 
 from tests.session.scripted import PLAN, green_winks_at_red
 from tests.ui.table.players import Keyboard, Mouse
-from winkcam.game import Accuse, Name, Pass, Place, Review, Verdict
+from winkcam.game import Accuse, Name, Pass, Place, Review, Verdict, public_view
+from winkcam.session.store.journal import read_journal
 from winkcam.ui.kit.label import Label
 from winkcam.ui.table.entry import Phase
 
@@ -171,3 +173,22 @@ def test_referee_only_reviews_the_ten_seconds_before_the_buzzer(sit_down, qtbot,
     hands.press("Play on")
     assert moves(session) == [Review(12, "green", "red", Verdict.CANNOT_TELL, by_table=True, overruled=Verdict.SEEN)]
     assert not hands.table.display.crowd.isVisible()
+
+
+@pytest.mark.parametrize("referee_only", [False, True])
+def test_mashing_keys_and_plaques_never_breaks_the_game(sit_down, keys, referee_only):
+    rig, session = sit_down(green_winks_at_red(7), cards=12, referee_only=referee_only)
+    table, rng = keys.table, random.Random(1)
+    choices = [*"1122334567RBGYNSUIVA←→↓", *["Enter"] * 6, "Space", "Esc", "Backspace"]
+    for press in range(600):
+        if rng.random() < 0.1:
+            table.display.player_tapped.emit(rng.choice(table.entry.view.colours))
+        else:
+            table.handle_key(rng.choice(choices))
+        if table.review:
+            keys.wait_until(lambda: table.review.hearing is not None)
+        else:
+            assert table.display.view == public_view(session.game)
+        rig.run_to(6 + press // 100)
+    assert len(moves(session)) > 3
+    assert read_journal(session.folder).game.steps == session.game.steps

@@ -176,8 +176,9 @@ class TableScreen(KeyedScreen):
             buttons = [choice("Accept", "1", self.entry.accept), choice("Dispute!", "2", lambda: Dispute(now_s()))]
             return pages.offer_page(view, position.disputable, name_of, buttons)
         if view.over:
-            again = Button("Rematch", self.rematch.emit, "primary", key="1")
-            others = [Button("Replay", self.replay.emit, key="2"), Button("Set-up", self.set_up.emit, key="3")]
+            # Not 1 and 2: a second press of the answer that ended the game must not skip its winners.
+            again = Button("Rematch", self.rematch.emit, "primary", key="A")
+            others = [Button("Replay", self.replay.emit, key="W"), Button("Set-up", self.set_up.emit, key="S")]
             return end_page(view, name_of, [again, *others, Button("Quit", self.quit, "quiet", key="Q")])
         if position.claim:
             yes = choice("I have it", "1", lambda: Show(now_s(), True))
