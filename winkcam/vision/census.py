@@ -21,7 +21,9 @@ _SEATED_WITHIN_FACES = 1.0
 _SEATED_SHARES, _FARTHEST = (0.2, 0.8, 0.9), (1.25, 1.7, 2.4)
 """The less of the time a face sat, the less far behind the others it may be, as a multiple of their distance."""
 _LEAST_COMMON_SAMPLES = 30
-_SAME_PERSON_LIKENESS = 0.6
+_SAME_PERSON_LIKENESS = 0.7
+_LIVELY = (5.0, 4.0, 0.12)
+"""How much yaw, pitch and the lids vary in a face that turns, nods and blinks."""
 
 
 class _Face:
@@ -30,7 +32,7 @@ class _Face:
     def __init__(self, key: tuple[int, int], samples: Sequence[float], lens: Lens) -> None:
         columns = np.array(samples).reshape(-1, 7).T
         self.t_s, x, y, size, self.yaw_deg, self.pitch_deg, self.shut = columns
-        self.lens = lens
+        self.courses = columns[-3:]
         x = x[0] + (x - x[0] + 0.5) % 1 - 0.5 if lens.wraps else x
         middle_x, middle_y, usual_size = (float(np.median(column)) for column in (x, y, size))
         self.place = Place(*key, middle_x % 1 if lens.wraps else middle_x, middle_y, usual_size)
@@ -104,8 +106,14 @@ def _likeness(one: _Face, other: _Face) -> float:
     common = np.abs(other.t_s[nearest] - one.t_s) <= _SAMPLE_S
     if np.count_nonzero(common) < _LEAST_COMMON_SAMPLES:
         return 0.0
-    courses = ((one.yaw_deg, other.yaw_deg), (one.pitch_deg, other.pitch_deg), (one.shut, other.shut))
-    return sum(_correlation(a[common], b[nearest][common]) for a, b in courses) / len(courses)
+    courses = [(a[common], b[nearest][common]) for a, b in zip(one.courses, other.courses, strict=True)]
+    # A measure that stayed still says nothing, and one alone says too little: people turn to a speaker together.
+    weights = [
+        min(float(max(a.std(), b.std())) / lively, 1.0) ** 2 for (a, b), lively in zip(courses, _LIVELY, strict=True)
+    ]
+    return sum(weight * _correlation(*pair) for weight, pair in zip(weights, courses, strict=True)) / max(
+        sum(weights), 2
+    )
 
 
 def _correlation(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:

@@ -1,5 +1,6 @@
 """A wink: one lid shuts and reopens while the other stays clearly more open."""
 
+import itertools
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -17,9 +18,10 @@ _NOTICED_SHUT, _NOTICED_GAP, _NOTICED_S = 0.7, 0.5, 0.85
 _SHORTEST_NOTICED_S = 0.06
 _REOPENED_SHARE = 0.55
 _BEFORE_S, _AFTER_S = 0.4, 0.15
-_ONE_EYE_LOG_ODDS = -1.5
-"""With the other eye unseen, a wink cannot be told from a blink."""
-_SUREST_LOG_ODDS = 5.0
+_DOUBT_LOG_ODDS = -1.5
+"""For an eye that is held shut, and for one that closes while the other is unseen."""
+_SUREST_LOG_ODDS, _DISMISSED_LOG_ODDS = 5.0, -5.0
+_MISSING_FRAME_S = 0.09
 
 
 class Closing(NamedTuple):
@@ -76,7 +78,7 @@ class Wink(SignalDetector):
 
     def judge(self, episode: Sequence[Moment]) -> Gesture | None:
         closings = [deepest_closing(episode, eye, self.thresholds.wink.shortest_s) for eye in EYES]
-        gestures = [self._weigh(closing) for closing in closings if closing and self._is_noticed(closing)]
+        gestures = [gesture for closing in closings if closing and (gesture := self._weigh(closing))]
         return max(gestures, key=lambda gesture: gesture.confidence, default=None)
 
     def _remember(self, moment: Moment) -> None:
@@ -89,45 +91,72 @@ class Wink(SignalDetector):
     def _between(self, start_s: float, end_s: float) -> list[Moment]:
         return [moment for moment in self._recent if start_s <= moment.t_s <= end_s]
 
-    def _duration_s(self, closing: Closing) -> float:
-        return closing.end_s - closing.start_s + self._frame_s
+    def _weigh(self, closing: Closing) -> Gesture | None:
+        eye, start_s, end_s = closing[:3]
+        duration_s = end_s - start_s + self._frame_s
+        around = self._between(start_s - self.pause_s, end_s + self.pause_s)
+        looks_like_it = self._weakest_mark(closing, duration_s) - sum(
+            self._other_explanations(closing, duration_s, around)
+        )
+        if not self._is_noticed(closing, duration_s) or (
+            looks_like_it < _DISMISSED_LOG_ODDS and not self._frames_are_missing(closing)
+        ):
+            return None
+        # A poor view lowers the confidence, but is never a reason to dismiss a wink.
+        log_odds = looks_like_it - sum(self._poor_view(closing, around))
+        return Gesture(start_s, end_s, 0.5 + 0.5 * math.tanh(log_odds / 2), eye)
 
-    def _is_noticed(self, closing: Closing) -> bool:
-        # Most blinks begin or end with one eye a little ahead, so the briefer a lead, the larger it must be.
-        brief = self._duration_s(closing) < _NOTICED_S * self.thresholds.wink.shortest_s
-        if brief and (self._duration_s(closing) < _SHORTEST_NOTICED_S or not closing.gap >= 1.5 * self._profile.gap):
+    def _is_noticed(self, closing: Closing, duration_s: float) -> bool:
+        # Most blinks begin or end with one eye a little ahead, so a brief lead must be a large one.
+        brief = duration_s < _NOTICED_S * self.thresholds.wink.shortest_s and not self._frames_are_missing(closing)
+        if brief and (duration_s < _SHORTEST_NOTICED_S or not closing.gap >= 1.5 * self._profile.gap):
             return False
         return not closing.gap < self._noticed_gap
 
-    def _weigh(self, closing: Closing) -> Gesture:
-        limits, profile, duration_s = self.thresholds.wink, self._profile, self._duration_s(closing)
+    def _frames_are_missing(self, closing: Closing) -> bool:
+        """If so, the closing may have lasted longer than it seems."""
+        times_s = [moment.t_s for moment in self._between(closing.start_s - _BEFORE_S, closing.end_s + _BEFORE_S)]
+        steps = (
+            pair for pair in itertools.pairwise(times_s) if pair[1] >= closing.start_s and pair[0] <= closing.end_s
+        )
+        return any(later - earlier > _MISSING_FRAME_S for earlier, later in steps)
+
+    def _weakest_mark(self, closing: Closing, duration_s: float) -> float:
+        limits, profile = self.thresholds.wink, self._profile
         levels = profile.left if closing.eye == "left" else profile.right
-        # Thresholds that were lowered for the eye that a player winks with do not hold for the other.
+        # A gap that was lowered for the eye that a player winks with does not hold for the other.
         gap = profile.gap if profile.winks_with in (closing.eye, "either") else max(profile.gap, limits.gap)
-        weakest_mark = min(
-            _ONE_EYE_LOG_ODDS if math.isnan(closing.gap) else (closing.gap - gap) / 0.06,
+        return min(
+            _DOUBT_LOG_ODDS if math.isnan(closing.gap) else (closing.gap - gap) / 0.06,
             (closing.shut - levels.threshold) / 0.04,
             (duration_s - limits.shortest_s) / 0.02,
-            (limits.longest_s - duration_s) / 0.1,
+            max((limits.longest_s - duration_s) / 0.1, _DOUBT_LOG_ODDS),
             _SUREST_LOG_ODDS,
         )
-        log_odds = weakest_mark - sum(self._other_explanations(closing))
-        return Gesture(closing.start_s, closing.end_s, 0.5 + 0.5 * math.tanh(log_odds / 2), closing.eye)
 
-    def _other_explanations(self, closing: Closing) -> Iterable[float]:
+    def _other_explanations(self, closing: Closing, duration_s: float, around: list[Moment]) -> Iterable[float]:
         eye, start_s, end_s = closing[:3]
-        around = self._between(start_s - self.pause_s, end_s + self.pause_s)
-        # A squint, a laugh or lowered eyes: the lid was already down, or stayed down.
-        yield 10 * _excess(_least(m.closure.of(eye) for m in self._between(start_s - _BEFORE_S, start_s - 0.05)), 0.3)
-        yield 10 * _excess(_least(m.closure.of(eye) for m in self._between(end_s + 0.05, end_s + _AFTER_S)), 0.5)
+        # A squint, a laugh or lowered eyes: the lid was already down, or stayed down. So does one that is held shut.
+        if duration_s <= self.thresholds.wink.longest_s:
+            before = _least(m.closure.of(eye) for m in self._between(start_s - _BEFORE_S, start_s - 0.05))
+            after = _least(m.closure.of(eye) for m in self._between(end_s + 0.05, end_s + _AFTER_S))
+            yield 10 * _excess(before, 0.3) + 14 * _excess(after, _REOPENED_SHARE * closing.shut)
         # A blink: the other eye shut too, and this one did not outlast it by much.
         other_shut = 1 - _least(1 - (m.closure.of(eye) - m.closure.lead(eye)) for m in around)
-        yield 2 * _excess(other_shut, 0.6) / max(self._duration_s(closing), 0.15)
+        yield 2 * _excess(other_shut, 0.6) / max(duration_s, 0.15)
+
+    def _poor_view(self, closing: Closing, around: list[Moment]) -> Iterable[float]:
+        eye, start_s, end_s = closing[:3]
         # A fast turn of the head smears the eyes, and often carries a blink.
         yaws = [moment.reading.yaw_deg for moment in around]
         yield _excess((max(yaws) - min(yaws)) / (end_s - start_s + 2 * self.pause_s), 40) / 20
         # The far eye of a head in near profile is a few pixels beside the nose.
-        yield _excess(abs(fmean(yaws)), self.thresholds.sight.max_yaw_deg) / 3
+        is_far_eye = (eye == "left") == (fmean(yaws) > 0)
+        limit_deg = self.thresholds.sight.max_yaw_deg
+        yield _excess(abs(fmean(yaws)), limit_deg - 3 if is_far_eye else limit_deg) / 1.5
+        # The eye model was unsure of what it saw.
+        nearby = self._between(start_s - _BEFORE_S, end_s + _AFTER_S)
+        yield 20 * _excess(fmean(max(m.reading.left_hidden, m.reading.right_hidden) for m in nearby), 0.15)
 
 
 def _excess(value: float, limit: float) -> float:
