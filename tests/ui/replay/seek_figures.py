@@ -70,13 +70,14 @@ def write_game(folder, rng):
 
 
 def timed(app, act, is_done):
-    start_s = time.perf_counter()
+    """The time on the clock, and that of the processor over all threads, which other programs do not lengthen."""
+    start_s, used_s = time.perf_counter(), time.process_time()
     act()
     while not is_done():
         app.processEvents()
         time.sleep(0.001)
     app.processEvents()
-    return time.perf_counter() - start_s
+    return time.perf_counter() - start_s, time.process_time() - used_s
 
 
 def main():
@@ -98,9 +99,8 @@ def main():
         seeks_s = [timed(app, lambda: flow.viewer.playhead.seek(rng.uniform(0, HOUR_S)), is_done) for _ in range(SEEKS)]
         assert all(view.image for view in flow.viewer.gallery.views.values())
         window.close()
-    print(
-        f"open {open_s:.2f} s; {SEEKS} seeks: median {statistics.median(seeks_s):.2f} s, slowest {max(seeks_s):.2f} s"
-    )
+    for clock, opened_s, each_s in zip(("elapsed", "processor"), open_s, zip(*seeks_s, strict=True), strict=True):
+        print(f"{clock}: open {opened_s:.2f} s; seek {statistics.median(each_s):.2f} s, at most {max(each_s):.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Text that must be read whole, in a place of fixed size."""
 
+import re
+
 from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
@@ -7,6 +9,7 @@ from PyQt6.QtWidgets import QSizePolicy, QWidget
 from winkcam.ui.kit import colours, paint, theme
 
 _SMALLEST_PX = 9
+_UNIT_GAP = re.compile(r"(?<=\d) (?=s\b)")
 
 
 class Paragraph(QWidget):
@@ -26,15 +29,15 @@ class Paragraph(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        room = QRectF(self.rect())
+        room, text = QRectF(self.rect()), _UNIT_GAP.sub("\N{NO-BREAK SPACE}", self.text)
         for size in range(self._largest_px, _SMALLEST_PX - 1, -1):
             font = theme.font(theme.px(size))
             metrics, flags = QFontMetricsF(font), self._align.value | Qt.TextFlag.TextWordWrap.value
-            if metrics.boundingRect(room, flags, self.text).width() > room.width():
+            if metrics.boundingRect(room, flags, text).width() > room.width():
                 flags = self._align.value | Qt.TextFlag.TextWrapAnywhere.value
-            if metrics.boundingRect(room, flags, self.text).height() <= room.height():
+            if metrics.boundingRect(room, flags, text).height() <= room.height():
                 break
         with paint.painting(self) as painter:
             painter.setFont(font)
             painter.setPen(QColor(self._colour))
-            painter.drawText(room, flags, self.text)
+            painter.drawText(room, flags, text)

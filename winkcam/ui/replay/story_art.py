@@ -15,14 +15,14 @@ from winkcam.ui.kit.arrows import paint_arrow
 from winkcam.ui.kit.theme import px
 
 _LEFT = paint.Align.AlignLeft
-_NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 58, 130
+_NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 72, 130
 _NOTHING = ("0", "–")
 _BOLD_ARROWS = 12  # in a long game nearly every pair has one, so the rest are faint
 
 
 def paint_figures(painter: QPainter, rect: QRectF, replay: Replay) -> None:
     table, timeline = columns(replay), replay.timeline
-    weights = [max(len(column.title), 5) + 2 for column in table]
+    weights = [max(len(column.title), 5, *(1.3 * len(cell) for cell in column.cells)) + 2 for column in table]
     room = min(rect.width() - px(_NAMES), px(_WIDEST_COLUMN) * len(table))
     edges = [rect.right() - room * sum(weights[index:]) / sum(weights) for index in range(len(table) + 1)]
     top = rect.top() + 2 * px(_HEADING)
@@ -64,10 +64,12 @@ def paint_circle(painter: QPainter, rect: QRectF, story: Story) -> None:
     paint.use(painter, theme.colour(c.FELT, 0.8), paint.pen(theme.colour(c.GOLD, 0.35), px(1.5)))
     painter.drawEllipse(middle, across, down)
     most, numbers = max(story.pairs.values(), default=1), []
-    for rank, ((winker, target), count) in reversed(list(enumerate(story.pairs.most_common()))):
+    ranked = story.pairs.most_common()
+    faint_up_to = min(ranked[_BOLD_ARROWS][1], most - 1) if len(ranked) > _BOLD_ARROWS else 0
+    for (winker, target), count in reversed(ranked):
         path, tint = _bent(seats[winker], seats[target]), c.livery(winker).hex
-        share, bold = count / max(most, 3), rank < _BOLD_ARROWS
-        paint_arrow(painter, path, theme.colour(tint, 1 if bold else 0.3), px(1 + 4 * share if bold else 1))
+        share, bold = count / max(most, 3), count > faint_up_to
+        paint_arrow(painter, path, theme.colour(tint, 1 if bold else 0.5), px(1 + 4 * share if bold else 1.4))
         if count > 1 and bold:
             numbers.append((path.pointAtPercent(0.35), count, tint))
     for point, count, tint in numbers:

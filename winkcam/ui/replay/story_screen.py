@@ -29,7 +29,7 @@ class AwardCard(Panel):
     def __init__(self, award: Award, name: str, key: str, watch: Callable[[], object]) -> None:
         self.face = FaceView(award.player)
         button = Button("Watch", watch, size="small", key=key)
-        self.reason = Paragraph(award.reason)
+        self.reason = Paragraph(award.reason, largest_px=15)
         winner = Label(name, "large", c.livery(award.player).hex if award.player else c.MUTED)
         beside = column(STRETCH, winner, row(button, STRETCH), STRETCH, spacing=6)
         super().__init__(
