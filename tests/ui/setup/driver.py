@@ -20,7 +20,7 @@ class Driver:
         while self.rig.now_s() < t_s:
             self.rig.advance_to(min(self.rig.now_s() + STEP_S, t_s))
             self.flow.tick()
-        QApplication.processEvents()
+            QApplication.processEvents()
 
     def wait(self, seconds):
         self.wait_to(self.rig.now_s() + seconds)

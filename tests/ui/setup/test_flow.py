@@ -8,7 +8,7 @@ from tests.session.scripted import CAMERA
 from tests.session.setup.party import Party
 from tests.session.setup.test_camera_choice import BALL, LID, plugged_in
 from tests.session.setup.test_profiles import EYES
-from tests.vision.readings import PANORAMA
+from tests.vision.readings import PANORAMA, SIZE
 from winkcam.capture.layout import Lens
 from winkcam.game import Rules
 from winkcam.session.plan import Camera
@@ -17,6 +17,7 @@ from winkcam.session.setup.remembered import load_cameras
 from winkcam.ui.setup import SetupFlow
 from winkcam.ui.setup.calibrate_screen import CalibrateScreen
 from winkcam.ui.setup.spare_faces import FaceButton
+from winkcam.vision.seating import Place
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -162,6 +163,20 @@ def test_sight_gives_advice_and_marks_the_pairs_that_it_affects(seat):
     assert not user.flow.grab().isNull()
 
 
+def test_two_cameras_views_of_one_player_are_joined_by_hand(drive):
+    party = Party()
+    party.arrive(Place(1, 0, 0.5, 0.4, SIZE))
+    user = drive(SetupFlow(party, [CAMERA.source, LID], PANORAMA))
+    user.wait(2)
+    user.click("Next: Seats")
+    twin = next(card for card in user.flow.seats.cards.values() if card.guest.keys == {(1, 0)})
+    user.choose(twin.more, "Is the same person as", "Blue")
+    user.wait(2)
+    user.click("Play")
+    assert len(user.plans[0].players) == 4
+    assert [place.camera for place in user.plans[0].seat_of("blue").places] == [0, 1]
+
+
 def test_a_missed_step_is_repeated_and_someone_who_cannot_wink_picks_another_signal(seat, chimes):
     user = seat()
     page = calibrate(user, skipped=[(1, 3)], cannot_wink=[2])
@@ -205,7 +220,7 @@ def test_a_threshold_is_dragged_moved_by_keys_and_put_back(seat):
     drag(trace, QPoint(50, trace.height() - 5), QPoint(50, round(trace.y_of(1, 0.3))))
     QTest.keyClick(trace, Key.Key_Up)
     assert red.eyes.right.threshold == pytest.approx(0.35, abs=0.03)
-    user.wait(0.1)
+    user.wait(0.5)
     user.click("Put the thresholds back")
     assert red.eyes is None
 
@@ -256,7 +271,12 @@ def test_one_player_calibrates_alone_and_is_saved_even_if_the_window_is_just_clo
     user.wait(2)
     user.click("Next: Seats")
     user.name_all(["Ann"])
+    user.click("Can we see you?")
     calibrate(user)
+    user.click("Next: Try it")
+    user.rig.wink(0, 0, user.rig.now_s() + 1)
+    user.wait(3)
+    assert "Ann winked!" in user.text()
     if is_finished:
         user.click("Save and finish")
     else:

@@ -16,6 +16,7 @@ from winkcam.vision.watcher import Watcher
 TRACE_S = 6.0
 _FAINTEST = 0.15
 """Lopsided blinks leave doubts below this, which would only bewilder."""
+_VISIBLE_STEP, _LONGEST_STROKE_S = 0.05, 0.19
 _LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = 0.15, 0.95
 
 
@@ -25,6 +26,22 @@ def with_threshold(eyes: EyeProfile | None, eye: Eye, closure: float, thresholds
     if eye == "left":
         return replace(eyes, left=replace(eyes.left, threshold=threshold))
     return replace(eyes, right=replace(eyes.right, threshold=threshold))
+
+
+def thinned(trace: Iterable[Closure]) -> list[Closure]:
+    """The same line in fewer points: where it runs level, points between two near ones are left out."""
+    kept: list[Closure] = []
+    for closure in trace:
+        if len(kept) > 1 and closure.t_s - kept[-2].t_s < _LONGEST_STROKE_S and _is_level(*kept[-2:], closure):
+            kept.pop()
+        kept.append(closure)
+    return kept
+
+
+def _is_level(first: Closure, *later: Closure) -> bool:
+    """Never where an eye is unseen, since NaN fails the comparison."""
+    steps = [step for each in later for step in (each.left - first.left, each.right - first.right)]
+    return all(abs(step) < _VISIBLE_STEP for step in steps)
 
 
 class Practice:

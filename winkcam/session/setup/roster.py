@@ -10,7 +10,7 @@ from winkcam.session.setup.profiles import Profile, same_name, save_profile, tid
 from winkcam.session.setup.recent import FaceKey, face_key
 from winkcam.vision.seating import EyeProfile, Facing, Place, Seat
 
-_MOVED_FACES = 1.0
+_MOVED_FACES = 1.5
 """A player who sits this many face heights from where they were calibrated has changed the seating."""
 
 

@@ -30,9 +30,6 @@ from winkcam.ui.setup.seats_page import SeatsPage
 from winkcam.ui.setup.sight_page import SightPage
 
 _TICK_MS = 66
-_RECORDED = "Faces are recorded during the game, for disputes and the replay. The recording stays on this computer."
-_NOT_RECORDED = "Faces are kept in memory during the game, for disputes. No picture is saved, or leaves this computer."
-_PROFILES_ONLY = "No picture is saved, or leaves this computer. A profile holds only a name and a few numbers."
 
 
 class SetupFlow(KeyedScreen):
@@ -52,11 +49,11 @@ class SetupFlow(KeyedScreen):
     ) -> None:
         super().__init__()
         self.setup = setup = TableSetup(rig, cameras, lens)
-        self.saved: dict[object, Profile] = {}
+        self.saved: dict[Path | None, Profile] = {}
         """The profiles that were written, by file."""
         self._calibrate_only, self._is_open, self._save_error = calibrate_only, False, ""
-        privacy = _PROFILES_ONLY if calibrate_only else _RECORDED if record else _NOT_RECORDED
-        self.cameras, self.seats, self.sight = CamerasPage(setup), SeatsPage(setup, privacy), SightPage(setup)
+        self.cameras, self.sight = CamerasPage(setup), SightPage(setup)
+        self.seats = SeatsPage(setup, record=record, calibrate_only=calibrate_only)
         self.calibration, self.practice = CalibrationPage(setup), PracticePage(setup)
         self.pages: list[Page] = [self.cameras, self.seats, self.sight, self.calibration, self.practice]
         self.pages += [] if calibrate_only else [OptionsPage(setup)]
@@ -110,7 +107,6 @@ class SetupFlow(KeyedScreen):
         self._next = Button("", self._go_on, key="Enter")
         finish = "Save and finish" if self._calibrate_only else "Play"
         self._finish = Button(finish, self._hand_over, key=finish[0])
-        self.seats.leads_to_finish = not self._calibrate_only
         self._tabs.setLayout(row(*self._tab_of.values(), spacing=6))
         self._footer.setLayout(row(self._back, (self.note, 1), self._next, self._finish))
         self.setLayout(column(self._tabs, (self._stack, 1), self._footer, spacing=8, margin=(24, 12)))
@@ -174,9 +170,11 @@ class SetupFlow(KeyedScreen):
         self._next.setVisible(following is not None)
         self._finish.setVisible(self.setup.seats_were_seen)
         self._finish.setEnabled(self._has_players())
-        self._finish.kind = "primary" if page.leads_to_finish else "secondary"
-        self._next.kind = "secondary" if page.leads_to_finish or page.has_main_button else "primary"
-        self._footer.update()
+        main = self._finish if page.leads_to_finish else None if page.has_main_button else self._next
+        for button in (self._finish, self._next):
+            if (button is main) != (button.kind == "primary"):
+                button.kind = "primary" if button is main else "secondary"
+                button.update()
         self.note.setText(self._save_error or self._remark())
 
     def _has_players(self) -> bool:

@@ -1,10 +1,11 @@
 """Step 5: try it. This is the only screen that shows signals as they happen."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
 from winkcam.game.wording import signal_words
-from winkcam.session.setup.practice import TRACE_S, Practice, with_threshold
+from winkcam.session.setup.practice import TRACE_S, Practice, thinned, with_threshold
 from winkcam.session.setup.roster import Guest
 from winkcam.session.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
@@ -25,6 +26,8 @@ from winkcam.vision.table_map import TableMap
 
 _SHOWN_S = 3.5
 _LEAD_IN_S = 5.0
+_DRAW_EVERY_S = 0.11
+"""Sixteen traces are costly to draw, and the time is needed for reading faces."""
 _CLEAR_OF_HANDLE_S = 1.0
 
 
@@ -37,6 +40,7 @@ class PracticePage(Page):
         self.traces: dict[Guest, ThresholdTrace] = {}
         self._practice = Practice([], setup.thresholds)
         self._undragged: dict[Guest, EyeProfile | None] = {}
+        self._drawn_s = -math.inf
         self._grid, self.plan = grid(6), TableView()
         self.headline = Label("", "heading", wrap=True, centred=True)
         self._reset = Button("Put the thresholds back", self._put_back, "quiet", size="small")
@@ -47,15 +51,19 @@ class PracticePage(Page):
     def enter(self) -> None:
         self._practice, self._undragged = Practice(self.setup.lenses, self.setup.thresholds), {}
         self.plan.show_table(self.roster, TableMap(self.roster.seats(), self.setup.lenses))
+        self._drawn_s = -math.inf
         self._list_players()
         self._watch()
 
     def tick(self, fresh: Sequence[Reading]) -> None:
         now_s, practice = self.setup.rig.now_s(), self._practice
         practice.feed(fresh, now_s)
+        if now_s - self._drawn_s < _DRAW_EVERY_S:
+            return
+        self._drawn_s = now_s
         for guest, trace in self.traces.items():
             signal = practice.signals.get(guest.id)
-            trace.set_samples(list(practice.traces[guest.id]), now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
+            trace.set_samples(thinned(practice.traces[guest.id]), now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
             trace.set_highlight((signal.start_s, signal.end_s) if signal else None)
         recent = [signal for signal in practice.signals.values() if now_s - signal.end_s < _SHOWN_S]
         self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])

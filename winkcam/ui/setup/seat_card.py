@@ -93,13 +93,14 @@ class SeatCard(Panel):
                 margin=10,
             )
         )
-        self._is_dragging = self._is_typed = False
+        self._is_typed = False
 
     def refresh(self) -> None:
         guest = self.guest
-        self.face.set_colour(guest.colour)
-        self.set_outline(colours.GOLD if self._is_dragging else colours.LINE)
-        self.colours.colour = guest.colour
+        if self.colours.colour != guest.colour:
+            self.colours.colour = guest.colour
+            self.face.set_colour(guest.colour)
+            self.update()
         self._number.setText(f"Seat {self._roster.guests.index(guest) + 1}")
         self.name.setPlaceholderText(f"{guest.colour.capitalize()}: tap to name")
         if not self._is_typed and self.name.text() != guest.name:
@@ -117,14 +118,14 @@ class SeatCard(Panel):
             self.name.setCursorPosition(0)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
-        self._is_dragging = True
+        self.set_outline(colours.GOLD)
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
-        if event and self._is_dragging:
+        if event:
             self.dragged.emit(event.globalPosition().toPoint())
 
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
-        self._is_dragging = False
+        self.set_outline(colours.LINE)
 
     def _status(self) -> tuple[str, str]:
         guest = self.guest

@@ -23,15 +23,23 @@ from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Place
 
 _ROWS, _LEAST_COLUMNS = 2, 3
+_FOR_A_GAME = "Names are optional. Turns go in this order: drag a card to change it."
+_FOR_PROFILES = "Type the name that each profile is to be saved under."
+_RECORDED = "Faces are recorded during the game, for disputes and the replay. The recording stays on this computer."
+_NOT_RECORDED = "Faces are kept in memory during the game, for disputes. No picture is saved, or leaves this computer."
+_PROFILES_ONLY = "No picture is saved, or leaves this computer. A profile holds only a name and a few numbers."
 
 
 class SeatsPage(Page):
     tab = "Seats"
     matching = Matching.ADMIT
 
-    def __init__(self, setup: TableSetup, privacy: str) -> None:
+    def __init__(self, setup: TableSetup, *, record: bool, calibrate_only: bool) -> None:
         super().__init__(setup)
         self.cards: dict[Guest, SeatCard] = {}
+        self.leads_to_finish = not calibrate_only
+        self._purpose = _FOR_PROFILES if calibrate_only else _FOR_A_GAME
+        privacy = _PROFILES_ONLY if calibrate_only else _RECORDED if record else _NOT_RECORDED
         self._privacy, self._lead = Label(privacy, colour=colours.MUTED), Label("", colour=colours.MUTED)
         self._grid = grid(10)
         self.spares = SpareFaces(setup, self._add)
@@ -59,9 +67,9 @@ class SeatsPage(Page):
         if has_camera and not self.roster.in_view:
             self._lead.setText("Looking for faces. Sit down, and look toward the camera.")
         elif len(self.setup.statuses) > 1:
-            self._lead.setText("Drag cards into turn order. If someone is here twice, join them under “Change…”.")
+            self._lead.setText("Drag cards into order. If someone is here twice, join them under “Change…”.")
         else:
-            self._lead.setText("Names are optional. Turns go in this order: drag a card to change it.")
+            self._lead.setText(self._purpose)
 
     def _arrange(self) -> None:
         guests = self.roster.guests

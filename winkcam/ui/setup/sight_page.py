@@ -72,7 +72,7 @@ class SightPage(Page):
         else:
             self.summary.setText("The referee can judge every pair.")
         self.summary.set_colour(colours.WARN if unjudged else colours.GOOD)
-        legend = "A dotted arrow gets “cannot tell”. " if unjudged else ""
+        legend = "Dotted arrows risk “cannot tell”. " if unjudged else ""
         self.remedy.setText(legend + what_to_move(seats, setup.lenses, unjudged, blind))
         self._sketch.setVisible(bool(unjudged) and len(setup.lenses) == 1 and not setup.lenses[0].wraps)
 
