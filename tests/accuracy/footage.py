@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from winkcam.capture.layout import Layout, Lens
 from winkcam.vision.calibration import Take, calibrate
-from winkcam.vision.detect import Detection, detect
+from winkcam.vision.detect import detect
+from winkcam.vision.detection import Detection
 from winkcam.vision.thresholds import shipped_thresholds
 from winkcam.vision.watcher import judge
 
@@ -24,13 +25,12 @@ class Scene(NamedTuple):
 
     def true_seat(self, seat):
         """The truth's number for a seat that was found. A clip with no seats in its truth has one."""
-        place = seat.places[0]
-        x, y = self.lenses[0].in_picture(place.x, place.y)
+        camera, x, y = self.detection.in_picture(seat)
         views = [
             ((view["x"] - x) ** 2 + (view["y"] - y) ** 2, number)
             for number, true in enumerate(self.truth.get("seats", []))
             for view in true.get("views", [true])
-            if view.get("camera", 0) == place.camera
+            if view.get("camera", 0) == camera
         ]
         return min(views, default=(0, 0))[1]
 

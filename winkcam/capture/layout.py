@@ -14,6 +14,7 @@ import numpy as np
 from winkcam.capture.frame import Frame, Image
 
 TYPICAL_WEBCAM_FOV_DEG = 70.0
+FOV_RANGE_DEG = (10.0, 170.0)
 
 
 class Layout(StrEnum):

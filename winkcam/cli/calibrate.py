@@ -26,11 +26,10 @@ def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> 
       winkcam calibrate --camera 1 --layout panorama
     """
     from winkcam.capture.devices import parse_source
-    from winkcam.capture.layout import Layout, Lens
     from winkcam.ui.desktop import prepare_for_qt
 
     sources = [parse_source(camera) for camera in cameras]
-    lens = Lens(Layout(layout or "flat"), fov) if layout or fov else None
+    lens = options.chosen_lens(layout, fov)
     prepare_for_qt()
     from winkcam.ui.app import run
 

@@ -11,11 +11,9 @@ import click
 
 from winkcam.cli import options
 from winkcam.cli.progress import progress_bar
-from winkcam.vision.evidence import Signal
 
 if TYPE_CHECKING:
-    from winkcam.capture.layout import Lens
-    from winkcam.vision.detect import Detection
+    from winkcam.vision.detection import Detection
 
 
 @click.command("detect")
@@ -43,42 +41,22 @@ def command(
       winkcam detect table.mp4 --layout panorama --json
       winkcam detect left.mp4 right.mp4 --fov 78 --signal nod
     """
-    from winkcam.capture.layout import Layout, Lens
-    from winkcam.session.setup.profiles import load_profile
     from winkcam.vision.detect import detect
 
-    lens = Lens(Layout(layout or "flat"), fov)
-    eyes = {seat: load_profile(name).eyes for seat, name in profiles.items()}
+    lens, eyes = options.chosen_lens(layout, fov), options.chosen_eyes(profiles)
     with progress_bar("Reading faces") as show_progress:
         detection = detect(videos, lens, signal, profiles=eyes, on_progress=show_progress)
     for warning in detection.warnings:
         click.echo(warning, err=True)
-    lines = map(json.dumps, _as_objects(detection, lens)) if as_json else _for_people(detection, lens, len(videos))
+    lines = map(json.dumps, detection.as_objects()) if as_json else _for_people(detection, len(videos))
     for line in lines:
         click.echo(line)
 
 
-def _as_objects(detection: Detection, lens: Lens) -> Iterator[dict[str, object]]:
+def _for_people(detection: Detection, cameras: int) -> Iterator[str]:
     for seat in detection.seats:
-        place = seat.places[0]
-        x, y = lens.in_picture(place.x, place.y)
-        yield {"type": "seat", "seat": seat.id, "x": round(x, 3), "y": round(y, 3), "camera": place.camera}
-    for item in detection.evidence:
-        times = {"start": round(item.start_s, 3), "end": round(item.end_s, 3)}
-        if isinstance(item, Signal):
-            eye = {"eye": item.eye} if item.eye else {}
-            rest = {**eye, "targets": item.targets, "confidence": item.confidence}
-            yield {"type": "signal", "seat": item.seat, "kind": item.kind, **times, **rest}
-        else:
-            targets = {} if item.targets is None else {"targets": item.targets}
-            yield {"type": "watched", "seat": item.seat, **times, **targets}
-
-
-def _for_people(detection: Detection, lens: Lens, cameras: int) -> Iterator[str]:
-    for seat in detection.seats:
-        place = seat.places[0]
-        x, y = lens.in_picture(place.x, place.y)
-        camera = f" in video {place.camera + 1}" if cameras > 1 else ""
+        number, x, y = detection.in_picture(seat)
+        camera = f" in video {number + 1}" if cameras > 1 else ""
         yield f"Seat {seat.id}: {x:.0%} across, {y:.0%} down{camera}; watched {detection.watched_share(seat.id):.0%}"
     signals = [signal for signal in detection.signals if signal.confidence >= 0.5]
     for signal in signals:

@@ -1,10 +1,17 @@
 """Options that several commands share."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 import click
 
 from winkcam.vision.evidence import SIGNAL_KINDS
+
+if TYPE_CHECKING:
+    from winkcam.capture.layout import Lens
+    from winkcam.vision.seating import EyeProfile
 
 
 def _finite(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
@@ -51,3 +58,16 @@ profiles = click.option(
     help="Read a seat's eyes with a saved profile, given by its name or its file.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def chosen_lens(layout: str | None, fov: float | None) -> Lens | None:
+    """None where neither option was given."""
+    from winkcam.capture.layout import Layout, Lens
+
+    return Lens(Layout(layout or "flat"), fov) if layout or fov else None
+
+
+def chosen_eyes(profiles: dict[int, str]) -> dict[int, EyeProfile | None]:
+    from winkcam.session.setup.profiles import load_profile
+
+    return {seat: load_profile(name).eyes for seat, name in profiles.items()}

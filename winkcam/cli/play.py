@@ -40,11 +40,10 @@ def command(
       winkcam play --camera 1 --layout panorama --no-record
     """
     from winkcam.capture.devices import parse_source
-    from winkcam.capture.layout import Layout, Lens
     from winkcam.ui.desktop import prepare_for_qt
 
     sources = [parse_source(camera) for camera in cameras]
-    lens = Lens(Layout(layout or "flat"), fov) if layout or fov else None
+    lens = options.chosen_lens(layout, fov)
     prepare_for_qt()
     from winkcam.ui.app import run
 

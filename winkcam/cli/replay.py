@@ -31,11 +31,9 @@ class _VideoOptions(NamedTuple):
     profiles: dict[int, str]
 
     def loaded(self) -> tuple[Lens, str, dict[int, EyeProfile | None]]:
-        from winkcam.capture.layout import Layout, Lens
-        from winkcam.session.setup.profiles import load_profile
+        from winkcam.capture.layout import Lens
 
-        eyes = {seat: load_profile(name).eyes for seat, name in self.profiles.items()}
-        return Lens(Layout(self.layout or "flat"), self.fov), self.signal, eyes
+        return options.chosen_lens(self.layout, self.fov) or Lens(), self.signal, options.chosen_eyes(self.profiles)
 
 
 @click.command("replay")

@@ -12,11 +12,10 @@ from winkcam.vision.table_map import Bearing, TableMap
 from winkcam.vision.thresholds import AimErrors
 
 _LEAD_IN_S = 0.25
-_LISTED_ODDS = 0.01
-_FIXATION_S, _FIXATION_DEG = 0.5, 5.0
+_FIXATION_S, _FIXATION_DEG = 0.7, 5.0
 _LOOKING_DOWN = 0.3
 """A closure that lasts is a look at the cards."""
-_EYES_REACH_DEG = 15.0
+_EYES_REACH_DEG = 18.0
 """Nobody signals to someone this far back from where their head points."""
 
 
@@ -34,28 +33,27 @@ class Aim:
         shown = {f.target: Glance(f.yaw_deg, f.iris_deg) for f in seat.facings if f.camera == camera}
         for other in others:
             if other in shown:
-                self._bearings[other] = Bearing(shown[other].gaze_deg, errors.calibrated_error_deg)
+                self._bearings[other] = Bearing(shown[other].gaze_deg, 0.0)
             elif bearing := table.bearing(camera, seat.id, other):
-                self._bearings[other] = Bearing(bearing.deg, math.hypot(bearing.error_deg, errors.error_deg))
-        self._fit = GazeFit(self._bearings, shown)
+                self._bearings[other] = bearing
+        self._fit = GazeFit(self._bearings, shown, errors)
         self._moments: deque[Moment] = deque()
         self._steady: list[Moment] = []
         self._learned_s = -math.inf
 
     def learn(self, moment: Moment) -> None:
-        """Each time that the head comes to rest, note where it looks."""
+        """While the head is at rest, note where it looks."""
         if moment.t_s <= self._learned_s or not self._bearings:
             return
         self._learned_s, steady = moment.t_s, self._steady
         if steady and abs(moment.reading.yaw_deg - steady[0].reading.yaw_deg) > _FIXATION_DEG:
             steady.clear()
-        if steady and steady[-1].t_s - steady[0].t_s >= _FIXATION_S:
-            return
         steady.append(moment)
         if moment.t_s - steady[0].t_s >= _FIXATION_S:
             looking_down = sum(min(each.closure[1:]) > _LOOKING_DOWN for each in steady) > len(steady) / 2
             if not looking_down and (glance := glance_in(steady)) and not math.isnan(glance.iris_deg):
                 self._fit.learn(glance)
+            steady.clear()
 
     def feed(self, moment: Moment) -> None:
         self.learn(moment)
@@ -68,9 +66,7 @@ class Aim:
         glance = glance_during(self._moments, start_s, end_s)
         if glance is None or not self._bearings:
             return ()
-        odds = self._fit.odds(glance)
-        listed = sorted((seat for seat in odds if odds[seat] >= _LISTED_ODDS), key=lambda seat: -odds[seat])
-        return (*listed, *(seat for seat in self._others if seat not in odds))
+        return (*self._fit.candidates(glance), *(seat for seat in self._others if seat not in self._bearings))
 
     def behind(self, yaw_deg: float) -> tuple[int, ...]:
         """The players to whom a head turned this far cannot be signalling."""

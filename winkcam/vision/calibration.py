@@ -12,7 +12,7 @@ from winkcam.vision.aim import glance_during
 from winkcam.vision.closure import ClosureGauge, Moment, default_profile
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeLevels, EyeProfile, Facing, Place, Seat
-from winkcam.vision.signals.wink import EYES, Closing, deepest_closing
+from winkcam.vision.signals.wink import EYES, SUSTAINED, Closing, deepest_closing
 from winkcam.vision.thresholds import Thresholds
 
 _LEAST_FOUND_SHARE = 0.5
@@ -22,6 +22,7 @@ _LEAST_WINK_SHUT, _LEAST_WINK_GAP = 0.4, 0.2
 _MARGIN = 0.08
 """How far a wink's gap must exceed that of the same player's blinks."""
 _SHARE_OF_WEAK_WINK = 0.7
+_FRAME_S = 1 / 30
 
 
 class Take(NamedTuple):
@@ -70,14 +71,20 @@ def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Cali
     distinct = [wink for wink in winks if wink.gap >= blink_gap + _MARGIN]
     if len(distinct) < attempts / 2:
         return Calibration(eyes, tuple(facings), tuple(missed), wink_is_distinct=False)
-    return Calibration(_fitted(eyes, distinct, blink_gap), tuple(facings), tuple(missed), wink_is_distinct=True)
+    return Calibration(_fitted(eyes, distinct, blink_gap, hold_s), tuple(facings), tuple(missed), wink_is_distinct=True)
 
 
-def _fitted(eyes: EyeProfile, distinct: list[Closing], blink_gap: float) -> EyeProfile:
+def _fitted(eyes: EyeProfile, distinct: list[Closing], blink_gap: float, shortest_s: float) -> EyeProfile:
     """Thresholds between the player's blinks and their weaker winks, never much stricter than the defaults."""
-    weak_gap, weak_shut = (float(np.quantile(v, 0.25)) for v in zip(*((w.gap, w.shut) for w in distinct), strict=True))
+    # A quick wink needs a lower gap than it reaches, since the detector asks more of brief ones.
+    reaches = [
+        min(1.0, (wink.end_s - wink.start_s + _FRAME_S) / (SUSTAINED * shortest_s)) * wink.gap for wink in distinct
+    ]
+    weak_gap, weak_shut = (float(np.quantile(values, 0.25)) for values in (reaches, [wink.shut for wink in distinct]))
     threshold = min(max(_SHARE_OF_WEAK_WINK * weak_shut, 0.3), eyes.left.threshold + 0.1)
-    gap = min(max(_SHARE_OF_WEAK_WINK * weak_gap, (blink_gap + weak_gap) / 2, _LEAST_WINK_GAP), eyes.gap + 0.1)
+    gap = min(
+        max(_SHARE_OF_WEAK_WINK * weak_gap, min(blink_gap, weak_gap - _MARGIN / 2), _LEAST_WINK_GAP), eyes.gap + 0.1
+    )
     used = {wink.eye for wink in distinct}
     left, right = (replace(levels, threshold=round(threshold, 3)) for levels in (eyes.left, eyes.right))
     return EyeProfile(left, right, round(gap, 3), used.pop() if len(used) == 1 else "either")

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO
@@ -17,36 +17,15 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
 from winkcam.vision.census import find_seats
-from winkcam.vision.evidence import SIGNAL_KINDS, Evidence, Signal, Watched
+from winkcam.vision.detection import Detection
+from winkcam.vision.evidence import SIGNAL_KINDS
 from winkcam.vision.reading import Reading, Sighting
-from winkcam.vision.seating import MAX_CAMERAS, EyeProfile, Seat
+from winkcam.vision.seating import MAX_CAMERAS, EyeProfile
 from winkcam.vision.thresholds import load_thresholds
 from winkcam.vision.tracker import FaceTracker
 from winkcam.vision.watcher import judge
 
 _ROW = struct.Struct(f"<dii{len(Reading._fields) - 3}f")
-
-
-@dataclass(frozen=True, slots=True)
-class Detection:
-    seats: list[Seat]
-    evidence: list[Evidence]
-    """Signals and watched spans, by their start."""
-    warnings: list[str]
-    duration_s: float
-
-    @property
-    def signals(self) -> list[Signal]:
-        return [item for item in self.evidence if isinstance(item, Signal)]
-
-    def watched_share(self, seat: int) -> float:
-        """The share of the time in which a signal from that seat to anyone would have been noticed."""
-        watched_s = counted_to_s = 0.0
-        for item in self.evidence:
-            if isinstance(item, Watched) and item.seat == seat and item.targets is None:
-                watched_s += max(item.end_s - max(item.start_s, counted_to_s), 0.0)
-                counted_to_s = max(counted_to_s, item.end_s)
-        return watched_s / self.duration_s if self.duration_s else 0.0
 
 
 class _Spool:
@@ -79,6 +58,8 @@ def detect(
     """
     if signal not in SIGNAL_KINDS:
         raise InputError(signal, f"is not one of the signals {', '.join(SIGNAL_KINDS)}")
+    if not videos:
+        raise InputError("detect", "needs a video")
     if len(videos) > MAX_CAMERAS:
         raise InputError(videos[MAX_CAMERAS], f"is one video too many: a table has {MAX_CAMERAS} cameras at most")
     lenses, thresholds, profiles = [lens or Lens()] * len(videos), load_thresholds(), profiles or {}
@@ -101,7 +82,7 @@ def detect(
         if unseated := sorted(profiles.keys() - {seat.id for seat in seats}):
             raise InputError(videos[0], f"has no seat {unseated[0]} for a profile; its last seat is {len(seats) - 1}")
         evidence = judge(readings, seats, lenses, thresholds)
-    return Detection(seats, evidence, [file.warning for file in files if file.warning], read_s)
+    return Detection(seats, evidence, [file.warning for file in files if file.warning], read_s, lenses[0])
 
 
 def _decoded_ahead(files: Sequence[VideoFile]) -> Generator[tuple[int, Frame], None, None]:

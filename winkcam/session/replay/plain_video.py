@@ -16,7 +16,8 @@ from winkcam.session.store import disk
 from winkcam.session.store.recorder import Recorder
 from winkcam.session.store.stored_faces import StoredFaces
 from winkcam.session.store.views import views_of
-from winkcam.vision.detect import Detection, detect
+from winkcam.vision.detect import detect
+from winkcam.vision.detection import Detection
 from winkcam.vision.seating import EyeProfile
 
 OnProgress = Callable[[float, float | None], None]

@@ -4,23 +4,28 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
-from winkcam.vision.closure import Moment, default_profile
+from winkcam.vision.closure import Moment, RestingLevel, default_profile
 from winkcam.vision.seating import Eye, EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector
 from winkcam.vision.thresholds import Thresholds
 
 EYES: tuple[Eye, Eye] = ("left", "right")
-_NOTICED_SHUT, _NOTICED_GAP, _NOTICED_S = 0.7, 0.5, 0.85
+_NOTICED_SHUT, _NOTICED_GAP, _NOTICED_S = 0.7, 0.5, 1.05
 """These shares of the thresholds are enough for a doubt."""
 _SHORTEST_NOTICED_S = 0.06
 _REOPENED_SHARE = 0.55
+SUSTAINED = 2.2
+"""Gap times duration must reach this multiple of the least gap times the shortest wink: a brief wink must be plain."""
+_FAR_EYE_DOUBTFUL_DEG = 10.0
+"""This near the limit of yaw, an open far eye may read as shut."""
 _BEFORE_S, _AFTER_S = 0.4, 0.15
 _DOUBT_LOG_ODDS = -1.5
 """For an eye that is held shut, and for one that closes while the other is unseen."""
 _SUREST_LOG_ODDS, _DISMISSED_LOG_ODDS = 5.0, -5.0
+_LONGEST_BLINK_S = 0.2
 _MISSING_FRAME_S = 0.09
 
 
@@ -46,8 +51,8 @@ def deepest_closing(episode: Sequence[Moment], eye: Eye, hold_s: float) -> Closi
     windows = [[c for c in depths if abs(c.t_s - middle.t_s) <= hold_s / 2] for middle in depths]
     best = max(windows, key=lambda window: sum(depths[c] for c in window))
     depth = fmean(depths[c] for c in best)
-    held_s = [c.t_s for c in depths if depths[c] >= depth / 2] or [best[0].t_s]
-    return Closing(eye, held_s[0], held_s[-1], fmean(c.of(eye) for c in best), depth if has_gap else math.nan)
+    leading_s = [c.t_s for c in depths if depths[c] >= depth / 2] or [best[0].t_s]
+    return Closing(eye, leading_s[0], leading_s[-1], fmean(c.of(eye) for c in best), depth if has_gap else math.nan)
 
 
 class Wink(SignalDetector):
@@ -63,6 +68,11 @@ class Wink(SignalDetector):
         self._recent: deque[Moment] = deque()
         self._frame_s = 1 / 30
         self._deepest = 0.0
+        self._level_pitch = RestingLevel(quantile=0.6, remembered=900)
+
+    def can_see(self, moment: Moment) -> bool:
+        turned = abs(moment.reading.yaw_deg) > self.thresholds.sight.max_yaw_deg - _FAR_EYE_DOUBTFUL_DEG
+        return moment.both_eyes_seen and not (turned and min(moment.closure[1:]) >= self._noticed_shut)
 
     def stands_out(self, moment: Moment) -> bool:
         self._remember(moment)
@@ -85,6 +95,8 @@ class Wink(SignalDetector):
         if self._recent and 0 < (step_s := moment.t_s - self._recent[-1].t_s) <= self.thresholds.sight.max_frame_gap_s:
             self._frame_s += 0.2 * (step_s - self._frame_s)
         self._recent.append(moment)
+        if moment.reading.mesh_age_s == 0:
+            self._level_pitch.add(moment.reading.pitch_deg)
         while self._recent[0].t_s < self.undecided_since(moment.t_s) - _BEFORE_S:
             self._recent.popleft()
 
@@ -126,10 +138,11 @@ class Wink(SignalDetector):
         levels = profile.left if closing.eye == "left" else profile.right
         # A gap that was lowered for the eye that a player winks with does not hold for the other.
         gap = profile.gap if profile.winks_with in (closing.eye, "either") else max(profile.gap, limits.gap)
+        sustained = closing.gap * duration_s - SUSTAINED * gap * limits.shortest_s
         return min(
-            _DOUBT_LOG_ODDS if math.isnan(closing.gap) else (closing.gap - gap) / 0.06,
+            _DOUBT_LOG_ODDS if math.isnan(closing.gap) else min((closing.gap - gap) / 0.06, sustained / 0.018),
             (closing.shut - levels.threshold) / 0.04,
-            (duration_s - limits.shortest_s) / 0.02,
+            (duration_s - limits.shortest_s) / 0.015,
             max((limits.longest_s - duration_s) / 0.1, _DOUBT_LOG_ODDS),
             _SUREST_LOG_ODDS,
         )
@@ -137,9 +150,9 @@ class Wink(SignalDetector):
     def _other_explanations(self, closing: Closing, duration_s: float, around: list[Moment]) -> Iterable[float]:
         eye, start_s, end_s = closing[:3]
         # A squint, a laugh or lowered eyes: the lid was already down, or stayed down. So does one that is held shut.
-        if duration_s <= self.thresholds.wink.longest_s:
+        if duration_s <= self.thresholds.wink.longest_s and not self._overlong:
             before = _least(m.closure.of(eye) for m in self._between(start_s - _BEFORE_S, start_s - 0.05))
-            after = _least(m.closure.of(eye) for m in self._between(end_s + 0.05, end_s + _AFTER_S))
+            after = _least(m.closure.of(eye) for m in self._between(end_s + 0.05, end_s + _AFTER_S) if m.both_eyes_seen)
             yield 10 * _excess(before, 0.3) + 14 * _excess(after, _REOPENED_SHARE * closing.shut)
         # A blink: the other eye shut too, and this one did not outlast it by much.
         other_shut = 1 - _least(1 - (m.closure.of(eye) - m.closure.lead(eye)) for m in around)
@@ -150,13 +163,19 @@ class Wink(SignalDetector):
         # A fast turn of the head smears the eyes, and often carries a blink.
         yaws = [moment.reading.yaw_deg for moment in around]
         yield _excess((max(yaws) - min(yaws)) / (end_s - start_s + 2 * self.pause_s), 40) / 20
+        # Nobody is looking at someone who winks at their cards, and lowered lids are hard to read.
+        pitch_deg = fmean(moment.reading.pitch_deg for moment in around)
+        yield _excess(self._level_pitch.level(prior=pitch_deg) - pitch_deg, 8) / 2
         # The far eye of a head in near profile is a few pixels beside the nose.
         is_far_eye = (eye == "left") == (fmean(yaws) > 0)
         limit_deg = self.thresholds.sight.max_yaw_deg
         yield _excess(abs(fmean(yaws)), limit_deg - 3 if is_far_eye else limit_deg) / 1.5
+        # A blink of the far eye is easily missed, which leaves a brief closing of the near one.
+        if not is_far_eye and end_s - start_s < _LONGEST_BLINK_S:
+            yield _excess(abs(fmean(yaws)), limit_deg - _FAR_EYE_DOUBTFUL_DEG - 3) / 2
         # The eye model was unsure of what it saw.
         nearby = self._between(start_s - _BEFORE_S, end_s + _AFTER_S)
-        yield 20 * _excess(fmean(max(m.reading.left_hidden, m.reading.right_hidden) for m in nearby), 0.15)
+        yield 20 * _excess(median(max(m.reading.left_hidden, m.reading.right_hidden) for m in nearby), 0.15)
 
 
 def _excess(value: float, limit: float) -> float:
