@@ -5,8 +5,6 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Eye, EyeLevels, EyeProfile
 from winkcam.vision.thresholds import Thresholds
@@ -18,10 +16,10 @@ _SHUT_LID_SHARE = 0.25
 """Of its open gap, the mesh leaves about this much between lids that meet."""
 _NARROWEST_RANGE = 0.25
 """An eye whose open and shut levels lie closer than this shows too little to be read."""
-_MESH_WEIGHTS = (0.35, 0.15)
-_MESH_FADES_DEG = (10.0, 30.0)
-"""On a turned head the mesh tends to guess the far eye from the near one."""
-_UNSEEN = (math.nan,) * 3
+_NARROWEST_LID = 0.05
+_MOST_LOWERED = 0.35
+_MESH_WEIGHT, _TURNED_WEIGHT, _FAR_SHUT_WEIGHT = 0.35, 0.15, 0.5
+_TURNED_DEG = (10.0, 30.0)
 _POSE_CELL_DEG = 15.0
 _LEARN_EVERY_S = 0.09
 
@@ -42,12 +40,10 @@ class Closure(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """One frame of one face: the closures, and the two opinions that they are the mean of."""
+    """One frame of one face."""
 
     reading: Reading
     closure: Closure
-    by_model: Closure
-    by_mesh: Closure
 
     @property
     def t_s(self) -> float:
@@ -112,17 +108,21 @@ class _EyeGauge:
         self._model_open.add(pose, shut)
         self._lid_open.add(pose, lid)
 
-    def closure(self, pose: tuple[int, int], shut: float, lid: float, mesh_weight: float) -> tuple[float, float, float]:
-        """Joined, by the eye model, and by the mesh."""
-        if self._shut - self._model_open.overall() < _NARROWEST_RANGE:
-            return _UNSEEN
+    def closure(self, pose: tuple[int, int], shut: float, lid: float, averted_deg: float) -> float:
+        """`averted_deg` is how far the head's turn takes this eye away from the lens."""
+        overall = self._model_open.overall()
+        if self._shut - overall < _NARROWEST_RANGE:
+            return math.nan
         # Looking down lowers the lids; what is left of their travel is not blown up to a whole closure.
-        model_open = min(self._model_open.at(pose), self._shut - 2 * _NARROWEST_RANGE, self._model_open.overall() + 0.3)
-        model_open = max(model_open, min(self._model_open.overall(), self._model_open.at(pose)))
-        lid_open = max(self._lid_open.at(pose), 0.6 * self._lid_open.overall(), 0.05)
+        highest_open = max(overall, min(overall + _MOST_LOWERED, self._shut - 2 * _NARROWEST_RANGE))
+        model_open = min(self._model_open.at(pose), highest_open)
+        lid_open = max(self._lid_open.at(pose), (1 - _MOST_LOWERED) * self._lid_open.overall(), _NARROWEST_LID)
         by_model = _unit((shut - model_open) / (self._shut - model_open))
         by_mesh = _unit((1 - lid / lid_open) / (1 - _SHUT_LID_SHARE))
-        return by_model + mesh_weight * (by_mesh - by_model), by_model, by_mesh
+        # On a turned head the mesh tends to miss that an eye is shut, and the eye model that the far one is.
+        turned_weight = _FAR_SHUT_WEIGHT if averted_deg > 0 and by_mesh > by_model else _TURNED_WEIGHT
+        turned = _unit((abs(averted_deg) - _TURNED_DEG[0]) / (_TURNED_DEG[1] - _TURNED_DEG[0]))
+        return by_model + (_MESH_WEIGHT + turned * (turned_weight - _MESH_WEIGHT)) * (by_mesh - by_model)
 
 
 class ClosureGauge:
@@ -136,22 +136,21 @@ class ClosureGauge:
 
     def measure(self, reading: Reading) -> Moment:
         if not reading.found:
-            return Moment(reading, *[Closure(reading.t_s, math.nan, math.nan)] * 3)
+            return Moment(reading, Closure(reading.t_s, math.nan, math.nan))
         pose = (round(reading.yaw_deg / _POSE_CELL_DEG), round(reading.pitch_deg / _POSE_CELL_DEG))
         learning = abs(reading.t_s - self._learned_s) >= _LEARN_EVERY_S
         if learning:
             self._learned_s = reading.t_s
-        mesh_weight = float(np.interp(abs(reading.yaw_deg), _MESH_FADES_DEG, _MESH_WEIGHTS))
         closures = []
-        for eye, shut, lid, hidden in (
-            (self._left, reading.left_shut, reading.left_lid, reading.left_hidden),
-            (self._right, reading.right_shut, reading.right_lid, reading.right_hidden),
+        for eye, shut, lid, hidden, averted_deg in (
+            (self._left, reading.left_shut, reading.left_lid, reading.left_hidden, reading.yaw_deg),
+            (self._right, reading.right_shut, reading.right_lid, reading.right_hidden, -reading.yaw_deg),
         ):
             seen = hidden < self._max_hidden
             if seen and learning:
                 eye.learn(pose, shut, lid)
-            closures.append(eye.closure(pose, shut, lid, mesh_weight) if seen else _UNSEEN)
-        return Moment(reading, *(Closure(reading.t_s, *eyes) for eyes in zip(*closures, strict=True)))
+            closures.append(eye.closure(pose, shut, lid, averted_deg) if seen else math.nan)
+        return Moment(reading, Closure(reading.t_s, *closures))
 
 
 def eye_traces(readings: Sequence[Reading], eyes: EyeProfile | None, thresholds: Thresholds) -> list[Closure]:

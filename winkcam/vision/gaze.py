@@ -51,7 +51,7 @@ def glance_in(moments: Iterable[Moment]) -> Glance | None:
     """Head and eyes over some moments. Only an open eye shows its iris."""
     yaws: list[float] = []
     irises: tuple[list[float], list[float]] = ([], [])
-    for reading, closure, *_ in moments:
+    for reading, closure in moments:
         yaws.append(reading.yaw_deg)
         for seen, shut, iris_deg in zip(
             irises, closure[1:], (reading.left_iris_deg, reading.right_iris_deg), strict=True

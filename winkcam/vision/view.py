@@ -14,11 +14,9 @@ from winkcam.vision.seating import Seat
 from winkcam.vision.signals.base import Gesture
 from winkcam.vision.thresholds import Thresholds
 
-_TURNED_DEG = 25.0
-"""From here on, the nose or the edge of the face may be what hides the far eye."""
-_PROFILE_DEG = 40.0
-"""From here on, a face that the mesh loses has probably just turned further."""
-_LONGEST_TURN_S = 3.0
+_TURNED_AWAY_DEG = 40.0
+"""A head turned this far is signalling to nobody on its other side, whatever becomes of its eyes."""
+_LONGEST_TURN_S = 1.0
 _BREAK_S = 0.3
 _ENOUGH_FACE_PX = 140.0
 _CONVICTS_DOWN_TO = 0.8
@@ -83,16 +81,12 @@ class View:
         reading, limits, last = moment.reading, self._limits, self._last_found
         if reading.face_px < limits.min_face_px or reading.brightness < limits.min_brightness:
             return ()
-        if not reading.found:
-            turned_away = last and abs(last.yaw_deg) >= _PROFILE_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S
-            return self._aim.behind(last.yaw_deg) if last and turned_away else ()
-        turn_deg = abs(reading.yaw_deg)
-        if turn_deg <= limits.max_yaw_deg and self._lookout.can_see(moment):
+        if reading.found and abs(reading.yaw_deg) <= limits.max_yaw_deg and self._lookout.can_see(moment):
             return None
-        # Turned toward the picture's right, a person shows the lens their own right eye.
-        near_eye = moment.closure.right if reading.yaw_deg > 0 else moment.closure.left
-        only_turned = turn_deg >= _PROFILE_DEG or (turn_deg >= _TURNED_DEG and not math.isnan(near_eye))
-        return self._aim.behind(reading.yaw_deg) if only_turned else ()
+        # The mesh loses a head that turns on into profile.
+        if last and abs(last.yaw_deg) >= _TURNED_AWAY_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S:
+            return self._aim.behind(last.yaw_deg)
+        return ()
 
     def _note_quality(self, moment: Moment) -> None:
         reading = moment.reading
