@@ -2,25 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import numpy as np
 
 from models.camera import Camera
-from models.eye_set import rendered_eyes
+from models.eye_set import FIRST_ASIDE_SHARD, rendered_eyes
 from samples.renderer.head.surface import Array
 
-
-class Round(NamedTuple):
-    shards: int  # of a thousand eyes
-    steps: int
-
-
-# Each round goes on from the weights of the one before, with more eyes.
-ROUNDS = (Round(16, 5000),)
+_SHARDS = [*range(24), *range(FIRST_ASIDE_SHARD, FIRST_ASIDE_SHARD + 8)]
+# The steps of each round, which goes on from the weights of the one before.
+_ROUNDS = (7000,)
 _BATCH = 128
 _POOL = 8192
+_SKETCHED = 0.28
 
 
 def batches(eyes: Array, seed: int) -> Iterator[tuple[Array, Array]]:
@@ -28,7 +23,9 @@ def batches(eyes: Array, seed: int) -> Iterator[tuple[Array, Array]]:
     camera, rng = Camera(seed), np.random.default_rng(seed)
 
     def fresh(count: int) -> tuple[Array, Array]:
-        patches, truth = zip(*(camera.shoot(eyes[index]) for index in rng.integers(len(eyes), size=count)), strict=True)
+        picks = rng.integers(len(eyes), size=round(count * (1 - _SKETCHED)))
+        shots = [camera.shoot(eyes[index]) for index in picks]
+        patches, truth = zip(*shots, *(camera.shoot_sketch() for _ in range(count - len(picks))), strict=True)
         return np.array(patches), np.array(truth, np.float32)
 
     waiting_patches, waiting_truth = fresh(_POOL)
@@ -51,10 +48,10 @@ def main(work: Path, out: Path) -> None:
     from models.network import export, train
 
     previous = None
-    for number, (shards, steps) in enumerate(ROUNDS):
+    for number, steps in enumerate(_ROUNDS):
         checkpoint = work / f"round-{number}.pt"
         if not checkpoint.exists():
-            train(batches(rendered_eyes(work, range(shards)), seed=number), steps, previous, checkpoint)
+            train(batches(rendered_eyes(work, _SHARDS), seed=number), steps, previous, checkpoint)
         previous = checkpoint
     export(checkpoint, out)
 

@@ -1,11 +1,13 @@
 """Makes a training patch from a rendered eye: misplaces it, hides it, and puts it through a poor camera."""
 
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from models.eye_set import AROUND_HEIGHT, AROUND_WIDTH, AROUND_ZOOM
+from models.sketch import sketch
 from samples.renderer.head.surface import Array
 from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
 
@@ -20,20 +22,24 @@ _USUAL_GAP_MM = 7.5
 class Truth(NamedTuple):
     shut: float
     hidden: float
-    iris_deg: float
+    iris_deg: float  # NaN where it is not known
 
 
 def _ramp(value: float, at_zero: float, at_one: float) -> float:
     return min(max((value - at_zero) / (at_one - at_zero), 0.0), 1.0)
 
 
-def truth_of(eye: np.void) -> Truth:
+def _shut(gap_mm: float, unshut_gap_mm: float) -> float:
     """A narrow eye, a laugh or a look at the cards is less shut than a blink that has left the same gap."""
-    open_mm = max(0.5 * (eye["unshut_gap_mm"] + _USUAL_GAP_MM), 0.85 * eye["unshut_gap_mm"])
-    # What a turn of the head alone would leave in view.
-    expected = max(np.cos(np.radians(eye["turn_deg"])), 0.3)
-    hidden = max(_ramp(eye["seen"], 0.26, 0.12), _ramp(eye["seen"] / expected, 0.45, 0.22))
-    return Truth(_ramp(eye["gap_mm"], open_mm, 0), hidden, float(eye["iris_deg"]))
+    return _ramp(gap_mm, max(0.5 * (unshut_gap_mm + _USUAL_GAP_MM), 0.85 * unshut_gap_mm), 0)
+
+
+def truth_of(eye: np.void) -> Truth:
+    seen, turn_deg = float(eye["seen"]), float(eye["turn_deg"])
+    left_by_turn = max(math.cos(math.radians(turn_deg)), 0.3)
+    # Past 60 degrees a real far eye is a tuft of lashes, open or shut, whatever sliver of the rendered one shows.
+    hidden = max(_ramp(seen, 0.29, 0.15), _ramp(seen / left_by_turn, 0.45, 0.22), _ramp(turn_deg, 58, 68))
+    return Truth(_shut(float(eye["gap_mm"]), float(eye["unshut_gap_mm"])), hidden, float(eye["iris_deg"]))
 
 
 class Camera:
@@ -65,6 +71,12 @@ class Camera:
             patch, covered = self._cover(patch, x, y)
         patch = self._record(self._relight(patch))
         return patch, truth._replace(hidden=max(truth.hidden, astray, covered))
+
+    def shoot_sketch(self) -> tuple[Array, Truth]:
+        grey, gap_mm, unshut_gap_mm = sketch(self._rng)
+        bend = self._between(0, 0.9) * self._piece(self._clouds[2]) + 0.2 * self._piece(self._clouds[1])
+        grey = cv2.remap(grey, _COLUMNS, _ROWS + bend, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return self._record(self._relight(grey)), Truth(_shut(gap_mm, unshut_gap_mm), 0, math.nan)
 
     def _place(self, eye: np.void) -> tuple[Array, Array]:
         """The grey patch, and where in it the eye is. A smooth warp gives lids and folds shapes that the mesh lacks."""

@@ -1,14 +1,14 @@
 """Renders the training set: each eye with its surroundings, placed by the real face mesh, and the truth about it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 from tqdm import tqdm
 
-from models.sitters import any_light, any_look, any_pose
+from models.sitters import any_light, any_look, any_pose, aside_pose, plain_look
 from samples.renderer.head import HeadRenderer, Pose
 from samples.renderer.head.renderer import CloseUp
 from samples.renderer.head.surface import Array, rotation
@@ -18,6 +18,8 @@ from winkcam.vision.landmarks import LEFT_EYE, RIGHT_EYE
 from winkcam.vision.mesh import FaceMesh, Points, Region
 
 FACES_PER_SHARD = 500
+FIRST_ASIDE_SHARD = 100
+"""This shard and the next 99 hold only people who look aside."""
 # The surroundings leave room to shift and turn a patch. They are kept finer than it, since they get resampled again.
 AROUND_WIDTH, AROUND_HEIGHT, AROUND_ZOOM = 104, 80, 1.25
 EYE = np.dtype(
@@ -55,11 +57,13 @@ def _true_corners(shot: CloseUp, pose: Pose) -> Points:
     return points
 
 
-def _eyes(renderer: HeadRenderer, face_mesh: FaceMesh, rng: np.random.Generator) -> Iterator[tuple[object, ...]]:
+def _eyes(renderer: HeadRenderer, face_mesh: FaceMesh, seed: int) -> Iterator[tuple[object, ...]]:
+    rng = np.random.default_rng(seed)
+    new_look, new_pose = (plain_look, aside_pose) if seed // FIRST_ASIDE_SHARD == 1 else (any_look, any_pose)
     for _ in range(FACES_PER_SHARD // _POSES_PER_LOOK):
-        look = any_look(rng)
+        look = new_look(rng)
         for _ in range(_POSES_PER_LOOK):
-            pose = any_pose(rng)
+            pose = new_pose(rng)
             shot = renderer.close_up(look, pose, any_light(rng), _SIZE_PX, rng.uniform(0.45, 1.5), _SPAN_M)
             picture = _on_backdrop(shot.rgba, rng)
             x, y, size = (rng.normal((0.5, 0.5, 0.88), 0.025) * _SIZE_PX).tolist()
@@ -82,7 +86,7 @@ def _eyes(renderer: HeadRenderer, face_mesh: FaceMesh, rng: np.random.Generator)
                 )
 
 
-def rendered_eyes(folder: Path, shards: range) -> Array:
+def rendered_eyes(folder: Path, shards: Iterable[int]) -> Array:
     """The eyes of those shards. A shard's number is its seed, and one already in `folder` is not drawn again."""
     paths = {seed: folder / f"eyes-{seed:04}.npy" for seed in shards}
     if missing := [seed for seed, path in paths.items() if not path.exists()]:
@@ -90,6 +94,6 @@ def rendered_eyes(folder: Path, shards: range) -> Array:
         renderer, face_mesh = HeadRenderer(), FaceMesh()
         for seed in tqdm(missing, "Rendering", unit="shard"):
             unfinished = paths[seed].with_suffix(".part.npy")
-            np.save(unfinished, np.array(list(_eyes(renderer, face_mesh, np.random.default_rng(seed))), EYE))
+            np.save(unfinished, np.array(list(_eyes(renderer, face_mesh, seed)), EYE))
             unfinished.replace(paths[seed])
     return np.concatenate([np.load(path) for path in paths.values()])

@@ -29,7 +29,13 @@ def _network(checkpoint: Path | None) -> Any:
         ]
         channels = width
     cells = (PATCH_HEIGHT // 8) * (PATCH_WIDTH // 8)
-    head = [nn.Flatten(), nn.Linear(channels * cells, _SUMMARY), nn.ReLU(True), nn.Linear(_SUMMARY, 3)]
+    head = [
+        nn.Flatten(),
+        nn.Dropout(0.15),
+        nn.Linear(channels * cells, _SUMMARY),
+        nn.ReLU(True),
+        nn.Linear(_SUMMARY, 3),
+    ]
     network = nn.Sequential(*layers, *head)
     if checkpoint:
         network.load_state_dict(torch.load(checkpoint))
@@ -39,11 +45,12 @@ def _network(checkpoint: Path | None) -> Any:
 def _loss(output: Any, truth: Any) -> Any:
     seen = 1 - truth[:, HIDDEN]
     error = (output[:, SHUT].sigmoid() - truth[:, SHUT]).abs()
-    shut = functional.binary_cross_entropy_with_logits(output[:, SHUT], truth[:, SHUT], reduction="none") + 0.5 * error
+    shut = functional.binary_cross_entropy_with_logits(output[:, SHUT], truth[:, SHUT], reduction="none")
     # An eye that the network gets badly wrong was hidden too, by darkness or blur: so it learns to say when it guesses.
     unreadable = torch.maximum(truth[:, HIDDEN], ((error.detach() - 0.3) / 0.15).clamp(0, 1))
     hidden = functional.binary_cross_entropy_with_logits(output[:, HIDDEN], unreadable)
-    iris = (output[:, IRIS_YAW_DEG] - truth[:, IRIS_YAW_DEG] / IRIS_UNIT_DEG).abs()
+    iris = (output[:, IRIS_YAW_DEG] - truth[:, IRIS_YAW_DEG].nan_to_num() / IRIS_UNIT_DEG).abs()
+    iris = iris * truth[:, IRIS_YAW_DEG].isfinite()
     return (seen * (shut + 0.25 * (1 - truth[:, SHUT]) * iris)).mean() + 0.5 * hidden
 
 

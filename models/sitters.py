@@ -58,6 +58,25 @@ def any_look(rng: np.random.Generator) -> Look:
     )
 
 
+def plain_look(rng: np.random.Generator) -> Look:
+    """Smooth skin, white eyes and a clean line of lashes, as a beauty filter or strong denoising leaves a face."""
+    look = any_look(rng)
+    if rng.random() < 0.35:
+        return look
+    opening = rng.uniform(0.5, 1.1)
+    return replace(
+        look,
+        wrinkles=0,
+        fringe=0,
+        sclera=as_colour(np.full(3, rng.uniform(0.75, 1))),
+        eye_opening=(opening, opening),
+        eye_rings=rng.uniform(0, 0.25),
+        lashes=rng.uniform(0.1, 0.9),
+        liner=rng.uniform(0, 0.6),
+        eye_shadow=0,
+    )
+
+
 def _any_lid(rng: np.random.Generator) -> tuple[float, float]:
     """How shut and how squeezed. The eyes are drawn apart, so that neither says anything about the other."""
     shut = rng.choice([0.0, rng.uniform(0, 1), 1.0], p=[0.37, 0.3, 0.33])
@@ -84,6 +103,20 @@ def any_pose(rng: np.random.Generator) -> Pose:
         brows=_sometimes(rng, 0.2, -0.4, 1.1),
         hand_left=_sometimes(rng, 0.04, 0.72, 1.05),
         hand_right=_sometimes(rng, 0.04, 0.72, 1.05),
+    )
+
+
+def aside_pose(rng: np.random.Generator) -> Pose:
+    """The hard case at a table: head and eyes both turned to a neighbour."""
+    pose, side = any_pose(rng), rng.choice([-1, 1])
+    shut_left, shut_right = rng.choice([0.0, rng.uniform(0, 1), 1.0], 2, p=[0.52, 0.15, 0.33])
+    return replace(
+        pose,
+        yaw_deg=side * rng.triangular(0, 50, 68),
+        pitch_deg=0.7 * pose.pitch_deg,
+        iris_yaw_deg=side * rng.triangular(-15, 35, 58),
+        shut_left=shut_left,
+        shut_right=shut_right,
     )
 
 

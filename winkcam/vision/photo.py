@@ -19,9 +19,12 @@ EyeState = Literal["open", "shut", "unseen"]
 
 # The mesh's gap between the lids, in eye widths, on an open eye and on a shut one.
 _OPEN_LID, _SHUT_LID = 0.26, 0.06
-_MESH_SHARE = 0.4
+_MESH_SHARE = 0.3
 _SHUT_FROM = 0.5
-_WINK_FROM = 0.35
+# A wink needs this difference between the eyes, and more where they are hard to read or seen from above.
+_WINK_FROM = 0.34
+_DOUBT_PER_HIDDEN = 0.6
+_DOUBT_PER_DEG_DOWN = 0.005
 _FAR_EYE_LOST_DEG = 52
 _NUDGES_PX = np.array([(0, 0, 0), (1, 1, 0), (-1, -1, 0)], np.float32)
 
@@ -40,6 +43,7 @@ class EyeMeasures(NamedTuple):
     hidden: NDArray[np.float64]
     lid: NDArray[np.float64]
     yaw_deg: float
+    pitch_deg: float
 
 
 def read_eyes(rgb: Image) -> Eyes | None:
@@ -50,15 +54,16 @@ def read_eyes(rgb: Image) -> Eyes | None:
 
 def measure(face: Face) -> EyeMeasures:
     """The mean over the face and its mirror image, which the mesh, not being symmetric, fits a little differently."""
-    readings, lids, yaws = [], [], []
+    readings, lids, angles = [], [], []
     for portrait, points, handedness in _looks(face):
         with EYE_MODELS.lend() as model:
             nudged = model.read(np.stack([cut_eye_patches(portrait, points + nudge) for nudge in _NUDGES_PX]))
         readings.append(nudged.mean(axis=0)[::handedness])
         lids.append([lid_and_pupil(points, eye)[0] for eye in (LEFT_EYE, RIGHT_EYE)[::handedness]])
-        yaws.append(head_pose(points).yaw_deg * handedness)
+        pose = head_pose(points)
+        angles.append((pose.yaw_deg * handedness, pose.pitch_deg))
     reading = np.mean(readings, axis=0)
-    return EyeMeasures(reading[:, SHUT], reading[:, HIDDEN], np.mean(lids, axis=0), float(np.mean(yaws)))
+    return EyeMeasures(reading[:, SHUT], reading[:, HIDDEN], np.mean(lids, axis=0), *np.mean(angles, axis=0))
 
 
 def _looks(face: Face) -> Iterator[tuple[Image, Points, int]]:
@@ -75,10 +80,13 @@ def judge(eyes: EyeMeasures) -> Eyes:
     by_mesh = np.clip((_OPEN_LID - eyes.lid) / (_OPEN_LID - _SHUT_LID), 0, 1)
     closure = _MESH_SHARE * by_mesh + (1 - _MESH_SHARE) * eyes.shut
     seen = (eyes.hidden < 0.5) & (np.array([eyes.yaw_deg, -eyes.yaw_deg]) < _FAR_EYE_LOST_DEG)
-    if seen.all() and np.ptp(closure) < _WINK_FROM:
-        shut = np.full(2, closure.mean() >= _SHUT_FROM)
-    else:
+    doubt = _DOUBT_PER_HIDDEN * eyes.hidden.max() + _DOUBT_PER_DEG_DOWN * max(-eyes.pitch_deg, 0)
+    if not seen.all():
         shut = closure >= _SHUT_FROM
+    elif np.ptp(closure) >= _WINK_FROM + doubt:
+        shut = closure == closure.max()
+    else:
+        shut = np.full(2, closure.mean() >= _SHUT_FROM)
     return Eyes(*(_state(*eye) for eye in zip(seen, shut, strict=True)))
 
 

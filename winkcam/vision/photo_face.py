@@ -14,8 +14,9 @@ from winkcam.vision.mesh import DETECTOR_INPUT_PX, Points, Region
 from winkcam.vision.reading import PORTRAIT_PX
 from winkcam.vision.workers import DETECTORS, MESHES
 
-# The mesh will also fit itself to an upside-down face or to a part of one, but is less sure of those.
-_SURE_PRESENCE = 0.95
+# On a clear, upright face the mesh's presence rounds to 1. It fits upside-down faces too, but is a shade less sure.
+_SURE_PRESENCE = 1.0
+_LIKELY_PRESENCE = 0.99
 _SMALLEST_TILE_PX = 200
 _MOST_TILES_ACROSS = 8
 
@@ -26,18 +27,26 @@ class Face(NamedTuple):
     portrait: Image
     points: Points
     presence: float
+    size_px: float  # in the photo
 
 
 def largest_face(rgb: Image) -> Face | None:
-    doubtful = []
+    best = None
     for windows in _searches(rgb.shape[1], rgb.shape[0]):
         regions = [region for window in windows for region in _detect(rgb, window)]
         for region in sorted(regions, key=lambda region: -region.side):
-            if face := _fit(rgb, region):
-                if face.presence >= _SURE_PRESENCE:
-                    return face
-                doubtful.append(face)
-    return max(doubtful, key=lambda face: face.presence, default=None)
+            face = _fit(rgb, region)
+            if face and (best is None or _is_better(face, best)):
+                best = face
+            if best and best.presence >= _SURE_PRESENCE:
+                return best
+    return best
+
+
+def _is_better(face: Face, best: Face) -> bool:
+    """A surer fit of the same face is better. A clearly smaller face is not, unless the larger may be none at all."""
+    smaller = face.size_px < 0.7 * best.size_px
+    return face.presence > best.presence and not (smaller and best.presence >= _LIKELY_PRESENCE)
 
 
 def _searches(width: int, height: int) -> Iterator[list[Region]]:
@@ -90,4 +99,4 @@ def _fit(rgb: Image, region: Region) -> Face | None:
                 return None
             region = _in_photo(Region.around(mesh.points), window, to_photo)
     assert mesh is not None
-    return Face(portrait, *mesh)
+    return Face(portrait, *mesh, region.face_size)
