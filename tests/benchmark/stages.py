@@ -13,7 +13,8 @@ from winkcam.vision.mesh import FaceDetector, FaceMesh
 from winkcam.vision.tracker import FaceTracker
 
 STAGES = {
-    "cut and convert portraits": (Lens, "cut"),
+    "cut portraits": (Lens, "cut_grey"),
+    "convert those for the mesh": (Lens, "cut"),
     "look for new faces": (FaceDetector, "find"),
     "face mesh": (FaceMesh, "fit"),
     "eye model": (EyeModel, "read"),
@@ -47,11 +48,14 @@ def main(video):
     for stage, (owner, name) in STAGES.items():
         setattr(owner, name, timed(getattr(owner, name), spent[stage]))
 
-    def count(sighting):
-        sightings.update(read=sighting.reading.found, meshed=sighting.reading.mesh_age_s == 0)
+    def counted(tracker, frame, read=FaceTracker.read):
+        seen = read(tracker, frame)
+        sightings.update(read=sum(r.found for r, _ in seen), meshed=sum(r.mesh_age_s == 0 for r, _ in seen))
+        return seen
 
+    FaceTracker.read = counted
     began = time.process_time()
-    seats = detect.detect([video], Lens(Layout.PANORAMA), on_sighting=count).seats
+    seats = detect.detect([video], Lens(Layout.PANORAMA)).seats
     total_s = time.process_time() - began
     seconds = {"decode": decoded_s} | {stage: sum(times) for stage, times in spent.items()}
     seconds |= {"tracking and the rest": total_s - sum(seconds.values()), "all": total_s}

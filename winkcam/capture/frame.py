@@ -18,7 +18,8 @@ def _ycbcr_to_rgb(luma_gain: float, chroma_gain: float, black: float) -> NDArray
 
 
 _FULL_RANGE = _ycbcr_to_rgb(1, 1, 0)
-_VIDEO_RANGE = _ycbcr_to_rgb(255 / 219, 255 / 224, 16)
+_VIDEO_GAIN, _VIDEO_BLACK = 255 / 219, 16
+_VIDEO_RANGE = _ycbcr_to_rgb(_VIDEO_GAIN, 255 / 224, _VIDEO_BLACK)
 
 
 def resized(image: Image, width: int, height: int) -> Image:
@@ -53,6 +54,13 @@ class Frame:
         """The whole picture, scaled down to `max_width` if it is wider."""
         width = min(self.width, max_width or self.width)
         return self.compose(self.planes, width, max(1, round(self.height * width / self.width)))
+
+    def grey(self, luma: Image, width: int, height: int) -> Image:
+        """A grey picture of the given size, from 0 to 255, from a part of this frame's first plane."""
+        picture = resized(luma, width, height)
+        if self.full_range:
+            return picture
+        return cast(Image, cv2.addWeighted(picture, _VIDEO_GAIN, picture, 0, -_VIDEO_GAIN * _VIDEO_BLACK))
 
     def compose(self, parts: Sequence[Image], width: int, height: int) -> Image:
         """An RGB picture of the given size from matching parts of this frame's three planes."""

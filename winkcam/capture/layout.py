@@ -87,6 +87,9 @@ class Lens:
         """That part of the unrolled picture in RGB, scaled to the given size. Past an edge, the edge repeats."""
         return frame.compose([self._cut_plane(frame, plane, box) for plane in frame.planes], width, height)
 
+    def cut_grey(self, frame: Frame, box: Box, width: int, height: int) -> Image:
+        return frame.grey(self._cut_plane(frame, frame.planes[0], box), width, height)
+
     def _cut_plane(self, frame: Frame, plane: Image, box: Box) -> Image:
         step_x, step_y = round(frame.width / plane.shape[1]), round(frame.height / plane.shape[0])
         left, top = box.left // step_x, box.top // step_y

@@ -55,9 +55,13 @@ def places_of(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[Place
     return [face.place for face in _faces(readings, lenses)]
 
 
-def find_seats(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[Seat]:
-    """The players in seating order, numbered from 0. Of more than `MAX_SEATS`, those who sat longest and nearest."""
-    people = _same_people(_players(_faces(readings, lenses)))
+def find_seats(readings: Iterable[Reading], lenses: Sequence[Lens], *, still_too: bool = False) -> list[Seat]:
+    """The players in seating order, numbered from 0. Of more than `MAX_SEATS`, those who sat longest and nearest.
+
+    It takes some seconds to tell a player who sits still from a poster; `still_too` seats both.
+    """
+    faces = _faces(readings, lenses)
+    people = _same_people(_seated([face for face in faces if still_too or face.is_alive] or faces))
     people.sort(key=lambda faces: max(face.seated_samples / face.distance_m for face in faces), reverse=True)
     people = sorted(people[:MAX_SEATS], key=lambda faces: min((face.place.camera, face.place.x) for face in faces))
     seats = [Seat(number, tuple(face.place for face in faces)) for number, faces in enumerate(people)]
@@ -76,8 +80,7 @@ def _faces(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[_Face]:
     return [_Face(key, samples[key], lenses[key[0]]) for key in sorted(samples)]
 
 
-def _players(faces: list[_Face]) -> list[_Face]:
-    faces = [face for face in faces if face.is_alive] or faces
+def _seated(faces: list[_Face]) -> list[_Face]:
     longest = max([1, *(face.seated_samples for face in faces)])
     faces = [face for face in faces if face.seated_samples >= _SEATED_SHARES[0] * longest]
     return [face for face in faces if not _is_behind_the_table(face, faces, longest)]

@@ -66,7 +66,9 @@ def detect(
     with ExitStack() as stack:
         files = [stack.enter_context(VideoFile(Path(video))) for video in videos]
         total_s = max(file.duration_s or 0.0 for file in files) or None
-        trackers = [stack.enter_context(closing(FaceTracker(*camera))) for camera in enumerate(lenses)]
+        trackers = [
+            stack.enter_context(closing(FaceTracker(*camera, colour=bool(on_sighting)))) for camera in enumerate(lenses)
+        ]
         readings, read_s = _Spool(stack.enter_context(tempfile.TemporaryFile())), 0.0
         for camera, frame in stack.enter_context(closing(_decoded_ahead(files))):
             for sighting in trackers[camera].read(frame):

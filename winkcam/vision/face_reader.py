@@ -4,7 +4,8 @@ The eye model reads every frame. The mesh costs several times as much, so it run
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 import cv2
@@ -34,11 +35,15 @@ _RETRY_S = 0.09
 _SMALL_PX = PORTRAIT_PX // 4
 
 
+_Window = tuple[slice, slice]
+
+
 class _Fit(NamedTuple):
     """What the mesh found when it last ran, and how the eyes looked then."""
 
     measures: dict[str, float]
     patch_matrices: NDArray[np.float64]
+    eyes_window: _Window
     around_eyes: Image
     contrast: float
     eyes: list[float]
@@ -49,7 +54,7 @@ class FaceReader:
         self.region = CENTRED
         """Where in the portrait the face was last seen."""
         self._fit: _Fit | None = None
-        self._meshed_s = -math.inf
+        self.meshed_s = -math.inf
         self._previous: Image | None = None
 
     @property
@@ -58,31 +63,30 @@ class FaceReader:
 
     def look_at(self, region: Region) -> None:
         """Drop what is being followed and start again there."""
-        self.region, self._fit, self._meshed_s = region, None, -math.inf
+        self.region, self._fit, self.meshed_s = region, None, -math.inf
 
     def reframe(self, region: Region) -> None:
         """The portrait has been moved, and the face now lies there."""
-        self.region, self._meshed_s, self._previous = region, -math.inf, None
+        self.region, self.meshed_s, self._previous = region, -math.inf, None
 
-    def read(self, t_s: float, portrait: Image) -> dict[str, float]:
-        """The fields of a `Reading` that come from the portrait's pixels."""
-        grey = cast(Image, cv2.cvtColor(portrait, cv2.COLOR_RGB2GRAY))
+    def read(self, t_s: float, grey: Image, in_colour: Callable[[], Image]) -> dict[str, float]:
+        """The fields of a `Reading` that come from a portrait's pixels. Only the mesh needs its colours."""
         small = resized(grey, _SMALL_PX, _SMALL_PX)
         eyes = self._eyes_by_old_fit(t_s, grey, small)
-        if eyes is None and (self._fit or t_s - self._meshed_s > _RETRY_S):
-            self._fit, self._meshed_s = self._new_fit(portrait, grey, small), t_s
+        if eyes is None and (self._fit or t_s - self.meshed_s > _RETRY_S):
+            self._fit, self.meshed_s = self._new_fit(in_colour(), grey, small), t_s
         fields = self._picture_measures(small)
         if self._fit:
-            fields.update(self._fit.measures, mesh_age_s=t_s - self._meshed_s)
+            fields.update(self._fit.measures, mesh_age_s=t_s - self.meshed_s)
             fields.update(zip(_EYE_FIELDS, eyes or self._fit.eyes, strict=True))
         return fields
 
     def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> list[float] | None:
         """None when it is time for the mesh: the head has moved, or a lid has."""
-        fit, age_s = self._fit, t_s - self._meshed_s
+        fit, age_s = self._fit, t_s - self.meshed_s
         if fit is None or age_s >= _OLDEST_MESH_S:
             return None
-        changed = cv2.norm(self._around_eyes(small), fit.around_eyes) / fit.around_eyes.size**0.5 / fit.contrast
+        changed = cv2.norm(small[fit.eyes_window], fit.around_eyes) / fit.around_eyes.size**0.5 / fit.contrast
         if changed >= (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
             return None
         eyes = _read_eyes(grey, fit.patch_matrices)
@@ -97,28 +101,27 @@ class FaceReader:
         if mesh is None:
             return None
         self.region = Region.around(mesh.points)
-        matrices, around_eyes = patch_to_image(mesh.points), self._around_eyes(small)
-        contrast = cv2.meanStdDev(around_eyes)[1].item() + _NOISE
-        return _Fit(_mesh_measures(mesh), matrices, around_eyes, contrast, _read_eyes(grey, matrices))
-
-    def _around_eyes(self, small: Image) -> Image:
-        return self._face_part(small, half_width=0.36, top=-0.34, bottom=0.0)
-
-    def _face_part(self, small: Image, half_width: float, top: float, bottom: float) -> Image:
-        """A part of the face, measured from its centre in face heights."""
-        x, y, size = (v * _SMALL_PX / PORTRAIT_PX for v in (self.region.x, self.region.y, self.region.face_size))
-        left, upper = (min(max(round(v), 0), _SMALL_PX - 2) for v in (x - half_width * size, y + top * size))
-        right, lower = max(round(x + half_width * size), left + 2), max(round(y + bottom * size), upper + 2)
-        return small[upper:lower, left:right]
+        matrices, window = patch_to_image(mesh.points), _face_part(self.region, half_width=0.36, top=-0.34, bottom=0.0)
+        contrast = cv2.meanStdDev(small[window])[1].item() + _NOISE
+        return _Fit(_mesh_measures(mesh), matrices, window, small[window], contrast, _read_eyes(grey, matrices))
 
     def _picture_measures(self, small: Image) -> dict[str, float]:
         previous, self._previous = self._previous, small
         edge = _SMALL_PX // 8
         return {
-            "brightness": cv2.mean(self._face_part(small, half_width=0.25, top=-0.3, bottom=0.3))[0],
+            "brightness": cv2.mean(small[_face_part(self.region, half_width=0.25, top=-0.3, bottom=0.3)])[0],
             "backdrop": (cv2.mean(small[:, :edge])[0] + cv2.mean(small[:, -edge:])[0]) / 2,
             "change": 255.0 if previous is None else cv2.norm(small, previous, cv2.NORM_L1) / small.size,
         }
+
+
+@lru_cache(maxsize=64)
+def _face_part(region: Region, half_width: float, top: float, bottom: float) -> _Window:
+    """Where a part of the face lies in the small portrait. It is measured from the face's centre, in face heights."""
+    x, y, size = (v * _SMALL_PX / PORTRAIT_PX for v in (region.x, region.y, region.face_size))
+    left, upper = (min(max(round(v), 0), _SMALL_PX - 2) for v in (x - half_width * size, y + top * size))
+    right, lower = max(round(x + half_width * size), left + 2), max(round(y + bottom * size), upper + 2)
+    return slice(upper, lower), slice(left, right)
 
 
 def _read_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> list[float]:
@@ -142,6 +145,7 @@ def reread(stored: Iterable[Sighting]) -> Iterator[Reading]:
     for old, portrait in stored:
         if not reader.found:
             reader.region = CENTRED
-        fields = reader.read(old.t_s, resized(portrait, PORTRAIT_PX, PORTRAIT_PX))
+        rgb = resized(portrait, PORTRAIT_PX, PORTRAIT_PX)
+        fields = reader.read(old.t_s, cast(Image, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), rgb.view)
         fields["change"] = old.change  # Compression smooths away the small changes that tell a live picture.
         yield Reading(old.t_s, old.camera, old.face, old.x, old.y, old.size, old.face_px, **fields)

@@ -26,7 +26,7 @@ class Track:
     """Regions are in pixels of the unrolled picture, whose size is `picture`."""
 
     def __init__(self, camera: int, number: int, lens: Lens, picture: tuple[int, int], home: Region) -> None:
-        self.number, self.home = number, home
+        self.number, self.home, self.region = number, home, home
         self.seen_for_s = 0.0
         self.was_followed = False
         """Whether the face was found in the frame before."""
@@ -42,8 +42,8 @@ class Track:
         return self._reader.found
 
     @property
-    def region(self) -> Region:
-        return in_picture(self._reader.region, self._box, PORTRAIT_PX)
+    def meshed_s(self) -> float:
+        return self._reader.meshed_s
 
     def faces_between(self, one: Region, other: Region) -> float:
         """The distance between two regions, in heights of this face."""
@@ -64,14 +64,17 @@ class Track:
         return square(self.home.x, self.home.y, (2 * _REACH_FACES + 1) * self.home.face_size)
 
     def look_at(self, region: Region) -> None:
-        self._box = self._framing(region)
+        self.region, self._box = region, self._framing(region)
         self._reader.look_at(in_cut(region, self._box, PORTRAIT_PX))
 
-    def read(self, frame: Frame) -> Sighting:
+    def read(self, frame: Frame, colour: bool) -> Sighting:
         self._keep_in_frame(frame.t_s)
-        portrait = self._lens.cut(frame, self._box, PORTRAIT_PX, PORTRAIT_PX)
-        fields = self._reader.read(frame.t_s, portrait)
-        region, (width, height) = self.region, self._picture
+        cut = (frame, self._box, PORTRAIT_PX, PORTRAIT_PX)
+        grey = self._lens.cut_grey(*cut)
+        portrait = self._lens.cut(*cut) if colour else grey
+        fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else self._lens.cut(*cut))
+        self.region = region = in_picture(self._reader.region, self._box, PORTRAIT_PX)
+        width, height = self._picture
         x = region.x / width % 1 if self._lens.wraps else region.x / width
         place = (x, region.y / height, region.face_size / width, region.face_size)
         return Sighting(Reading(frame.t_s, self._camera, self.number, *place, **fields), portrait)
@@ -108,9 +111,8 @@ class Track:
         seen = self._reader.region
         shift = math.hypot(seen.x - CENTRED.x, seen.y - CENTRED.y) / PORTRAIT_PX
         if shift > _REFRAME_SHIFT or not 1 / _REFRAME_ZOOM < seen.side / CENTRED.side < _REFRAME_ZOOM:
-            region = self.region
-            self._box = self._framing(region)
-            self._reader.reframe(in_cut(region, self._box, PORTRAIT_PX))
+            self._box = self._framing(self.region)
+            self._reader.reframe(in_cut(self.region, self._box, PORTRAIT_PX))
 
     def _framing(self, region: Region) -> Box:
         side = min(region.face_size / FACE_SHARE, 3 * max(self._picture))

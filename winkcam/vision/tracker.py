@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Box, Lens
@@ -27,10 +27,10 @@ _IDLE_TILES_PER_S = 5.0
 
 
 class FaceTracker:
-    """Feed it from one thread."""
+    """Feed it from one thread. Without `colour` its portraits are grey, which is quicker where nobody looks at them."""
 
-    def __init__(self, camera: int, lens: Lens) -> None:
-        self._camera, self._lens = camera, lens
+    def __init__(self, camera: int, lens: Lens, colour: bool = True) -> None:
+        self._camera, self._lens, self._colour = camera, lens, colour
         self._threads = start_threads()
         self._tracks: list[Track] = []
         self._next_number = 0
@@ -51,13 +51,18 @@ class FaceTracker:
     def read(self, frame: Frame) -> list[Sighting]:
         """A sighting of each face that is followed, also of those that cannot be found in this frame."""
         self._arrange(frame)
-        searches = self._tiles_due(frame.t_s)
-        for regions in list(self._threads.map(lambda tile: find_faces(frame, self._lens, tile), searches)):
-            for region in regions:
-                self._claim(region, frame.t_s)
-        sightings = list(self._threads.map(lambda track: track.read(frame), self._tracks))
+        searches = self._threads.map(lambda tile: find_faces(frame, self._lens, tile), self._tiles_due(frame.t_s))
+        detected = itertools.chain.from_iterable(searches)
+        if not any(track.found for track in self._tracks):  # So that a video's very first frame is read.
+            self._claim_all(detected, frame.t_s)
+        # Those who are due for the mesh take longest, so they go first.
+        by_need = sorted(self._tracks, key=lambda track: track.meshed_s)
+        reads = {track: self._threads.submit(track.read, frame, self._colour) for track in by_need}
+        sightings = [reads[track].result() for track in self._tracks]
         self._drop_intruders()
-        return self._settle(frame.t_s, sightings)
+        sightings = self._settle(frame.t_s, sightings)
+        self._claim_all(detected, frame.t_s)
+        return sightings
 
     def _arrange(self, frame: Frame) -> None:
         picture, wanted = self._lens.unrolled_size(frame), self._wanted
@@ -80,11 +85,10 @@ class FaceTracker:
         """Around the homes of faces that are not there and, until the seats are fixed, a slow sweep of the picture."""
         due = []
         for track in self._tracks:
-            away = not (track.found and track.could_be_at(track.region))
             wanted = self._held is not None or t_s - track.last_seen_s < _SEARCH_FOR_S
-            if away and wanted and t_s - track.last_searched_s >= _SEARCH_EVERY_S:
+            if wanted and t_s - track.last_searched_s >= _SEARCH_EVERY_S:
                 track.last_searched_s = t_s
-                due.append(track.search_tile())
+                due += [] if track.found and track.could_be_at(track.region) else [track.search_tile()]
         if self._held is None:
             eager = t_s - self._started_s < _EAGER_S or not any(track.found for track in self._tracks)
             owed = (t_s - self._swept_s) * (_EAGER_TILES_PER_S if eager else _IDLE_TILES_PER_S)
@@ -92,6 +96,10 @@ class FaceTracker:
                 due += itertools.islice(self._sweep, int(min(owed, len(self._tiles))))
                 self._swept_s = t_s
         return due
+
+    def _claim_all(self, regions: Iterable[Region], t_s: float) -> None:
+        for region in regions:
+            self._claim(region, t_s)
 
     def _claim(self, region: Region, t_s: float) -> None:
         """Give a face that the detector found to the track whose seat it is in, or to a new one."""
@@ -118,18 +126,16 @@ class FaceTracker:
     def _drop_intruders(self) -> None:
         """A track that has slid onto a neighbour's face, or in a game out of its seat, starts again at home."""
         found = [track for track in self._tracks if track.found]
-        regions = {track: track.region for track in found}
         for one, other in itertools.combinations(found, 2):
-            if one.found and other.found and one.faces_between(regions[one], regions[other]) < _SAME_FACE:
+            if one.found and other.found and one.faces_between(one.region, other.region) < _SAME_FACE:
                 # Of two tracks that are both at home on this face, the older keeps it.
-                strayed = [track.faces_between(track.home, regions[track]) for track in (one, other)]
+                strayed = [track.faces_between(track.home, track.region) for track in (one, other)]
                 intruder = one if strayed[0] > strayed[1] + _SAME_FACE else other
                 intruder.look_at(intruder.home)
         for track in found:
             # A face that was never lost is the same person, and in a video it may roam with the camera.
-            followed_to = math.inf if self._held is None else _FOLLOWED_STRAY
-            is_new = self._held is None and not track.seen_for_s
-            if track.found and not is_new and track.stray(regions[track]) > (followed_to if track.was_followed else 1):
+            may_roam = self._held is None and (track.was_followed or not track.seen_for_s)
+            if not may_roam and track.stray(track.region) > (_FOLLOWED_STRAY if track.was_followed else 1):
                 track.look_at(track.home)
 
     def _settle(self, t_s: float, sightings: list[Sighting]) -> list[Sighting]:
