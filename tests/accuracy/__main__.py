@@ -1,18 +1,34 @@
-"""`python -m tests.accuracy`: the figures on the project's own rendered scenes."""
+"""`python -m tests.accuracy [TRUTH.json…]`."""
 
-from tests.accuracy.footage import calibrated_play, rendered
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from tests.accuracy.footage import calibrated_play, read_scene, rendered
 from tests.accuracy.tally import tally
+from winkcam.vision.evidence import SIGNAL_KINDS
 
-COLUMNS = ("winks", "found", "false calls", "wrongly cleared", "target first", "innocent", "innocent clear")
-
-
-def row(name, cells):
-    print(
-        f"| {name:<18} |", " | ".join(f"{cell:>{len(title)}}" for cell, title in zip(cells, COLUMNS, strict=True)), "|"
-    )
+COLUMNS = ("given", "found", "false calls", "wrongly cleared", "target first", "innocent", "innocent clear")
 
 
-row("scene", COLUMNS)
-for scene in ("two_cameras", "back_to_back", "passers", "play"):
-    row(scene, map(tally(rendered(scene)).__getitem__, COLUMNS))
-row("play, calibrated", map(tally(rendered("play"), calibrated_play()).__getitem__, COLUMNS))
+def row(name, counts):
+    click.echo(f"| {name:<18} | " + " | ".join(f"{counts[title]:>{len(title)}}" for title in COLUMNS) + " |")
+
+
+@click.command()
+@click.argument("truths", metavar="[TRUTH.json]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def main(truths):
+    """Count winks in the project's rendered scenes, or every kind of signal in the videos beside these truths."""
+    row("", {title: title for title in COLUMNS})
+    if not truths:
+        for name in ("two_cameras", "back_to_back", "passers", "play"):
+            row(name, tally(rendered(name)))
+        row("play, calibrated", tally(rendered("play"), calibrated_play()))
+        return
+    scenes = [read_scene(truth) for truth in truths]
+    for kind in SIGNAL_KINDS:
+        row(kind, sum((tally(scene, scene.judged_for(kind), kind) for scene in scenes), Counter()))
+
+
+main()

@@ -23,6 +23,12 @@ class Scene(NamedTuple):
     detection: Detection
     readings: list
 
+    def judged(self, seats):
+        return judge(self.readings, seats, self.lenses, shipped_thresholds())
+
+    def judged_for(self, kind):
+        return self.judged([replace(seat, signal=kind) for seat in self.detection.seats])
+
     def true_seat(self, seat):
         """The truth's number for a seat that was found. A clip with no seats in its truth has one."""
         camera, x, y = self.detection.in_picture(seat)
@@ -66,7 +72,5 @@ def calibrations():
 def calibrated_play():
     """The evidence in other footage of the same players, judged with their calibrations."""
     play, results = rendered("play"), calibrations()
-    seats = [
-        replace(seat, eyes=results[seat.id].eyes, facings=results[seat.id].facings) for seat in play.detection.seats
-    ]
-    return judge(play.readings, seats, play.lenses, shipped_thresholds())
+    seats = play.detection.seats
+    return play.judged([replace(seat, eyes=results[seat.id].eyes, facings=results[seat.id].facings) for seat in seats])

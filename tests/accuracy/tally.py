@@ -7,18 +7,27 @@ from tests.vision.readings import signals_in, watched
 
 SLACK_S = 0.25
 WINDOW_S, EVERY_S = 10, 5
+LONGEST_LABEL_S = 5  # A longer one says only that the face never rests.
 
 
-def tally(scene, evidence=None):
+def tally(scene, evidence=None, kind="wink"):
     numbers = {seat.id: scene.true_seat(seat) for seat in scene.detection.seats}
     evidence = [
         replace(item, seat=numbers[item.seat], targets=item.targets and tuple(numbers[t] for t in item.targets))
         for item in (scene.detection.evidence if evidence is None else evidence)
     ]
-    counts = _winks(scene.truth, evidence) + _innocents(scene.truth, evidence)
+    labels = _labels(scene.truth, kind)
+    counts = _signals(scene.truth, labels, evidence) + _innocents(scene.truth, labels, evidence)
     if "seats" in scene.truth:
         counts["seating errors"] += sorted(numbers.values()) != list(range(len(scene.truth["seats"])))
     return counts
+
+
+def _labels(truth, kind):
+    if kind == "wink":
+        return truth["winks"]
+    labels = [label for label in truth.get("other_signals", []) if label["kind"].replace("pucker", "kiss") == kind]
+    return [{"seat": 0, "weak": label["end"] - label["start"] > LONGEST_LABEL_S, **label} for label in labels]
 
 
 def _overlap(start_s, end_s, other_start_s, other_end_s):
@@ -40,31 +49,33 @@ def _verdict(evidence, seat, seeker, start_s, end_s, slack_s=0.0):
     return "clear" if watched(evidence, start_s, end_s, seat, seeker) else "cannot tell"
 
 
-def _winks(truth, evidence):
+def _signals(truth, labels, evidence):
     counts, unmatched = Counter(), [signal for signal in signals_in(evidence) if signal.confidence >= 0.5]
-    for wink in truth["winks"]:
-        when = wink["start"], wink["end"]
-        match = next((s for s in unmatched if s.seat == wink["seat"] and _overlap(s.start_s, s.end_s, *when)), None)
-        unmatched = [signal for signal in unmatched if signal is not match]
-        if wink.get("weak"):
+    for label in labels:
+        when = label["start"], label["end"]
+        during = [s for s in unmatched if s.seat == label["seat"] and _overlap(s.start_s, s.end_s, *when)]
+        match = during[0] if during else None
+        # A wink is one signal, but a rough label of another kind may span several.
+        unmatched = [signal for signal in unmatched if signal not in (during[:1] if "eye" in label else during)]
+        if label.get("weak"):
             continue
-        counts["wrongly cleared"] += _verdict(evidence, wink["seat"], wink.get("target"), *when, SLACK_S) == "clear"
-        if not wink.get("hidden"):
-            found = bool(match) and match.eye == wink["eye"]
-            counts.update(winks=1, found=found, missed=not found)
-            counts["target first"] += found and match.targets[:1] == (wink.get("target"),)
+        counts["wrongly cleared"] += _verdict(evidence, label["seat"], label.get("target"), *when, SLACK_S) == "clear"
+        if not label.get("hidden"):
+            found = bool(match) and match.eye == label.get("eye")
+            counts.update(given=1, found=found, missed=not found)
+            counts["target first"] += found and match.targets[:1] == (label.get("target"),)
     counts["false calls"] = sum(not _is_unclear(truth, signal.start_s, signal.end_s) for signal in unmatched)
     return counts
 
 
-def _innocents(truth, evidence):
+def _innocents(truth, labels, evidence):
     counts, seats = Counter(), range(len(truth.get("seats", [0])))
-    aimed = any("target" in wink for wink in truth["winks"])
+    aimed = any("target" in label for label in labels)
     pairs = [(seat, seeker) for seat in seats for seeker in (seats if aimed else [None]) if seat != seeker]
     last_s = truth["seconds"] - 0.5
     for end_s in [*range(WINDOW_S + 1, int(last_s), EVERY_S)] or [last_s]:
         window = max(1, end_s - WINDOW_S), end_s
-        guilty = {(w["seat"], w.get("target")) for w in truth["winks"] if _overlap(*window, w["start"], w["end"])}
+        guilty = {(w["seat"], w.get("target")) for w in labels if _overlap(*window, w["start"], w["end"])}
         if end_s >= 2 and not _is_unclear(truth, *window):
             verdicts = [_verdict(evidence, *pair, *window) for pair in pairs if pair not in guilty]
             counts.update(["innocent"] * len(verdicts) + [f"innocent {verdict}" for verdict in verdicts])
