@@ -70,3 +70,9 @@ def test_in_a_game_an_empty_seat_waits_for_its_player_and_nobody_else_is_followe
     assert {reading.face for reading in readings} == {42}
     assert all(reading.found for reading in readings if reading.t_s < 7 or reading.t_s > 20)
     assert not any(reading.found for reading in readings if 10.5 < reading.t_s < 16)
+
+
+def test_a_face_that_fills_the_picture_is_found(table):
+    reading = min(sightings_in([table])[0], key=lambda sighting: abs(sighting.reading.yaw_deg)).reading
+    x, y, half = round(reading.x * table.shape[1]), round(reading.y * table.shape[0]), round(0.55 * reading.face_px)
+    assert len(found_at(sightings_in([table[y - half : y + half, x - half : x + half].copy()], Lens())[0])) == 1

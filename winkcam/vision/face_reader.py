@@ -66,7 +66,7 @@ class FaceReader:
         self.region, self._fit, self.meshed_s = region, None, -math.inf
 
     def reframe(self, region: Region) -> None:
-        """The portrait has been moved, and the face now lies there."""
+        """Fit the mesh there in the next frame. The portrait may have been moved, too."""
         self.region, self.meshed_s, self._previous = region, -math.inf, None
 
     def read(self, t_s: float, grey: Image, in_colour: Callable[[], Image]) -> dict[str, float]:

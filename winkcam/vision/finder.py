@@ -11,6 +11,7 @@ from winkcam.vision.workers import DETECTORS
 
 # In a tile this large the detector still finds the smallest face whose eyes can be read.
 _SMALLEST_TILE_PX = 620
+_CLOSE_UP_ROOM = (1.3, 2.3)
 _TILE_STEP = 0.7
 _TABLE_BAND_DEG = 90
 
@@ -26,7 +27,7 @@ def tiles(lens: Lens, width: int, height: int) -> list[Box]:
     # A sphere's top and bottom hold only ceiling and table.
     band = min(height, width * _TABLE_BAND_DEG / 360) if lens.wraps else height
     # A close-up is found only with room around it.
-    found = [] if lens.wraps else [square(width / 2, height / 2, 1.3 * max(width, height))]
+    found = [] if lens.wraps else [square(width / 2, height / 2, room * max(width, height)) for room in _CLOSE_UP_ROOM]
     side = float(min(width, band))
     while True:
         for y in _centres((height - band) / 2, band, side):

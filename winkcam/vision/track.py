@@ -20,6 +20,7 @@ _HOME_SAMPLES = 120
 _GLANCE_AWAY_S = 1.0
 _LONGEST_FRAME_S = 0.1
 _LONGEST_STILL_S = 0.5
+_EYELESS, _LONGEST_EYELESS_S = 0.5, 1.0
 
 
 class Track:
@@ -31,6 +32,7 @@ class Track:
         self.was_followed = False
         """Whether the face was found in the frame before."""
         self.last_seen_s = self.last_searched_s = self.aimed_s = self._visited_s = self._changed_s = -math.inf
+        self._had_eyes_s = -math.inf
         self._camera, self._lens, self._picture = camera, lens, picture
         self._reader = FaceReader()
         self._visits: deque[Region] = deque(maxlen=_HOME_SAMPLES)
@@ -73,6 +75,7 @@ class Track:
         grey = self._lens.cut_grey(*cut)
         portrait = self._lens.cut(*cut) if colour else grey
         fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else self._lens.cut(*cut))
+        self._refit_if_astray(frame.t_s, fields)
         self.region = region = in_picture(self._reader.region, self._box, PORTRAIT_PX)
         width, height = self._picture
         x = region.x / width % 1 if self._lens.wraps else region.x / width
@@ -100,6 +103,14 @@ class Track:
             x = self.home.x + self._lens.offset(self.home.x / width, region.x / width) * width
             self._visits.append(region._replace(x=x))
             self.home, self._visited_s = Region(*map(median, zip(*self._visits, strict=True))), t_s
+
+    def _refit_if_astray(self, t_s: float, fields: dict[str, float]) -> None:
+        """A hand can drag the mesh askew, and each fit starts from the last. Finding no eyes gives that away."""
+        if min(fields.get("left_hidden", 0), fields.get("right_hidden", 0)) < _EYELESS:
+            self._had_eyes_s = t_s
+        elif t_s - self._had_eyes_s > _LONGEST_EYELESS_S:
+            self._had_eyes_s = t_s
+            self._reader.reframe(CENTRED._replace(side=in_cut(self.home, self._box, PORTRAIT_PX).side))
 
     def _keep_in_frame(self, t_s: float) -> None:
         """The portrait moves only when it must: a steady one is cheap to record and easy to watch."""
