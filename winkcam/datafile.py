@@ -3,7 +3,8 @@
 import codecs
 import os
 import re
-import tempfile
+import secrets
+import time
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from winkcam.errors import InputError
 
 MAX_BYTES = 1_000_000
+_REPLACE_WAITS_S = (0.05, 0.1, 0.3)
 
 
 def read_text(path: Path) -> str:
@@ -82,13 +84,25 @@ class TomlFile:
 def write_atomically(path: Path, data: bytes) -> None:
     """After a crash the file holds its old content or its new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
-    draft = Path(name)
+    # Not by `tempfile`, which on Windows tries name after name in a folder that it may not write to.
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    draft.touch(0o600, exist_ok=False)
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while either file is open, as it is for a moment in a virus scanner or a sync program."""
+    for wait_s in _REPLACE_WAITS_S:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(wait_s)
+    draft.replace(path)

@@ -1,18 +1,19 @@
 """The `winkcam` command. Each subcommand is a module here that imports its heavy parts only when it runs."""
 
+import errno
 import io
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 import click
 
 from winkcam import __version__
 from winkcam.errors import InputError
+from winkcam.libraries import missing_library
 
 COMMANDS = ("demo", "play", "calibrate", "replay", "detect", "eyes", "cameras", "profiles", "cards")
 BAD_INPUT = 2
-# OpenCV links these even where there is no screen.
-_INSTALL_LIBRARIES = "On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
 
 
 class _Commands(click.Group):
@@ -31,14 +32,20 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(error, err=True)
-            sys.exit(BAD_INPUT)
+            _refuse(error)
         except ImportError as error:
-            library, lacking, _ = str(error).partition(": cannot open shared object file")
-            if not lacking:
+            if advice := missing_library(error):
+                _refuse(InputError("winkcam", advice))
+            raise
+        except OSError as error:  # Any look at a user's folder may be refused, and any output may find the disk full.
+            if error.errno == errno.EPIPE:  # Click ends quietly.
                 raise
-            click.echo(f"winkcam: the system library {library} is missing. {_INSTALL_LIBRARIES}", err=True)
-            sys.exit(BAD_INPUT)
+            _refuse(InputError(error.filename or "winkcam", error.strerror or str(error)))
+
+
+def _refuse(error: InputError) -> NoReturn:
+    click.echo(error, err=True)
+    sys.exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

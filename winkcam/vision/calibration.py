@@ -12,7 +12,8 @@ from winkcam.vision.aim import glance_during
 from winkcam.vision.closure import ClosureGauge, Moment, default_profile
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeLevels, EyeProfile, Facing, Place, Seat
-from winkcam.vision.signals.wink import EYES, SUSTAINED, Closing, deepest_closing
+from winkcam.vision.signals.closing import EYES, Closing, deepest_closing
+from winkcam.vision.signals.wink_odds import SUSTAINED
 from winkcam.vision.thresholds import Thresholds
 
 _LEAST_FOUND_SHARE = 0.5
