@@ -20,6 +20,7 @@ class Device:
     path: str = "usb-1"
     modes: tuple = ((640, 480, 30), (1280, 720, 30), (1920, 1080, 30))
     is_busy: bool = False
+    stamp_step_ms: float = 0
     settings: list = field(default_factory=list)
 
 
@@ -37,6 +38,8 @@ class _Capture:
         self._values[setting] = value
 
     def get(self, setting):
+        if setting == cv2.CAP_PROP_POS_MSEC:
+            return self._count * self._device.stamp_step_ms
         width, height = self._values[cv2.CAP_PROP_FRAME_WIDTH], self._values[cv2.CAP_PROP_FRAME_HEIGHT]
         mode = min(self._device.modes, key=lambda mode: abs(mode[0] - width) + abs(mode[1] - height))
         settings = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS)

@@ -13,7 +13,7 @@ from winkcam.capture.source import CameraError, Source
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr(stream, "_MOST_LAG_S", 600)
+    monkeypatch.setattr(stream, "MOST_LAG_S", 600)
     monkeypatch.setattr(stream, "OPEN_TIMEOUT_S", 60)
     monkeypatch.setattr(stream, "READ_TIMEOUT_S", 60)
 

@@ -41,6 +41,11 @@ def test_every_form_gives_the_same_picture(tmp_path, capfd, name, codec, pixels,
     assert capfd.readouterr().err == ""
 
 
+def test_an_avi_whose_frames_are_stored_out_of_order_keeps_its_pace(tmp_path):
+    frames, _ = read(write_video(tmp_path / "a.avi"))
+    assert [frame.t_s for frame in frames[:12]] == pytest.approx(np.arange(12) / 30, abs=0.002)
+
+
 def test_a_phones_hdr_is_read_as_it_is(tmp_path):
     def hybrid_log_gamma(_, stream):
         codec = stream.codec_context
@@ -50,13 +55,15 @@ def test_a_phones_hdr_is_read_as_it_is(tmp_path):
     assert is_near(read(path)[0][0].rgb()[8, -8], GREY)
 
 
-def test_a_gif_keeps_its_delays(tmp_path):
+def test_a_gif_keeps_its_delays_and_tells_when_it_is_cut_off(tmp_path):
     first, *rest = (PIL.Image.fromarray(picture(number=n)) for n in range(3))
     first.save(tmp_path / "a.gif", save_all=True, append_images=rest, duration=[100, 300, 100])
     frames, warning = read(tmp_path / "a.gif")
     assert [frame.t_s for frame in frames] == pytest.approx([0, 0.1, 0.4])
     assert is_near(frames[2].rgb()[8, 8], RED)
     assert warning is None
+    (tmp_path / "a.gif").write_bytes((tmp_path / "a.gif").read_bytes()[:-20])
+    assert "cut off" in read(tmp_path / "a.gif")[1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no colon in a name")

@@ -1,3 +1,6 @@
+from itertools import count, islice
+from types import SimpleNamespace
+
 import cv2
 import pytest
 
@@ -54,6 +57,13 @@ def test_each_system_has_its_own_advice(monkeypatch, system, busy, forbidden):
     permit(monkeypatch, False)
     with pytest.raises(CameraError, match=forbidden):
         reader().best_mode()
+
+
+def test_frames_after_a_sleep_are_not_dated_into_it(monkeypatch):
+    plug_in(monkeypatch, Device(stamp_step_ms=50))
+    arrivals_s = (number / 20 + 8 * (number >= 5) for number in count())
+    frames = reader().frames(SimpleNamespace(now_s=arrivals_s.__next__))
+    assert [frame.t_s for frame in islice(frames, 7)] == pytest.approx([0, 0.05, 0.1, 0.15, 0.2, 8.3, 8.35])
 
 
 def test_a_camera_is_found_again_under_another_number_and_socket(monkeypatch):

@@ -4,7 +4,9 @@ import math
 import threading
 import time
 
-_SLEEP_S = 2.0
+MOST_LAG_S = 2.0
+"""A live frame that seems older than this must not be judged: a wink would be dated long before it was given."""
+_SLEEP_S = MOST_LAG_S
 _DRIFT = 0.001
 
 

@@ -7,14 +7,13 @@ from contextlib import suppress
 import av
 from av.container import InputContainer
 
-from winkcam.capture.clock import Clock, Timestamps
+from winkcam.capture.clock import MOST_LAG_S, Clock, Timestamps
 from winkcam.capture.decoding import MAX_PIXELS, to_frame
 from winkcam.capture.frame import Frame
 from winkcam.capture.source import CameraError, Source
 
 OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 4.0
-_MOST_LAG_S = 2.0
 _OPTIONS = {
     # Over UDP, Wi-Fi loses packets and smears the picture.
     "rtsp_transport": "tcp",
@@ -55,7 +54,7 @@ def _frames(source: Source, container: InputContainer, clock: Clock) -> Iterator
         with suppress(av.InvalidDataError):
             for picture in packet.decode():
                 t_s = timestamps.taken_s(picture.time if is_timed else None, arrived_s)
-                if arrived_s - t_s > _MOST_LAG_S:  # Connecting again drops the backlog.
+                if arrived_s - t_s > MOST_LAG_S:  # Connecting again drops the backlog.
                     raise CameraError(source.id, "lags behind. Choose a smaller picture in the camera app")
                 if not picture.is_corrupt:
                     yield to_frame(picture, t_s, stream.sample_aspect_ratio)

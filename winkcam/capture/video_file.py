@@ -1,6 +1,7 @@
 """A video file as frames with the file's own timestamps."""
 
 import math
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +20,7 @@ _NOT_VIDEOS = frozenset({"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "d
 _OPEN_OPTIONS = {"protocol_whitelist": "file", "pattern_type": "none"}
 _MISSING_TAIL_S = 0.5
 _FALLBACK_FPS = 30
+_GIF_TRAILER = b";"
 _UNREADABLE_FORMAT = "is in a video format that winkcam cannot decode; convert it to H.264"
 
 
@@ -59,10 +61,11 @@ class VideoFile:
         origin_s, last_s = math.nan, -1 / self.fps
         pixel_aspect = self._stream.sample_aspect_ratio
         for picture in self._pictures():
-            t_s = math.nan if picture.pts is None else picture.time - origin_s
+            stamp_s = self._stamp_s(picture)
+            t_s = stamp_s - origin_s
             if not t_s > last_s:  # The first frame, one without a time, or a clock that jumped back.
                 t_s = last_s + 1 / self.fps
-                origin_s = origin_s if picture.pts is None else picture.time - t_s
+                origin_s = origin_s if math.isnan(stamp_s) else stamp_s - t_s
             last_s = t_s
             try:
                 frame = to_frame(picture, t_s, pixel_aspect)
@@ -73,8 +76,13 @@ class VideoFile:
             raise InputError(self.path, "holds no picture that can be read; it is damaged or cut off")
         if self.duration_s and self._reached_s < self.duration_s - _MISSING_TAIL_S:
             self.warning = f"{self.path}: is cut off after {last_s:.1f} s of {self.duration_s:.1f} s"
-        elif self._damaged:
+        elif self._damaged or (self._container.format.name == "gif" and not _ends_with(self.path, _GIF_TRAILER)):
             self.warning = f"{self.path}: is damaged or cut off; the frames that could not be read are left out"
+
+    def _stamp_s(self, picture: av.VideoFrame) -> float:
+        """NaN if it has none. AVI stores only decoding times, and FFmpeg guesses the others out of order."""
+        stamp = picture.dts if self._container.format.name == "avi" else picture.pts
+        return math.nan if stamp is None or not self._stream.time_base else float(stamp * self._stream.time_base)
 
     def _pictures(self) -> Iterator[av.VideoFrame]:
         start_s = max(0.0, (self._container.start_time or 0) / av.time_base)
@@ -108,9 +116,13 @@ class VideoFile:
             return []
         sound = [picture for picture in pictures if not picture.is_corrupt]
         self._damaged |= len(sound) < len(pictures)
-        for picture in sound:
-            picture.time_base = self._stream.time_base
         return sound
+
+
+def _ends_with(path: Path, ending: bytes) -> bool:
+    with path.open("rb") as file:
+        file.seek(-len(ending), os.SEEK_END)
+        return file.read() == ending
 
 
 def _open(path: Path) -> InputContainer:

@@ -10,7 +10,7 @@ import av
 import cv2
 
 from winkcam.capture import devices
-from winkcam.capture.clock import Clock, Timestamps
+from winkcam.capture.clock import MOST_LAG_S, Clock, Timestamps
 from winkcam.capture.decoding import to_frame
 from winkcam.capture.frame import Frame, Image
 from winkcam.capture.source import CameraError, Source
@@ -62,7 +62,11 @@ class WebcamReader:
                 if delivered <= _STALE_FRAMES:
                     continue
                 driver_s = (capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 or None) if is_linux else None
-                if frame := _frame(image, timestamps.taken_s(driver_s, clock.now_s()), jpeg):
+                arrived_s = clock.now_s()
+                t_s = timestamps.taken_s(driver_s, arrived_s)
+                if arrived_s - t_s > MOST_LAG_S:  # The driver's clock stands still while the computer sleeps.
+                    timestamps, delivered = Timestamps(), 1
+                elif frame := _frame(image, t_s, jpeg):
                     yield frame
         raise CameraError(self._source.name, "has stopped. Check its cable" if delivered else devices.busy_advice())
 
