@@ -95,6 +95,16 @@ def test_a_bug_costs_frames_and_is_told_only_on_closing(rig, tmp_path, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
+def test_networks_that_cannot_load_are_the_cameras_problem(monkeypatch):
+    def make_tracker(camera, lens):
+        raise ImportError("DLL load failed while importing _framework_bindings")
+
+    plug_in(monkeypatch, Device())
+    with LiveRig(make_tracker) as rig:
+        rig.set_cameras([Camera(list_webcams()[0].source)])
+        until(rig, CameraState.FAILED, "Desk Cam: its faces cannot be read: a system library is missing")
+
+
 def test_a_slow_machine_sheds_frames_evenly_and_stays_current():
     backlog, cameras, read = Backlog(), [camera.RigCamera(CAMERA) for _ in range(3)], Counter()
     for number in range(300):

@@ -45,6 +45,8 @@ class RigCamera:
     def __init__(self, camera: Camera) -> None:
         self.source, self.given_lens = camera.source, camera.lens
         self.captured = self.dropped = 0
+        self.tracker_fault: str | None = None
+        """Why nothing looks for faces in its pictures."""
         self._guessed_lens: Lens | None = None
         self._guess_is_final = False
         self._state: tuple[CameraState, str | None] = (CameraState.OPENING, None)
@@ -78,6 +80,8 @@ class RigCamera:
             hint = {SourceKind.WEBCAM: ". Check its cable", SourceKind.STREAM: ". Check the Wi-Fi"}
             state = CameraState.FAILED
             problem = f"{self.source.name}: has stopped sending pictures{hint.get(self.source.kind, '')}"
+        elif state == CameraState.RUNNING and (fault := self.tracker_fault):
+            state, problem = CameraState.FAILED, f"{self.source.name}: its faces cannot be read: {fault}"
         times_s = tuple(self._read_times_s)
         is_flowing = state == CameraState.RUNNING and len(times_s) > 1 and times_s[-1] > times_s[0]
         fps = (len(times_s) - 1) / (times_s[-1] - times_s[0]) if is_flowing else 0.0

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, Self
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
 from winkcam.errors import InputError
+from winkcam.libraries import missing_library
 from winkcam.session.plan import Camera
 from winkcam.session.rig.camera import CameraStatus, RigCamera
 from winkcam.vision.reading import Sighting
@@ -128,7 +129,7 @@ class Rig(ABC):
         if camera not in wanted:
             return
         if camera not in self._following:
-            self._following[camera] = _Following(*wanted[camera], self._make_tracker(*wanted[camera]))
+            self._following[camera] = _Following(*wanted[camera], self._start_tracker(camera, *wanted[camera]))
         tracker = self._following[camera].tracker
         tracker.hold(self._places)
         sightings = tracker.read(frame)
@@ -136,6 +137,15 @@ class Rig(ABC):
         if cameras == self._cameras:  # Otherwise the camera's number may now be another's.
             for listener in self._listeners:
                 listener(sightings)
+
+    def _start_tracker(self, camera: RigCamera, number: int, lens: Lens) -> Tracker:
+        try:
+            tracker = self._make_tracker(number, lens)
+        except Exception as error:  # Told at once: otherwise set-up would wait for faces without a word.
+            camera.tracker_fault = missing_library(error) or str(error).partition("\n")[0] or type(error).__name__
+            raise
+        camera.tracker_fault = None
+        return tracker
 
     def _close_trackers(self) -> None:
         while self._following:

@@ -1,0 +1,32 @@
+"""What OpenCV and MediaPipe need from the system they run on."""
+
+import ctypes
+import sys
+from pathlib import Path
+
+_LONGEST_WINDOWS_PATH = 32_768
+
+
+def missing_library(error: BaseException) -> str | None:
+    """What to install, if this error is an import that failed for lack of a system library."""
+    if not isinstance(error, ImportError):
+        return None
+    library, lacking, _ = str(error).partition(": cannot open shared object file")
+    if lacking:  # OpenCV links these two even where there is no screen.
+        return f"the system library {library} is missing. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
+    if "DLL load failed" in str(error):
+        return "a system library is missing or too old. Install the latest Microsoft Visual C++ Redistributable (x64)"
+    return None
+
+
+def native_path(path: Path) -> str:
+    """A name for `path` that C++ code can open.
+
+    On Windows such code fails on letters outside ASCII, as in many a user's folder; the short 8.3 name has none.
+    """
+    name = str(path)
+    if sys.platform == "win32" and not name.isascii():
+        short = ctypes.create_unicode_buffer(_LONGEST_WINDOWS_PATH)
+        if ctypes.windll.kernel32.GetShortPathNameW(name, short, len(short)):
+            return short.value
+    return name
