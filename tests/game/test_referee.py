@@ -18,6 +18,7 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
         ([wink(25, "red", confidence=0.5)], Reason.SIGNAL_SEEN),
         ([wink(7.1, "red")], Reason.SIGNAL_SEEN),
         ([ALWAYS, wink(6.9, "red"), wink(30.1, "red")], Reason.NO_SIGNAL),
+        ([ALWAYS, wink(7, "red"), wink(30, "red")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(25, "yellow")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(25, "red", kind="nod"), wink(25, "red", player="yellow")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(8, "red", confidence=0.01)], Reason.FAINT_SIGNAL),

@@ -22,9 +22,10 @@ from winkcam.game import End, Signal, Watched
 from winkcam.session.live import LiveSession, NoticeKind
 from winkcam.session.plan import Camera
 from winkcam.session.store import disk
-from winkcam.session.store.folders import free_folder, interrupted_session, is_in_use
+from winkcam.session.store.folders import check_can_record, free_folder, interrupted_session, is_in_use
 from winkcam.session.store.journal import read_journal
 from winkcam.session.store.recording import Recording
+from winkcam.vision.aim import Aim
 
 
 def kinds(session):
@@ -85,6 +86,20 @@ def test_a_full_disk_loses_no_move_and_no_signal(tmp_path, monkeypatch, capfd):
     assert [was_watched(tmp_path, t_s) for t_s in (2, 8.5, 15)] == [True, False, True]
     assert [bool(list(Recording(tmp_path).frames("red", t_s, t_s + 0.5))) for t_s in (1, 8, 21)] == [True, False, True]
     assert capfd.readouterr().err == ""
+
+
+def test_an_error_that_swallows_a_signal_leaves_a_gap(tmp_path, monkeypatch):
+    rig = ScriptedRig(green_winks_at_red(4))
+    with LiveSession.start(rig, PLAN, tmp_path) as session:
+        rig.run_to(3.5)
+        call(session)
+        with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+            patch.setattr(Aim, "targets", lambda *_: 1 / 0)
+            rig.run_to(6)
+        rig.run_to(10)
+        accuse(session)
+        assert dispute(rig, session).verdict == "cannot_tell"
+    assert [was_watched(tmp_path, t_s) for t_s in (2, 4.2, 9)] == [True, False, True]
 
 
 def test_video_stops_short_of_filling_the_disk(tmp_path, monkeypatch):
@@ -175,6 +190,10 @@ def test_folders_that_cannot_be_used_are_refused_by_cause(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="a file is in the way"):
         LiveSession.start(ScriptedRig(), PLAN, tmp_path / "file")
+    with pytest.raises(InputError, match="a file is in the way"):
+        check_can_record(tmp_path / "file" / "friday")
+    check_can_record(tmp_path / "games" / "friday")
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
     with pytest.raises(InputError, match="is not a winkcam session"):
         LiveSession.resume(ScriptedRig(), tmp_path)
 

@@ -14,8 +14,7 @@ from winkcam.datafile import write_atomically
 from winkcam.errors import InputError
 from winkcam.game import Game
 from winkcam.session.plan import TablePlan
-from winkcam.session.store import disk
-from winkcam.session.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session
+from winkcam.session.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session, refusing_folder
 from winkcam.session.store.journal import JOURNAL_NAME, journal_path
 from winkcam.session.store.journal_writer import JournalWriter, mend, write_journal
 from winkcam.session.store.plan_file import write_plan
@@ -81,15 +80,10 @@ def _with_sources(plan: TablePlan, sources: Sequence[Source]) -> TablePlan:
 @contextmanager
 def _locked(folder: Path, *, create: bool) -> Iterator[BaseFileLock]:
     """The lock stays held unless the block fails."""
-    with ExitStack() as on_failure:
-        try:
-            if create:
-                folder.mkdir(parents=True, exist_ok=True)
-            lock = lock_session(folder)
-            on_failure.callback(lock.release)
-            yield lock
-        except (FileExistsError, NotADirectoryError):
-            raise InputError(folder, "cannot be a session folder: a file is in the way") from None
-        except OSError as error:
-            raise InputError(folder, f"cannot hold a session: {disk.describe(error)}") from error
+    with refusing_folder(folder), ExitStack() as on_failure:
+        if create:
+            folder.mkdir(parents=True, exist_ok=True)
+        lock = lock_session(folder)
+        on_failure.callback(lock.release)
+        yield lock
         on_failure.pop_all()

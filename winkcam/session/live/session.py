@@ -3,7 +3,8 @@
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -51,6 +52,7 @@ class LiveSession:
         self._lock = threading.RLock()
         self._is_closed = False
         self._journal_fault: OSError | None = None
+        self._blind_until_s = -math.inf
         rig.set_cameras(self.plan.cameras)
         rig.hold(self.plan.places)
         self._offset_s = opened.clock_s - rig.now_s()
@@ -88,7 +90,7 @@ class LiveSession:
         A dispute or review without a verdict gets the referee's; call `wait_caught_up` first.
         """
         with self._lock:
-            self._note(self._watcher.flush(self.now_s()))
+            self._flush()
             self._play([self.game.with_verdict(move)])
         if isinstance(move, Accuse | Review):
             self._pin(move.accused, move.t - WATCH_S, move.t)
@@ -107,7 +109,7 @@ class LiveSession:
         deadline_s = time.monotonic() + timeout_s
         while True:
             with self._lock:
-                self._note(self._watcher.flush(self.now_s()))
+                self._flush()
                 decided_s = min(map(self._watcher.decided_until_s, self._colours), default=math.inf)
             if decided_s >= t_s or not self._rig.runs_by_itself or time.monotonic() >= deadline_s:
                 return decided_s >= t_s
@@ -136,7 +138,7 @@ class LiveSession:
         with self._lock:
             if self._is_closed:
                 return
-            self._note(self._watcher.finish())
+            self._note(self._watcher.finish)
             self._is_closed = True
             self._journal.close()
         self._recorder.close()
@@ -163,16 +165,31 @@ class LiveSession:
         with self._lock:
             if self._is_closed:
                 return
-            self._note([evidence for each in seated for evidence in self._watcher.feed(each.reading)])
+            self._note(lambda: [evidence for each in seated for evidence in self._watcher.feed(each.reading)])
         self._recorder.add(seated)
 
-    def _note(self, evidence: Sequence[vision.Evidence]) -> None:
-        """Call it under the lock."""
-        if not evidence or self._is_closed:
-            return
-        now_s = self.now_s()
+    def _flush(self) -> None:
+        self._note(lambda: self._watcher.flush(self.now_s()))
+
+    def _note(self, ask_watcher: Callable[[], Sequence[vision.Evidence]]) -> None:
+        """Call it under the lock. An error may have swallowed a signal, so the time around it is left unwatched."""
+        try:
+            if not self._is_closed and (evidence := ask_watcher()):
+                self._write(evidence)
+        except Exception:
+            self._blind_until_s = self.now_s() + vision.LONGEST_SIGNAL_S
+            raise
+
+    def _write(self, evidence: Sequence[vision.Evidence]) -> None:
+        now_s, blind_until_s = self.now_s(), self._blind_until_s
+        signals = [each for each in evidence if isinstance(each, vision.Signal)]
+        spans = [
+            replace(each, start_s=max(each.start_s, blind_until_s))
+            for each in evidence
+            if isinstance(each, vision.Watched) and each.end_s > blind_until_s
+        ]
         # Signals go first: a crash between two lines must never leave a span without the signal that lies in it.
-        ordered = sorted(evidence, key=lambda each: isinstance(each, vision.Watched))
+        ordered: list[vision.Evidence] = [*signals, *spans]
         for event in self._journal.append([journal_event(each, self._colours, now_s) for each in ordered]):
             self.game = self.game.apply(event)
             if isinstance(event, Signal) and event.confidence >= SURE:
@@ -189,7 +206,7 @@ class LiveSession:
             if self._is_closed:
                 return
             if is_due:
-                self._note(self._watcher.flush(now_s))
+                self._flush()
             in_view = (player for player in self.plan.players if player.seat.places)
             last_readable_s = {player.colour: self._watcher.last_readable_s(player.seat.id) for player in in_view}
         self._trouble.tick(now_s, last_readable_s, self._rig.cameras())

@@ -55,7 +55,7 @@ def free_bytes(folder: Path) -> int:
 
 def describe(error: OSError) -> str:
     """For a sentence about the disk."""
-    return "the disk is full" if error.errno in _FULL else f"the disk cannot be written to ({error.strerror})"
+    return "the disk is full" if error.errno in _FULL else f"the folder cannot be written to ({error.strerror})"
 
 
 def _sync_folder(folder: Path) -> None:

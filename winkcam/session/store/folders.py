@@ -1,7 +1,10 @@
 """Where sessions are kept, and the lock that lets only one winkcam write into one."""
 
 import itertools
+import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +12,7 @@ import filelock
 
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
+from winkcam.session.store import disk
 from winkcam.session.store.journal import JOURNAL_NAME, read_journal
 
 PLAN_NAME = "table.toml"
@@ -34,6 +38,26 @@ def free_folder(wanted: Path | None = None) -> Path:
     """A folder for a new session: `wanted`, or one named by the time; with a number added if that holds a session."""
     first = wanted or sessions_folder() / f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
     return next(folder for folder in _numbered(first) if not (folder / JOURNAL_NAME).exists())
+
+
+def check_can_record(wanted: Path | None = None) -> None:
+    """Refuse a folder that cannot hold a session, before a table has been set up for it. It leaves nothing behind."""
+    with refusing_folder(wanted or sessions_folder()):
+        folder = free_folder(wanted).absolute()
+        probe = next((each for each in (folder, *folder.parents) if each.exists()), folder) / f".{os.getpid()}.part"
+        probe.touch()
+        probe.unlink()
+
+
+@contextmanager
+def refusing_folder(folder: Path) -> Iterator[None]:
+    """Words the disk's errors as a refusal of this folder."""
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(folder, "cannot be a session folder: a file is in the way") from None
+    except OSError as error:
+        raise InputError(folder, f"cannot hold a session: {disk.describe(error)}") from error
 
 
 def interrupted_session(wanted: Path | None = None) -> Path | None:
@@ -79,6 +103,6 @@ def is_in_use(folder: Path) -> bool:
         return False
 
 
-def _numbered(first: Path) -> "itertools.chain[Path]":
+def _numbered(first: Path) -> Iterator[Path]:
     whole = first.resolve()
     return itertools.chain([first], (Path(f"{whole}-{number}") for number in itertools.count(2)))
