@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -31,3 +32,14 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     with pytest.raises(OSError, match="No space"):
         write_atomically(path, b"new")
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("profile.toml", b"old")]
+
+
+def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    def held_once(draft, path):
+        monkeypatch.setattr(Path, "replace", replace)
+        raise PermissionError(13, "Access is denied")
+
+    replace = Path.replace
+    monkeypatch.setattr(Path, "replace", held_once)
+    write_atomically(tmp_path / "profile.toml", b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"new"]
