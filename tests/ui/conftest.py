@@ -4,7 +4,7 @@ import pytest
 from PyQt6.QtCore import QEvent
 from PyQt6.QtWidgets import QApplication
 
-from winkcam.ui.kit import theme
+from winkcam.ui.kit import chime, theme
 from winkcam.ui.window import Window
 
 THREAD_PATIENCE_S = 10
@@ -36,6 +36,14 @@ def no_leaks(themed_app):
         thread.join(THREAD_PATIENCE_S)
     assert not windows, "windows left open"
     assert not [thread.name for thread in started if thread.is_alive()], "threads left running"
+
+
+@pytest.fixture(autouse=True)
+def chimes(monkeypatch):
+    """The notes of each chime, in place of its sound."""
+    played = []
+    monkeypatch.setattr(chime.Chimes, "play", lambda _, notes_hz: played.append(tuple(notes_hz)))
+    return played
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from winkcam.game import Claim, Dispute, Finding, Game, Review, Span, Verdict, showable
+from winkcam.game import Claim, Dispute, Finding, Game, Review, Span, Verdict, Watched, showable
+from winkcam.game.referee import join_spans
 from winkcam.session.live import LiveSession
 from winkcam.session.store.face_codec import FaceFrame
 from winkcam.vision.closure import Closure
@@ -61,13 +62,25 @@ def _near_miss(session: LiveSession, finding: Finding) -> Exhibit | None:
     if finding.question.kind != "wink":
         return None
     frames, closures = session.excerpt(finding.question.accused, *finding.question.watch)
+    watched = _watched_toward_all(session.game, finding.question.accused, finding.question.watch)
     for closure in _most_like_a_wink(closures):
         moment = Span(closure.t_s - _BLINK_S / 2, closure.t_s + _BLINK_S / 2)
-        if span := _span_around(session.game, finding, moment):
+        safe = next((each for each in watched if each.start_s <= moment.start_s and moment.end_s <= each.end_s), None)
+        if safe and (span := _span_around(session.game, finding, moment)):
+            span = Span(max(span.start_s, safe.start_s), min(span.end_s, safe.end_s))
             frames = [frame for frame in frames if span.start_s <= frame.t_s <= span.end_s]
             closures = [each for each in closures if span.start_s <= each.t_s <= span.end_s]
             return Exhibit(moment, frames, closures) if frames else None
     return None
+
+
+def _watched_toward_all(game: Game, player: str, during: Span) -> list[Span]:
+    """At other times, what looks most like a wink may be one: for someone else, and missed."""
+    return join_spans(
+        Span(line.start_s, line.end_s)
+        for line in game.evidence.touching(*during)
+        if isinstance(line, Watched) and line.player == player and line.targets is None
+    )
 
 
 def _most_like_a_wink(closures: Sequence[Closure]) -> list[Closure]:

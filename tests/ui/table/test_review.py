@@ -104,3 +104,19 @@ def test_an_accepted_catch_offers_an_instant_replay_that_rules_nothing(caught, k
     assert "Overrule" not in keys.buttons()
     keys.press("Play on")
     assert keys.table.display.crowd.isVisible() and not session.game.rulings
+
+
+def test_clear_shows_nothing_of_a_time_when_a_wink_at_someone_else_could_be_missed(caught, keys):
+    far_round = facing(80) | {"yaw_deg": 80}
+    caught([(GREEN, 8, 8.15, eyes(left=1, right=1)), (GREEN, 8.5, 11, far_round)])
+    keys.press("Dispute!")
+    assert keys.verdict() == "Clear"
+    assert 8.15 < max(times_shown(keys.table.review)) <= 8.5
+
+
+def test_a_buzz_and_a_verdict_each_sound_once_and_the_same_whatever_was_seen(caught, keys, chimes):
+    for acts, verdict in ((green_winks_at_red(13), "Seen"), ([], "Clear")):
+        caught(acts)
+        keys.press("Dispute!")
+        assert keys.verdict() == verdict
+    assert len(chimes) == 4 and chimes[:2] == chimes[2:] and chimes[0] != chimes[1]

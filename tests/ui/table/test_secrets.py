@@ -1,5 +1,8 @@
 """The same moves, with and without signals, must give the same pixels."""
 
+import threading
+from types import SimpleNamespace
+
 from PyQt6.QtWidgets import QApplication
 
 from tests.session.scripted import green_winks_at_red
@@ -62,3 +65,22 @@ def test_cannot_tell_looks_the_same_whatever_its_reason(sit_down, qtbot, window)
         pictures.append(picture(keys))
         reasons.add(session.game.rulings[0].finding.reason)
     assert len(reasons) == 2 and pictures[0] == pictures[1]
+
+
+def test_cannot_tell_comes_at_one_time_however_long_the_camera_kept_it_waiting(sit_down, qtbot, window, monkeypatch):
+    keys, has_caught_up = Keyboard(qtbot, window), threading.Event()
+    rig, session = sit_down([(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})])
+    monkeypatch.setattr(session, "wait_caught_up", lambda _t_s: has_caught_up.wait(60))
+    keys.card(12)
+    rig.run_to(12)
+    keys.accuse("blue", "green", 12)
+    keys.press("I have it")
+    rig.run_to(14)
+    keys.press("Dispute!")
+    review, waiting = keys.table.review, picture(keys)
+    review._clock = SimpleNamespace(elapsed=lambda: 800)
+    has_caught_up.set()
+    keys.wait_until(lambda: review.hearing is not None)
+    assert picture(keys) == waiting
+    review._clock.elapsed = lambda: 1000
+    keys.wait_until(lambda: review.is_revealed)

@@ -32,7 +32,8 @@ class LiveReview(ReviewPage):
         return outcome if isinstance(outcome, PublicRuling) else None
 
     def _heard(self, hearing: Hearing) -> None:
-        self.set_buttons([Button("Skip ahead", self.reveal, "quiet", key="Enter")])
+        if hearing.exhibit:
+            self.set_buttons([Button("Skip ahead", self.reveal, "quiet", key="Enter")])
         self.play(hearing, self._latest_ruling)
 
     def _failed(self, error: Exception) -> None:

@@ -18,8 +18,10 @@ from winkcam.ui.kit.picture import FaceView
 from winkcam.ui.review.reel import SLOW, Reel, Shot
 from winkcam.ui.review.stamp import Stamp
 
-_TICK_MS = 16
-_SUSPENSE_S = 0.7  # before a verdict that has no pictures
+_TICK_MS = 30  # a little faster than a camera; more would take time from the faces that are being watched
+_SUSPENSE_S = 1.0
+"""A verdict without pictures comes this long after the page opens. That outlasts the wait for the camera, whose length
+would tell a lost face from a wink under way."""
 _SPEEDS = {1: "Real speed", SLOW: "Slow motion ×¼", 2 * SLOW: "Slow motion ×½"}
 
 
@@ -43,6 +45,7 @@ class ReviewPage(Felt):
         self._ruling: PublicRuling | None = None
         self._reel: Reel | None = None
         self._clock, self._timer = QElapsedTimer(), QTimer(self)
+        self._clock.start()
         self._timer.timeout.connect(self._tick)
         self._buttons = row()
         bar = fix_size(QWidget(), height=50)
@@ -70,7 +73,9 @@ class ReviewPage(Felt):
         if hearing.exhibit:
             self._load(hearing.exhibit)
             self.grounds.setText("Watch closely…")
-        self.play_again()
+            self.play_again()
+        else:
+            self._timer.start(_TICK_MS)
 
     def play_again(self) -> None:
         self._clock.start()

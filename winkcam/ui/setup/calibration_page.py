@@ -10,10 +10,10 @@ from winkcam.session.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, clear, column, row
 from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.chime import Chimes
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.calibration_results import CalibrationResults
-from winkcam.ui.setup.chime import Chimes
 from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
 from winkcam.ui.setup.routine_stage import RoutineStage
 from winkcam.vision.calibration import Calibration

@@ -13,6 +13,7 @@ from winkcam.session.live import LiveSession
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.chime import Chimes
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen, press_button
 from winkcam.ui.review.live_review import LiveReview
@@ -28,6 +29,7 @@ from winkcam.ui.table.prompts import Prompt
 from winkcam.ui.window import toggle_full_screen
 
 _TROUBLE_EVERY_MS = 1000
+_BUZZ_HZ, _VERDICT_HZ = (988, 988), (523, 392)  # One sound serves all verdicts.
 
 
 class TableScreen(KeyedScreen):
@@ -39,7 +41,7 @@ class TableScreen(KeyedScreen):
 
     def __init__(self, session: LiveSession) -> None:
         super().__init__()
-        self._session, self._jobs, self._cursor = session, Jobs(), CardCursor()
+        self._session, self._jobs, self._chimes, self._cursor = session, Jobs(), Chimes(), CardCursor()
         self.entry = Entry(public_view(session.game), refereed=bool(session.plan.cameras))
         self.display = TableDisplay(self._view, session.plan.names)
         self.footer = Footer(self._view.referee_only)
@@ -67,6 +69,7 @@ class TableScreen(KeyedScreen):
         """Let go of the session. The last page stays, without its undo."""
         self._trouble_timer.stop()
         self._jobs.shutdown()
+        self._chimes.shutdown()
         self.footer.hide()
 
     def show_trouble(self) -> None:
@@ -134,6 +137,8 @@ class TableScreen(KeyedScreen):
             if isinstance(step, Dispute | Review):
                 self._open_review(step, partial(hear, self._session, step))
                 return
+            if isinstance(step, Entry) and step.call and not self.entry.call:
+                self._chimes.play(_BUZZ_HZ)
             self.entry = step if isinstance(step, Entry) else self.entry.after(public_view(self._session.submit(step)))
         except IllegalMove as refusal:
             self._refresh()
@@ -228,6 +233,7 @@ class TableScreen(KeyedScreen):
         self.review = review
 
         def show_effect() -> None:  # Not before: the score would give the verdict away.
+            self._chimes.play(_VERDICT_HZ)
             self.display.present(public_view(self._session.game), prompt)
             self.footer.allow(menu=False, undo=True)
 

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from winkcam.ui.setup.chime import RATE_HZ, Chimes, bell
+from winkcam.ui.kit.chime import RATE_HZ, Chimes, bell
 
 
 @pytest.fixture
-def chimes():
+def chimes(no_leaks):
     """The real thing, in place of the other tests' stand-in."""
     chimes = Chimes()
     yield chimes

@@ -1,4 +1,4 @@
-"""The sounds of the calibration routine. Where there is no audio, there is silence and no complaint."""
+"""Short sounds, for people who are looking at each other. With no audio, there is silence and no complaint."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,7 +37,7 @@ class Chimes:
 
     def play(self, notes_hz: Sequence[float]) -> None:
         if notes_hz:
-            self._jobs.cancel()  # A late chime would announce the wrong step.
+            self._jobs.cancel()  # A late chime would announce the wrong thing.
             self._jobs.run(lambda: _sound(notes_hz), failed=lambda _no_audio: None)
 
     def shutdown(self) -> None:
