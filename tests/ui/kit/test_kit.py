@@ -50,6 +50,16 @@ def test_any_deck_lies_on_the_table_without_overlap(cards):
     assert not any(a.intersects(b) for index, a in enumerate(rects) for b in rects[:index])
 
 
+def test_cards_keep_their_rows_when_a_banner_comes():
+    crowd = CrowdView()
+    crowd.set_position(Game.begin(Start(0, COLOURS[:5], 35)).position)
+    columns = []
+    for height in (570, 500, 570, 250):
+        crowd.resize(760, height)
+        columns.append(crowd.columns)
+    assert columns[:3] == [7, 7, 7] and columns[3] > 7
+
+
 def test_a_cropped_picture_of_odd_width_keeps_its_pixels():
     rgb = np.arange(6 * 9 * 3, dtype=np.uint8).reshape(6, 9, 3)[1:, 2:]
     assert to_qimage(rgb).pixelColor(6, 4).getRgb()[:3] == tuple(rgb[4, 6])

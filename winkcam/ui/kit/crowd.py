@@ -15,6 +15,7 @@ from winkcam.ui.kit.theme import px
 
 _CELL_WIDTH, _CELL_HEIGHT = CARD.width() + 12, CARD.height() + 14
 _LARGEST_CARD_WIDTH = 132
+_KEPT_DOWN_TO = 0.75  # of the size that other rows would give the cards
 
 
 def paint_felt(painter: QPainter, rect: QRectF) -> None:
@@ -49,6 +50,7 @@ class CrowdView(QWidget):
         self._position: Position | None = None
         self._lit: Collection[int] | None = None
         self._marked: int | None = None
+        self._deal, self._columns = (0, 0), 1
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_position(self, position: Position, lit: Collection[int] | None = None, marked: int | None = None) -> None:
@@ -59,10 +61,12 @@ class CrowdView(QWidget):
 
     @property
     def columns(self) -> int:
-        count = self._count
-        return max(
-            range(1, count + 1), key=lambda columns: (round(self._zoom(columns), 1), -(-count % columns), columns)
-        )
+        """A banner that takes a little height shrinks the cards, and does not move them to other rows."""
+        count, deal = self._count, (self._count, self.width())
+        best = max(range(1, count + 1), key=lambda each: (round(self._zoom(each), 1), -(-count % each), each))
+        if deal != self._deal or self._zoom(self._columns) < _KEPT_DOWN_TO * self._zoom(best):
+            self._deal, self._columns = deal, best
+        return self._columns
 
     def card_rect(self, card: int) -> QRectF:
         return self._card_rects()[card - 1]
