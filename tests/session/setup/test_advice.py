@@ -48,6 +48,11 @@ def test_a_slow_computer_is_told_from_a_slow_camera():
     assert "programs" in advice_on(STATUS._replace(dropped=50), fps=6)[0].remedy
 
 
+def test_a_fast_camera_that_halts_is_not_called_slow():
+    readings = [reading for reading in film(seconds=4) if not 2 < reading.t_s < 2.5]
+    assert [each.trouble for each in advise(SEAT, readings, [STATUS], LIMITS)] == ["The picture stutters."]
+
+
 def test_the_better_of_two_views_counts():
     side = Place(1, 0, 0.5, 0.4, 0.1)
     readings = film(face_px=30) + film(place=side)

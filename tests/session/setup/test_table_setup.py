@@ -4,7 +4,7 @@ import pytest
 
 from tests.session.scripted import CAMERA
 from tests.session.setup.party import Party
-from tests.vision.readings import PANORAMA, SIZE
+from tests.vision.readings import PANORAMA, SIZE, eyes
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source
 from winkcam.game import Game
@@ -53,6 +53,27 @@ def test_a_latecomer_is_put_in_their_place_at_the_table(named):
     named.rig.arrive(BETWEEN)
     wait(named, 3)
     assert seated(named) == [("Ann", 0), ("Bo", 1), ("", 9), ("Cy", 2), ("Di", 3)]
+
+
+def test_still_faces_are_seated_at_once_and_one_that_never_stirs_is_then_dropped():
+    setup = TableSetup(party := Party(), [CAMERA.source], PANORAMA)
+    setup.listen()
+    for face, start_s in ((0, 1.3), (1, 3), (2, 3)):
+        party.act(face, start_s, 0.3, eyes(1, 1))
+    wait(setup, 2)
+    assert [face for _, face in seated(setup)] == [0, 1, 2, 3]
+    wait(setup, 5)
+    assert [face for _, face in seated(setup)] == [0, 1, 2]
+
+
+def test_colours_go_round_the_table_in_order_until_someone_is_named(setup):
+    setup.rig.arrive(BETWEEN)
+    wait(setup, 4)
+    assert [guest.colour for guest in setup.roster.guests] == ["red", "blue", "green", "yellow", "purple"]
+    setup.roster.rename(setup.roster.guests[4], "Di", [])
+    setup.roster.dismiss(setup.roster.guests[0])
+    wait(setup, 2)
+    assert [guest.colour for guest in setup.roster.guests] == ["blue", "green", "yellow", "purple"]
 
 
 def test_an_order_given_by_hand_stays(named):

@@ -1,8 +1,9 @@
 import pytest
 
+from tests.session.setup.party import Party
 from tests.ui.setup.driver import Driver
 from winkcam.capture import devices
-from winkcam.ui.setup import chime
+from winkcam.session.setup import previews
 
 
 @pytest.fixture(autouse=True)
@@ -14,11 +15,16 @@ def webcams(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def chimes(monkeypatch):
-    """The notes of each chime, in place of its sound."""
-    played = []
-    monkeypatch.setattr(chime.Chimes, "play", lambda _, notes_hz: played.append(tuple(notes_hz)))
-    return played
+def preview_rigs(monkeypatch):
+    """The rigs made to show the cameras that are not picked, in place of ones that would open real cameras."""
+    made = []
+
+    def make(_make_tracker):
+        made.append(Party(0))
+        return made[-1]
+
+    monkeypatch.setattr(previews, "LiveRig", make)
+    return made
 
 
 @pytest.fixture

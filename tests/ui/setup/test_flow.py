@@ -76,6 +76,7 @@ def test_cameras_are_picked_by_name_corrected_and_remembered(drive, webcams):
     user.until(lambda: LID in user.flow.cameras.tiles)
     user.click(BALL.name)
     user.click(LID.name)
+    user.until(lambda: list(user.flow.cameras.tiles) == [BALL])
     user.wait(1)
     user.choose(user.flow.cameras.tiles[BALL].lens_button, "360° panorama")
     user.wait(3)
@@ -84,6 +85,35 @@ def test_cameras_are_picked_by_name_corrected_and_remembered(drive, webcams):
     user.click("Next: Seats")
     user.click("Play")
     assert load_cameras() == [*user.plans[0].cameras] == [Camera(BALL, PANORAMA)]
+
+
+def test_a_webcam_that_is_not_picked_shows_its_picture_and_is_let_go_before_use(drive, webcams, preview_rigs):
+    webcams += plugged_in(LID, BALL)
+    user = drive(SetupFlow(Party()))
+    page, events = user.flow.cameras, []
+    user.until(lambda: LID in page.tiles)
+    assert not preview_rigs
+    user.wait(1)
+    (rig,) = preview_rigs
+    assert [status.source for status in rig.cameras()] == [BALL]
+    rig.run_to(0.1)
+    rig.close = lambda: events.append([status.source for status in user.rig.cameras()])
+    user.until(page.list.thumbnails[BALL].isVisible)
+    QTest.mouseClick(page.list.thumbnails[BALL], LEFT)
+    user.until(lambda: BALL in page.tiles)
+    assert events == [[LID]] and not page.list.thumbnails[BALL].isVisible()
+
+
+def test_webcams_that_are_not_picked_are_closed_on_leaving_the_first_step(drive, webcams, preview_rigs):
+    webcams += plugged_in(LID, BALL)
+    user, closed = drive(SetupFlow(Party())), []
+    user.until(lambda: LID in user.flow.cameras.tiles)
+    user.wait(1)
+    preview_rigs[0].close = lambda: closed.append(True)
+    user.click("Next: Seats")
+    user.wait(1)
+    user.until(lambda: closed)
+    assert len(preview_rigs) == 1
 
 
 def test_a_busy_camera_and_a_wrong_address_say_what_is_wrong(drive):

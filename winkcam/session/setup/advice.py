@@ -111,7 +111,9 @@ def _frame_rate(readings: Sequence[Reading], camera: CameraStatus, limits: Sight
         return None
     overloaded = camera.dropped > _SOME * camera.captured
     remedy = "Plug the laptop in, and close other programs." if overloaded else "More light makes a camera faster."
-    return Advice(f"Too few frames a second ({1 / fmean(waits_s):.0f}).", remedy, blinds=missed_share > _OFTEN)
+    is_slow = median(waits_s) > limits.max_frame_gap_s
+    trouble = f"Too few frames a second ({1 / fmean(waits_s):.0f})." if is_slow else "The picture stutters."
+    return Advice(trouble, remedy, blinds=missed_share > _OFTEN)
 
 
 def _eyes(readings: Sequence[Reading], limits: SightLimits) -> Advice | None:

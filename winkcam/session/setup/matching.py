@@ -11,6 +11,8 @@ from winkcam.vision.seating import Place, Seat
 
 _PLACE_OVER_S = 8.0
 _PASSING_S = 10.0
+_FIRST_LOOK_S = 5.0
+"""Until then a player who has not stirred cannot be told from a poster, and is the likelier."""
 _HANDOVER_S = 1.0
 """A face that was found this long before another was lost is someone else."""
 
@@ -41,7 +43,7 @@ def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, 
     Returns whether a player was given a new face, which is a guess that people should check.
     """
     readings = [reading for reading in recent.readings() if face_key(reading) not in roster.dismissed]
-    found = find_seats(readings, lenses)
+    found = find_seats(readings, lenses, still_too=admit and recent.watched_for_s < _FIRST_LOOK_S)
     present = [seat for seat in found if any(map(recent.is_present, seat.places))]
     ranks = {face_key(place): seat.id for seat in found for place in seat.places}
     roster.guests = [g for g in roster.guests if g.is_settled or _stays(g, recent, ranks.keys())]
@@ -52,6 +54,7 @@ def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, 
         rank_of = {g: min(ranks[key] for key in seen) for g in roster.guests if (seen := g.keys & ranks.keys())}
         in_order = iter(sorted(rank_of, key=rank_of.__getitem__))
         roster.guests = [next(in_order) if guest in rank_of else guest for guest in roster.guests]
+        roster.colour_in_order()
     return guessed
 
 

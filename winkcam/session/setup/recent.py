@@ -65,6 +65,11 @@ class RecentFaces:
         self._readings = deque(reading for reading in self._readings if reading.camera not in gone)
         self._stays = {key: stay for key, stay in self._stays.items() if key[0] not in gone}
 
+    @property
+    def watched_for_s(self) -> float:
+        """How long ago the first face was found."""
+        return self._now_s - min((stay.first_s for stay in self._stays.values()), default=self._now_s)
+
     def readings(self, last_s: float = REMEMBERED_S) -> list[Reading]:
         return [reading for reading in self._readings if reading.t_s >= self._now_s - last_s]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tomli_w
 
-from winkcam.capture.layout import Layout, Lens
+from winkcam.capture.layout import FOV_RANGE_DEG, Layout, Lens
 from winkcam.capture.source import Source, SourceKind
 from winkcam.datafile import TomlFile, write_atomically
 from winkcam.errors import InputError
@@ -71,5 +71,6 @@ def _read_lens(file: TomlFile, index: int) -> Lens | None:
     layout = table.get("layout", Layout.FLAT)
     if layout not in list(Layout):
         raise file.error(f"`layout` must be one of {', '.join(Layout)}, not {layout!r}", "camera", index, "layout")
-    fov_deg = file.number("camera", index, "fov_deg", low=10, high=170) if "fov_deg" in table else None
+    low, high = FOV_RANGE_DEG
+    fov_deg = file.number("camera", index, "fov_deg", low=low, high=high) if "fov_deg" in table else None
     return Lens(Layout(layout), fov_deg)

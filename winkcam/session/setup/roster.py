@@ -110,6 +110,12 @@ class Roster:
                 other.colour = guest.colour
         guest.colour, guest.is_settled = colour, True
 
+    def colour_in_order(self) -> None:
+        """Faces are found in any order. Once someone has taken a seat as theirs, no colour changes unasked."""
+        if not any(guest.is_settled for guest in self.guests):
+            for guest, colour in zip(self.guests, COLOURS, strict=False):
+                guest.colour = colour
+
     def rename(self, guest: Guest, typed: str, profiles: Sequence[Profile]) -> None:
         """A name that exactly one free profile has brings that profile with it."""
         name = tidy_name(typed)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QImage
-from PyQt6.QtWidgets import QScrollArea, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from winkcam.capture import devices
 from winkcam.capture.frame import Frame
@@ -18,6 +18,7 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing, to_qimage
+from winkcam.ui.setup.camera_list import CameraList
 from winkcam.ui.setup.camera_tile import CameraTile
 from winkcam.ui.setup.field import Field
 from winkcam.ui.setup.page import Page, heading
@@ -26,7 +27,7 @@ from winkcam.ui.setup.tiles import place_tiles
 from winkcam.vision.reading import Reading
 
 _LIST_EVERY_MS = 3000
-_PREVIEW_PX = 1280
+_PREVIEW_PX, _THUMBNAIL_PX = 1280, 320
 _UNREFEREED = "Without a camera you can still play: the screen keeps the cards and the score, with no referee."
 _HORSESHOE = "Sit in a horseshoe facing the camera, about a metre from it. One ordinary camera carries four players."
 _RING = "Stand the camera in the middle of the table, as near eye height as you can, and sit evenly round it."
@@ -39,12 +40,12 @@ class CamerasPage(Page):
     def __init__(self, setup: TableSetup) -> None:
         super().__init__(setup)
         self.tiles: dict[Source, CameraTile] = {}
-        self._choice, self._buttons = setup.choice, dict[Source, Button]()
+        self._choice, self.list = setup.choice, CameraList(self._toggle)
         self._listing, self._converting = Jobs(), Jobs()
         self._converted: dict[Source, Frame] = {}
         self._lister = QTimer(self)
         self._lister.timeout.connect(self._list_webcams)
-        self._list, self._grid = column(spacing=8), grid()
+        self._grid = grid()
         self._nothing = Label("", "large", wrap=True, centred=True)
         mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None)), height=130)
         self._no_camera = Panel(column(STRETCH, mask, self._nothing, STRETCH, spacing=24, margin=(60, 12)))
@@ -62,14 +63,16 @@ class CamerasPage(Page):
 
     def leave(self) -> None:
         self._lister.stop()
+        self.list.release_cameras()
 
     def shutdown(self) -> None:
         self._listing.shutdown()
         self._converting.shutdown()
+        self.list.shutdown()
 
     def tick(self, fresh: Sequence[Reading]) -> None:
         setup = self.setup
-        self._show_choices()
+        self.list.show_cameras(self._choice.offered, setup.statuses)
         self._arrange_tiles()
         faces = [place for guest in self.roster.guests for place in guest.places if setup.recent.is_present(place)]
         for number, status in enumerate(setup.statuses):
@@ -83,14 +86,11 @@ class CamerasPage(Page):
         return 2 if len(self.tiles) > 1 else 1
 
     def _choices(self) -> QWidget:
-        listed, scroller = QWidget(), QScrollArea()
-        listed.setLayout(column(self._list, STRETCH, spacing=0))
-        scroller.setWidget(listed)
-        scroller.setWidgetResizable(True)
-        scroller.setFocusPolicy(self.focusPolicy())
         phone = Label("A phone with an IP camera app is a camera too. Its address:", "small", colours.MUTED, wrap=True)
         add = Button("Add", self._add_address, size="small")
-        parts = column((scroller, 1), self.problem, phone, row((self.address, 1), add, spacing=6), spacing=8, margin=14)
+        parts = column(
+            (self.list, 1), self.problem, phone, row((self.address, 1), add, spacing=6), spacing=8, margin=14
+        )
         return fix_size(Panel(parts), 350)
 
     def _list_webcams(self) -> None:
@@ -100,18 +100,6 @@ class CamerasPage(Page):
     def _listing_failed(self, error: Exception) -> None:
         self.problem.setText(f"The cameras cannot be listed: {error}")
         self._choice.found_webcams([])
-
-    def _show_choices(self) -> None:
-        if list(self._buttons) != self._choice.offered:
-            clear(self._list)
-            self._buttons = {
-                source: Button(source.name, partial(self._toggle, source), checkable=True)
-                for source in self._choice.offered
-            }
-            for button in self._buttons.values():
-                self._list.addWidget(button)
-        for source, button in self._buttons.items():
-            button.setChecked(source in self.tiles)
 
     def _arrange_tiles(self) -> None:
         sources = [status.source for status in self.setup.statuses]
@@ -125,23 +113,21 @@ class CamerasPage(Page):
             self._nothing.setText("Looking for cameras…")
         else:
             self._nothing.setText(
-                f"{'No camera is picked.' if self._buttons else devices.no_camera_advice()}\n\n{_UNREFEREED}"
+                f"{'No camera is picked.' if self._choice.offered else devices.no_camera_advice()}\n\n{_UNREFEREED}"
             )
 
     def _convert_previews(self) -> None:
-        due = {
-            s.source: s.preview
-            for s in self.setup.statuses
-            if s.preview and s.preview is not self._converted.get(s.source)
-        }
+        newest = self.list.pictures() | {each.source: each.preview for each in self.setup.statuses if each.preview}
+        due = {source: frame for source, frame in newest.items() if frame is not self._converted.get(source)}
         if due and not self._converting.busy:
             self._converted |= due
-            width = _PREVIEW_PX // self._columns
+            widths = dict.fromkeys(due, _THUMBNAIL_PX) | dict.fromkeys(self.tiles, _PREVIEW_PX // self._columns)
             self._converting.run(
-                lambda: {key: to_qimage(each.rgb(width)) for key, each in due.items()}, self._show_previews
+                lambda: {key: to_qimage(each.rgb(widths[key])) for key, each in due.items()}, self._show_previews
             )
 
     def _show_previews(self, previews: dict[Source, QImage]) -> None:
+        self.list.show_thumbnails(previews)
         for source in previews.keys() & self.tiles.keys():
             self.tiles[source].preview.set_image(previews[source])
 
