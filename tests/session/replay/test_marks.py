@@ -39,7 +39,7 @@ def test_marks_are_kept_beside_the_session_and_change_nothing_else(party):
 def test_a_bare_journal_has_marks_of_its_own(tmp_path):
     write_journal(tmp_path / "friday.jsonl", EVENTS)
     open_session(tmp_path / "friday.jsonl").set_marks(MARKS)
-    assert load_marks(tmp_path / "friday.marks.toml", FOUR) == MARKS
+    assert load_marks(tmp_path / "friday.jsonl.marks.toml", FOUR) == MARKS
 
 
 def test_a_file_saved_by_notepad_reads_the_same(tmp_path):

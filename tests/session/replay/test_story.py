@@ -94,7 +94,7 @@ def test_a_review_catches_a_wink_in_a_referee_only_session():
 @settings(max_examples=40)
 @given(journals())
 def test_any_legal_game_can_be_told_and_its_figures_add_up(events):
-    replay = Replay(Path("game"), "A game", timeline_of(events))
+    replay = Replay(Path("game"), "A game", timeline_of(events), Path("no-marks.toml"))
     story, tallies = replay.story, replay.story.tallies.values()
     assert sum(tally.sent for tally in tallies) == len(story.winks) >= story.pairs.total()
     accusations = sum(settled.claim.is_accusation for settled in story.claims)

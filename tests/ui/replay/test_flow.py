@@ -1,5 +1,7 @@
+import shutil
 import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +9,7 @@ from tests.game.playing import wink
 from tests.session.replay.party import EVENTS, FOOTAGE, ONE_FACE, contents, has_the_winks, write_session
 from winkcam.capture.layout import Lens
 from winkcam.game import End, Place, Review, Start
+from winkcam.session.replay.plain_video import open_video
 from winkcam.session.store.folders import lock_session, sessions_folder
 from winkcam.session.store.journal_writer import write_journal
 from winkcam.ui.replay.library import Library
@@ -88,9 +91,10 @@ def test_any_bare_journal_replays_at_any_size(user, tmp_path, events):
     assert len(user.sees(StoryScreen).cards) == (2 if events[0].referee_only else 4)
 
 
-def test_a_plain_video_opens_with_its_winks_and_leaves_nothing_behind(user, tmp_path, user_home, monkeypatch):
+def test_a_plain_video_opens_with_its_winks_and_leaves_only_its_marks(user, tmp_path, user_home, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    viewer = user.view(ONE_FACE, lens=Lens(fov_deg=90), alone=True)
+    video = Path(shutil.copy(ONE_FACE, tmp_path / "party.mp4"))
+    viewer = user.view(video, lens=Lens(fov_deg=90), alone=True)
     assert has_the_winks([moment.t_s for moment in viewer.replay.winks])
     user.presses("N", "X")
     user.until(lambda: viewer.playhead.settled)
@@ -99,7 +103,9 @@ def test_a_plain_video_opens_with_its_winks_and_leaves_nothing_behind(user, tmp_
     user.sees(StoryScreen)
     user.presses("Esc", "Esc")
     assert not user.window.isVisible()
-    assert contents(tmp_path) == contents(user_home) == {}
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["party.mp4", "party.mp4.marks.toml"]
+    assert contents(user_home) == {}
+    assert open_video(video, Lens(fov_deg=90), keep_faces=False).marks == viewer.replay.marks
 
 
 def test_closing_while_a_video_is_read_leaves_nothing_behind(user, tmp_path, monkeypatch):

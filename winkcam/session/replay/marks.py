@@ -59,9 +59,9 @@ def missed_signal(player: str, kind: str, start_s: float, end_s: float, target: 
     return Signal(end_s, player, kind, start_s, end_s, 1.0, (target,) if target else ())
 
 
-def marks_path(session: Path) -> Path:
-    """Inside a session's folder, or beside a bare journal."""
-    return session / FILE_NAME if session.is_dir() else session.with_name(f"{session.stem}.{FILE_NAME}")
+def marks_path(game: Path) -> Path:
+    """Inside a session's folder, or beside a bare journal or a video, under its whole name."""
+    return game / FILE_NAME if game.is_dir() else game.with_name(f"{game.name}.{FILE_NAME}")
 
 
 def save_marks(path: Path, marks: Marks) -> None:

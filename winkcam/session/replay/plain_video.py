@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from winkcam.capture.layout import Lens
 from winkcam.game import COLOURS
 from winkcam.session.evidence import journal_event
+from winkcam.session.replay.marks import marks_path
 from winkcam.session.replay.reel import Still
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.timeline import Timeline
@@ -33,9 +34,10 @@ def open_video(
     keep_faces: bool = True,
 ) -> Replay:
     """To give up, raise an exception from `on_progress`."""
+    title, marks_file = one_line(path.name), marks_path(path)
     if not keep_faces:
         detection = detect([path], lens, signal, profiles=profiles, on_progress=on_progress)
-        return Replay(path, one_line(path.name), _timeline(detection), notices=detection.warnings, signal=signal)
+        return Replay(path, title, _timeline(detection), marks_file, notices=detection.warnings, signal=signal)
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="winkcam-")))
         with Recorder(folder) as recorder:
@@ -51,7 +53,7 @@ def open_video(
             return stored.frames(views[player][0], start_s, end_s)
 
         timeline, close = _timeline(detection), cleanup.pop_all().close
-        return Replay(path, one_line(path.name), timeline, faces=faces, notices=notices, signal=signal, close=close)
+        return Replay(path, title, timeline, marks_file, faces=faces, notices=notices, signal=signal, close=close)
 
 
 def _timeline(detection: Detection) -> Timeline:

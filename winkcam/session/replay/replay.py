@@ -21,17 +21,17 @@ _AFTERGLOW_S = 1.5
 
 
 class Replay:
-    """`faces` is None where there is no video. Without a `marks_file`, marks last only until it is closed."""
+    """`faces` is None where there is no video."""
 
     def __init__(
         self,
         path: Path,
         title: str,
         timeline: Timeline,
+        marks_file: Path,
         *,
         faces: ReadFaces | None = None,
         notices: Iterable[str] = (),
-        marks_file: Path | None = None,
         signal: str = "wink",
         close: Callable[[], object] = lambda: None,
     ) -> None:
@@ -39,7 +39,7 @@ class Replay:
         self.notices, self.marks_file, self._signal = list(notices), marks_file, signal
         self._broken_marks: InputError | None = None
         try:
-            self._take(load_marks(marks_file, timeline.players) if marks_file else Marks())
+            self._take(load_marks(marks_file, timeline.players))
         except InputError as error:
             self._broken_marks = error
             self.notices.append(str(error))
@@ -69,8 +69,7 @@ class Replay:
         """They are on disk before they count. A marks file that could not be read is never written over."""
         if self._broken_marks:
             raise self._broken_marks
-        if self.marks_file:
-            save_marks(self.marks_file, marks)
+        save_marks(self.marks_file, marks)
         self._take(marks)
 
     def _take(self, marks: Marks) -> None:

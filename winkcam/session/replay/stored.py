@@ -32,7 +32,7 @@ def open_session(path: Path) -> Replay:
         path,
         date_and_time(recording.started) if recording.plan else one_line(path.absolute().name),
         Timeline(player_names(recording, game.start.players), game.evidence, game, filmed_s),
+        marks_path(recording.folder if is_whole else path),
         faces=recording.frames if has_video else None,
         notices=notices,
-        marks_file=marks_path(recording.folder if is_whole else path),
     )

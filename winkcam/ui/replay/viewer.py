@@ -220,8 +220,6 @@ class Viewer(KeyedScreen):
         self._passing = moment_at(self.replay.highlights, self.playhead.t_s)
         self.moment = Moment.of(signal) if Moment.of(signal) in self.replay.signals else self._passing
         self._comment()
-        if self.replay.marks_file is None:
-            self.commentary.detail.set_text(f"{self.commentary.detail.text} Marks on a plain video are not saved.")
 
     def _begin_adding(self) -> None:
         self.playhead.pause()
