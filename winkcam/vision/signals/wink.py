@@ -70,12 +70,12 @@ class Wink(SignalDetector):
         mark = candidate.weakest_mark(self._profile, limits)
         is_held_shut = candidate.duration_s > limits.longest_s or self._overlong
         log_odds = mark - candidate.like_a_blink() - (0.0 if is_held_shut else candidate.like_a_squint())
+        log_odds -= candidate.like_a_look_down(self._level_pitch.level(prior=self._recent[0].reading.pitch_deg))
         explained_away = mark < 0 and log_odds < _DISMISSED_LOG_ODDS
         if (explained_away or self._is_a_flicker(candidate)) and not _frames_are_missing(candidate):
             return None
         # A poor view lowers the confidence, but is never a reason to dismiss a wink.
-        level_pitch_deg = self._level_pitch.level(prior=self._recent[0].reading.pitch_deg)
-        log_odds -= candidate.poorly_seen(level_pitch_deg, self.thresholds.sight.max_yaw_deg)
+        log_odds -= candidate.poorly_seen(self.thresholds.sight.max_yaw_deg)
         return Gesture(closing.start_s, closing.end_s, sureness(log_odds, 0, 2), closing.eye)
 
     def _is_a_flicker(self, candidate: Candidate) -> bool:

@@ -53,7 +53,7 @@ class Candidate:
         )
 
     def like_a_squint(self) -> float:
-        """In a squint, a laugh or a look at the cards, the lid was already down, or stays down."""
+        """In a squint or a laugh the lid was already down, or stays down."""
         eye, start_s, end_s, shut, _ = self.closing
         nearby = self.between(BEFORE_S, AFTER_S)
         before = _least(m.closure.of(eye) for m in nearby if m.t_s <= start_s - _MARGIN_S / 2)
@@ -66,18 +66,20 @@ class Candidate:
         other_open = _least(1 - m.closure.of("right" if self.closing.eye == "left" else "left") for m in around)
         return _excess(1 - other_open, 0.6) / (max(self.duration_s, 0.15) / 2)
 
-    def poorly_seen(self, level_pitch_deg: float, max_yaw_deg: float) -> float:
+    def like_a_look_down(self, level_pitch_deg: float) -> float:
+        """Lids that are lowered to the cards are seldom lowered evenly."""
+        pitch_deg = fmean(moment.reading.pitch_deg for moment in self.between(_MARGIN_S, _MARGIN_S))
+        return _excess(level_pitch_deg - pitch_deg, 8) / 2
+
+    def poorly_seen(self, max_yaw_deg: float) -> float:
         eye, start_s, end_s, *_ = self.closing
-        around = [moment.reading for moment in self.between(_MARGIN_S, _MARGIN_S)]
-        yaws = [reading.yaw_deg for reading in around]
+        yaws = [moment.reading.yaw_deg for moment in self.between(_MARGIN_S, _MARGIN_S)]
         turn_deg, is_far_eye = abs(fmean(yaws)), (eye == "left") == (fmean(yaws) > 0)
         may_be_half_a_blink = not is_far_eye and end_s - start_s < _LONGEST_BLINK_S
         unsure = median(max(m.reading.left_hidden, m.reading.right_hidden) for m in self.between(BEFORE_S, AFTER_S))
         return (
             # A fast turn of the head smears the eyes, and often carries a blink.
             _excess((max(yaws) - min(yaws)) / (end_s - start_s + 2 * _MARGIN_S), 40) / 20
-            # Lowered lids are hard to read, and nobody winks at their cards.
-            + _excess(level_pitch_deg - fmean(reading.pitch_deg for reading in around), 8) / 2
             # In near profile the far eye is a few pixels beside the nose.
             + _excess(turn_deg, max_yaw_deg - 3 * is_far_eye) / 1.5
             # Its blink is easily missed there, which leaves a brief closing of the near eye.
