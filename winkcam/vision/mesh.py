@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image
+from winkcam.libraries import native_path
 
 Points = NDArray[np.float32]
 """The mesh's 478 landmarks as x, y, z in pixels; z grows away from the lens."""
@@ -134,7 +135,7 @@ class _Graph:
         import mediapipe  # Here, since it takes a second and a window should not wait for it.
 
         self.mediapipe = mediapipe
-        mediapipe.resource_util.set_resource_dir(str(Path(mediapipe.__file__).parents[1]))
+        mediapipe.resource_util.set_resource_dir(native_path(Path(mediapipe.__file__).parents[1]))
         self._graph = mediapipe.CalculatorGraph(graph_config=_ON_CALLING_THREAD + config)
         self._packets: dict[str, Any] = {}
         self._ticks = itertools.count()
