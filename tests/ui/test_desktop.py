@@ -29,6 +29,14 @@ def test_play_refuses_a_camera_that_is_no_video_before_it_opens_a_window(tmp_pat
     assert (done.exit_code, "gone.mp4" in done.stderr) == (2, True)
 
 
+def test_play_refuses_a_folder_that_cannot_be_written_before_the_set_up(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(desktop, "prepare_for_qt", lambda: None)
+    monkeypatch.setattr("winkcam.ui.app.run", lambda load, full_screen: load())
+    done = CliRunner().invoke(main, ["play", "--out", str(tmp_path / "file" / "friday")])
+    assert (done.exit_code, "friday" in done.stderr) == (2, True)
+
+
 @linux_only
 def test_a_missing_library_is_named_with_its_package(no_screen, monkeypatch):
     monkeypatch.setattr(desktop, "_x_server_answers", lambda: True)

@@ -49,10 +49,11 @@ def command(
 
     def load() -> "MakeScreen":
         from winkcam.session.rig import LiveRig
-        from winkcam.session.store.folders import interrupted_session
+        from winkcam.session.store.folders import check_can_record, interrupted_session
         from winkcam.session.store.recording import Recording
         from winkcam.ui.evening import Evening, Options
 
+        check_can_record(out)
         folder = interrupted_session(out)
         interrupted = Recording(folder) if folder else None
         return lambda: Evening(LiveRig(), Options(sources, lens, out, record=not no_record), interrupted)
