@@ -207,6 +207,16 @@ def test_two_cameras_views_of_one_player_are_joined_by_hand(drive):
     assert [place.camera for place in user.plans[0].seat_of("blue").places] == [0, 1]
 
 
+def test_enter_starts_the_calibration_and_n_skips_it(seat):
+    user = seat()
+    user.click("Calibrate")
+    user.press(Key.Key_Return)
+    assert user.flow.calibration.is_busy
+    user.press(Key.Key_Escape)
+    user.press(Key.Key_N)
+    assert user.flow.page is user.flow.practice
+
+
 def test_a_missed_step_is_repeated_and_someone_who_cannot_wink_picks_another_signal(seat, chimes):
     user = seat()
     page = calibrate(user, skipped=[(1, 3)], cannot_wink=[2])

@@ -35,7 +35,7 @@ def test_a_table_of_six_is_set_up_calibrated_and_takes_its_first_turn(window, qt
     assert "The referee can judge" in user.text()
 
     user.click("Next: Calibrate")
-    user.press(Qt.Key.Key_Space)
+    user.press(Qt.Key.Key_Return)
     for step in TRUTH["steps"][3:]:
         user.wait_to(step["start"] + 1)
         assert f"Everyone\nGive {NAMES[step['target']]} your sneakiest wink" in user.text()

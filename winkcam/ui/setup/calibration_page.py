@@ -83,7 +83,7 @@ class CalibrationPage(Page):
     def _make_intro(self) -> QWidget:
         title = heading("Calibrate", "Optional. The referee learns each player’s eyes, and how you look at each other.")
         steps = Label(_WHAT_HAPPENS, "large", colours.MUTED, wrap=True, centred=True)
-        start = Button("Start", self._start_afresh, "primary", size="large", key="Space")
+        start = Button("Start", self._start_afresh, "primary", size="large", key="Enter")
         intro = QWidget()
         intro.setLayout(
             column(title, (self._faces, 1), self._duration, steps, row(STRETCH, start, STRETCH), spacing=14)

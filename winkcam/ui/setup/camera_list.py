@@ -82,7 +82,7 @@ class CameraList(QScrollArea):
         self.thumbnails = {}
         for source in offered:
             button = Button(source.name, partial(self._tapped, source), checkable=True)
-            self.thumbnails[source] = thumbnail = fix_size(Thumbnail(button), height=120)
+            self.thumbnails[source] = thumbnail = fix_size(Thumbnail(button), height=88)
             self._rows.addWidget(button)
             self._rows.addWidget(thumbnail)
 

@@ -104,7 +104,7 @@ class SetupFlow(KeyedScreen):
             page.changed.connect(self.tick)
         self._back = Button("", self._go_back, "quiet")
         self.note = Label("", colour=colours.WARN, wrap=True, centred=True)
-        self._next = Button("", self._go_on, key="Enter")
+        self._next = Button("", self._go_on)
         finish = "Save and finish" if self._calibrate_only else "Play"
         self._finish = Button(finish, self._hand_over, key=finish[0])
         self._tabs.setLayout(row(*self._tab_of.values(), spacing=6))
@@ -167,6 +167,7 @@ class SetupFlow(KeyedScreen):
         self._back.setText("Cancel" if is_first else "Back")
         self._back.key = "" if is_first else "Esc"
         self._next.setText(f"Next: {following.tab}" if following else "")
+        self._next.key = "N" if page.has_main_button else "Enter"
         self._next.setVisible(following is not None)
         self._finish.setVisible(self.setup.seats_were_seen)
         self._finish.setEnabled(self._has_players())

@@ -36,6 +36,7 @@ class Page(QWidget):
 
     @property
     def has_main_button(self) -> bool:
+        """If so, Enter is that button's."""
         return False
 
     def enter(self) -> None:

@@ -21,7 +21,7 @@ from winkcam.vision.evidence import Signal
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.base import HIGHEST_DOUBT
-from winkcam.vision.signals.wink import EYES
+from winkcam.vision.signals.closing import EYES
 from winkcam.vision.table_map import TableMap
 
 _SHOWN_S = 3.5
