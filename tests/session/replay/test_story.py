@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from tests.game.playing import ACCUSED, FOUR, HANDS, journals, wink
 from tests.session.replay import party
 from tests.session.replay.party import timeline_of
-from winkcam.game import Dispute, Place, Review, Show, Start, Verdict
+from winkcam.game import Dispute, Place, Review, Show, Signal, Start, Verdict
 from winkcam.session.replay.awards import give_awards
 from winkcam.session.replay.replay import Replay
 from winkcam.session.replay.report import replay_lines
@@ -54,6 +54,12 @@ def test_the_four_awards():
         ("red", "Red winked at Yellow, who was seeking the 30, and nothing came of it."),
         ("yellow", "Yellow winked at Green without holding the 20, and Red fell for it."),
     ]
+
+
+def test_the_smoothest_wink_is_not_one_that_may_have_been_a_blink():
+    flicker = Signal(3, "blue", "wink", 2.0, 2.1, 0.6, ("red",))
+    smoothest, *_ = give_awards(story_of(START, flicker, party.UNANSWERED), str.capitalize)
+    assert smoothest.signal == party.UNANSWERED
 
 
 def test_a_game_without_winks_has_no_winners_of_awards():

@@ -8,6 +8,7 @@ from winkcam.session.replay.story import Fate, Story, Wink
 from winkcam.session.replay.words import counted, who_signalled
 
 SMOOTHEST, SHARPEST, UNSEEN, BLUFF = "Smoothest wink", "Sharpest eye", "The wink nobody saw", "Best bluff"
+_BEYOND_DOUBT = 0.9
 
 
 class Award(NamedTuple):
@@ -32,6 +33,11 @@ def _length_s(wink: Wink) -> float:
     return wink.signal.end_s - wink.signal.start_s
 
 
+def _is_doubtful(wink: Wink) -> bool:
+    """A game's briefest signal is often a lopsided blink."""
+    return wink.signal.confidence < _BEYOND_DOUBT
+
+
 def _for_wink(name_of: NameOf, title: str, wink: Wink, sequel: str) -> Award:
     opening = who_signalled(wink.signal, wink.target, name_of)
     return Award(title, f"{opening}{sequel}.", wink.signal.player, wink.signal)
@@ -40,7 +46,7 @@ def _for_wink(name_of: NameOf, title: str, wink: Wink, sequel: str) -> Award:
 def _smoothest(story: Story, name_of: NameOf) -> Award:
     """The briefest wink that won its card; where none did, the briefest that nobody caught."""
     uncaught = [wink for wink in story.winks if wink.fate in (Fate.DELIVERED, Fate.UNANSWERED)]
-    wink = min(uncaught, key=lambda wink: (wink.fate is not Fate.DELIVERED, _length_s(wink)), default=None)
+    wink = min(uncaught, key=lambda w: (w.fate is not Fate.DELIVERED, _is_doubtful(w), _length_s(w)), default=None)
     if wink is None:
         return Award(SMOOTHEST, "Nobody got away with one.")
     gain = f", and it won them the {wink.answer.claim.card}" if wink.answer else ""
