@@ -4,6 +4,7 @@ import pytest
 from PyQt6.QtWidgets import QWidget
 
 from tests.session.scripted import PLAN, ScriptedRig
+from tests.ui.table.players import Keyboard
 from winkcam.session.live import LiveSession
 from winkcam.ui.table.screen import TableScreen
 
@@ -25,3 +26,24 @@ def sit_down(window):
     window.host(QWidget())
     for session in sessions:
         session.close()
+
+
+@pytest.fixture
+def keys(qtbot, window):
+    return Keyboard(qtbot, window)
+
+
+@pytest.fixture
+def caught(sit_down, keys):
+    """Red calls the 12 at 6 s; at 16 s Blue accuses Green, who has it."""
+
+    def play(acts=()):
+        rig, session = sit_down(acts)
+        keys.card(12)
+        rig.run_to(16)
+        keys.accuse("blue", "green", 12)
+        keys.press("I have it")
+        rig.run_to(18)
+        return session
+
+    return play

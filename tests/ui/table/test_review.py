@@ -3,31 +3,9 @@ import threading
 import pytest
 
 from tests.session.scripted import green_winks_at_red, shows
-from tests.ui.table.players import Keyboard
 from tests.vision.readings import eyes, facing
 
 GREEN = 2
-
-
-@pytest.fixture
-def keys(qtbot, window):
-    return Keyboard(qtbot, window)
-
-
-@pytest.fixture
-def caught(sit_down, keys):
-    """Red calls the 12 at 6 s; at 16 s Blue accuses Green, who has it."""
-
-    def play(acts=()):
-        rig, session = sit_down(acts)
-        keys.card(12)
-        rig.run_to(16)
-        keys.accuse("blue", "green", 12)
-        keys.press("I have it")
-        rig.run_to(18)
-        return session
-
-    return play
 
 
 def times_shown(review):

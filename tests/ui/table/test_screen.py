@@ -187,6 +187,8 @@ def test_mashing_keys_and_plaques_never_breaks_the_game(sit_down, keys, referee_
             table.handle_key(rng.choice(choices))
         if table.review:
             keys.wait_until(lambda: table.review.hearing is not None)
+            if not table.review.hearing.exhibit:  # No key shortens its suspense.
+                keys.verdict()
         else:
             assert table.display.view == public_view(session.game)
         rig.run_to(6 + press // 100)

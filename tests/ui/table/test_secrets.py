@@ -6,9 +6,10 @@ from types import SimpleNamespace
 from PyQt6.QtWidgets import QApplication
 
 from tests.session.scripted import green_winks_at_red
-from tests.ui.table.players import Keyboard
 from tests.vision.readings import eyes, facing
 from winkcam.game import Signal
+
+HIDDEN = [(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})]
 
 
 def picture(keys):
@@ -36,8 +37,7 @@ def pictures_of_play(rig, keys):
     return pictures
 
 
-def test_winks_change_no_pixel(sit_down, qtbot, window, capfd):
-    keys = Keyboard(qtbot, window)
+def test_winks_change_no_pixel(sit_down, keys, capfd):
     rig, _ = sit_down()
     without = pictures_of_play(rig, keys)
     rig, session = sit_down([act for t_s in (7, 9.1, 13.6, 18) for act in green_winks_at_red(t_s)])
@@ -47,18 +47,11 @@ def test_winks_change_no_pixel(sit_down, qtbot, window, capfd):
     assert capfd.readouterr().out == ""
 
 
-def test_cannot_tell_looks_the_same_whatever_its_reason(sit_down, qtbot, window):
-    keys = Keyboard(qtbot, window)
-    hidden = [(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})]
+def test_cannot_tell_looks_the_same_whatever_its_reason(caught, keys):
     faint = [(2, 9, 9.3, eyes(left=0.75, right=0.45) | facing(0))]
     pictures, reasons = [], set()
-    for acts in (hidden, faint):
-        rig, session = sit_down(acts)
-        keys.card(12)
-        rig.run_to(12)
-        keys.accuse("blue", "green", 12)
-        keys.press("I have it")
-        rig.run_to(14)
+    for acts in (HIDDEN, faint):
+        session = caught(acts)
         keys.press("Dispute!")
         assert keys.verdict() == "Cannot tell"
         keys.wait_until(lambda: not keys.table.review.stamp.is_falling)
@@ -67,15 +60,9 @@ def test_cannot_tell_looks_the_same_whatever_its_reason(sit_down, qtbot, window)
     assert len(reasons) == 2 and pictures[0] == pictures[1]
 
 
-def test_cannot_tell_comes_at_one_time_however_long_the_camera_kept_it_waiting(sit_down, qtbot, window, monkeypatch):
-    keys, has_caught_up = Keyboard(qtbot, window), threading.Event()
-    rig, session = sit_down([(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})])
+def test_cannot_tell_comes_at_one_time_however_long_the_camera_kept_it_waiting(caught, keys, monkeypatch):
+    session, has_caught_up = caught(HIDDEN), threading.Event()
     monkeypatch.setattr(session, "wait_caught_up", lambda _t_s: has_caught_up.wait(60))
-    keys.card(12)
-    rig.run_to(12)
-    keys.accuse("blue", "green", 12)
-    keys.press("I have it")
-    rig.run_to(14)
     keys.press("Dispute!")
     review, waiting = keys.table.review, picture(keys)
     review._clock = SimpleNamespace(elapsed=lambda: 800)
