@@ -1,6 +1,8 @@
 """From the guided routine's readings to a player's eye levels, thresholds and facings."""
 
+import itertools
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
@@ -24,6 +26,9 @@ _MARGIN = 0.08
 """How far a wink's gap must exceed that of the same player's blinks."""
 _SHARE_OF_WEAK_WINK = 0.7
 _FRAME_S = 1 / 30
+_LEAST_THRESHOLD = 0.3
+_LASTING_S = 0.21
+_USUAL_EYE_SHARE = 0.75
 
 
 class Take(NamedTuple):
@@ -69,26 +74,25 @@ def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Cali
         return Calibration(eyes, tuple(facings), tuple(missed), wink_is_distinct=True)
     idle = [view.moments[number] for view in views for number, take in own.items() if take.step != "wink"]
     blink_gap = _widest_gap(idle, hold_s)
-    distinct = [wink for wink in winks if wink.gap >= blink_gap + _MARGIN]
+    distinct = [wink for wink in winks if _reach(wink, hold_s) >= blink_gap + _MARGIN]
     if len(distinct) < attempts / 2:
         return Calibration(eyes, tuple(facings), tuple(missed), wink_is_distinct=False)
     return Calibration(_fitted(eyes, distinct, blink_gap, hold_s), tuple(facings), tuple(missed), wink_is_distinct=True)
 
 
 def _fitted(eyes: EyeProfile, distinct: list[Closing], blink_gap: float, shortest_s: float) -> EyeProfile:
-    """Thresholds between the player's blinks and their weaker winks, never much stricter than the defaults."""
-    # A quick wink needs a lower gap than it reaches, since the detector asks more of brief ones.
-    reaches = [
-        min(1.0, (wink.end_s - wink.start_s + _FRAME_S) / (SUSTAINED * shortest_s)) * wink.gap for wink in distinct
-    ]
+    """Thresholds between the player's blinks and their weaker winks.
+
+    People wink more plainly when asked to than in a game, so only lopsided blinks make them stricter than the defaults.
+    """
+    reaches = [_reach(wink, shortest_s) for wink in distinct]
     weak_gap, weak_shut = (float(np.quantile(values, 0.25)) for values in (reaches, [wink.shut for wink in distinct]))
-    threshold = min(max(_SHARE_OF_WEAK_WINK * weak_shut, 0.3), eyes.left.threshold + 0.1)
-    gap = min(
-        max(_SHARE_OF_WEAK_WINK * weak_gap, min(blink_gap, weak_gap - _MARGIN / 2), _LEAST_WINK_GAP), eyes.gap + 0.1
-    )
-    used = {wink.eye for wink in distinct}
+    threshold = min(max(_SHARE_OF_WEAK_WINK * weak_shut, _LEAST_THRESHOLD), eyes.left.threshold)
+    above_blinks = min(blink_gap + _MARGIN, (blink_gap + weak_gap) / 2)
+    gap = max(min(_SHARE_OF_WEAK_WINK * weak_gap, eyes.gap), above_blinks, _LEAST_WINK_GAP)
+    usual_eye, times = Counter(wink.eye for wink in distinct).most_common(1)[0]
     left, right = (replace(levels, threshold=round(threshold, 3)) for levels in (eyes.left, eyes.right))
-    return EyeProfile(left, right, round(gap, 3), used.pop() if len(used) == 1 else "either")
+    return EyeProfile(left, right, round(gap, 3), usual_eye if times >= _USUAL_EYE_SHARE * len(distinct) else "either")
 
 
 class _View:
@@ -150,18 +154,29 @@ def _shows_both_eyes(moments: Sequence[Moment]) -> bool:
 
 
 def _closings(views: Sequence[Sequence[Moment]], hold_s: float) -> list[Closing]:
-    closings = (deepest_closing(moments, eye, hold_s) for moments in views for eye in EYES)
+    """Each eye's most lasting closing in each view, measured as the detector measures it."""
+    closings = []
+    for moments, eye in itertools.product(views, EYES):
+        if lasting := deepest_closing(moments, eye, _LASTING_S):
+            closings.append(
+                deepest_closing([m for m in moments if lasting.start_s <= m.t_s <= lasting.end_s], eye, hold_s)
+            )
     return [closing for closing in closings if closing and not math.isnan(closing.gap)]
+
+
+def _reach(closing: Closing, shortest_s: float) -> float:
+    """The highest gap threshold that this closing would pass. The detector asks more of brief ones."""
+    return closing.gap * min(1.0, (closing.end_s - closing.start_s + _FRAME_S) / (SUSTAINED * shortest_s))
 
 
 def _clearest_wink(views: Sequence[Sequence[Moment]], hold_s: float) -> Closing | None:
     winks = [c for c in _closings(views, hold_s) if c.shut >= _LEAST_WINK_SHUT and c.gap >= _LEAST_WINK_GAP]
-    return max(winks, key=lambda wink: wink.gap, default=None)
+    return max(winks, key=lambda wink: _reach(wink, hold_s), default=None)
 
 
 def _widest_gap(takes: Sequence[Sequence[Moment]], hold_s: float) -> float:
-    """How lopsided the player's eyes get when they do not wink."""
-    return max((closing.gap for closing in _closings(takes, hold_s)), default=0.0)
+    """How near the player's eyes come to a wink when they give none."""
+    return max((_reach(closing, hold_s) for closing in _closings(takes, hold_s)), default=0.0)
 
 
 def _facing(moments: Sequence[Moment], target: int, wink: Closing | None) -> Facing | None:

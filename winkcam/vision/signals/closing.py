@@ -1,7 +1,7 @@
 """The part of a stretch of frames in which one eye was most clearly more closed than the other."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from winkcam.vision.closure import Moment
 from winkcam.vision.seating import Eye
 
 EYES: tuple[Eye, Eye] = ("left", "right")
+_LONGEST_BREAK_S = 0.3
 
 
 class Closing(NamedTuple):
@@ -39,5 +40,17 @@ def deepest_closing(moments: Sequence[Moment], eye: Eye, hold_s: float) -> Closi
     windows = ([sample for sample in samples if abs(sample.t_s - middle.t_s) <= hold_s / 2] for middle in samples)
     best = max(windows, key=lambda window: sum(sample.depth for sample in window))
     shut, depth = fmean(sample.shut for sample in best), fmean(sample.depth for sample in best)
-    leading = [sample for sample in samples if sample.depth >= depth / 2] or best
-    return Closing(eye, leading[0].t_s, leading[-1].t_s, shut, depth if has_gap else math.nan)
+    leading_s = [sample.t_s for sample in samples if sample.depth >= depth / 2]
+    peak_s = max(best, key=lambda sample: sample.depth).t_s
+    start_s = _reach(peak_s, (t_s for t_s in reversed(leading_s) if t_s < peak_s))
+    end_s = _reach(peak_s, (t_s for t_s in leading_s if t_s > peak_s))
+    return Closing(eye, start_s, end_s, shut, depth if has_gap else math.nan)
+
+
+def _reach(from_s: float, times_s: Iterable[float]) -> float:
+    """The last of these times before the first long break."""
+    for t_s in times_s:
+        if abs(t_s - from_s) > _LONGEST_BREAK_S:
+            break
+        from_s = t_s
+    return from_s
