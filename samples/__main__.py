@@ -10,11 +10,12 @@ from samples.scenes import hard_table, sample_game, situations
 
 SAMPLES = Path(__file__).resolve().parent
 FOOTAGE = SAMPLES.parent / "tests" / "footage"
-# Each script, and the folder in which its video is kept. The benchmark's are not kept.
+# Each script, and the folder in which its video is kept. The longest, and the benchmark's, are not kept.
 SCENES = {
     "game": (sample_game.game, SAMPLES),
     "calibration": (hard_table.calibration, FOOTAGE),
     "play": (hard_table.play, FOOTAGE),
+    "rematch": (hard_table.rematch, None),
     "signals": (situations.signals, FOOTAGE),
     "two_cameras": (situations.two_cameras, FOOTAGE),
     "back_to_back": (situations.back_to_back, FOOTAGE),
@@ -35,7 +36,7 @@ def main(names: tuple[str, ...], out: Path | None, stills_s: tuple[float, ...]) 
         script, home = SCENES[name]
         folder = out or (None if stills_s else home)
         if folder is None:
-            raise click.UsageError("Give --out a folder: stills and the benchmark's scenes are not kept.")
+            raise click.UsageError("Give --out a folder: stills and this scene are not kept.")
         folder.mkdir(parents=True, exist_ok=True)
         scene = script()
         if any(time_s > scene.times_s[-1] for time_s in stills_s):

@@ -52,6 +52,13 @@ def play() -> Scene:
     return scene
 
 
+def rematch() -> Scene:
+    """No threshold was tuned on this one."""
+    scene = _hard_table(77, seed=22, fps=30, notes="the table of `calibration` again: everyone winks at everyone twice")
+    trade_signals(scene, start_s=4, each=10)
+    return scene
+
+
 def _hard_table(seconds: float, seed: int, fps: int, notes: str) -> Scene:
     table = oblong_table(2, length_m=1.3, width_m=0.9, at_ends=True)
     camera = Panorama((3840, 512), position=(0.14, -0.05, LENS_HEIGHT_M), horizon=0.56)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from tests.accuracy.footage import calibrated_play, read_scene, rendered
-from tests.accuracy.tally import tally
+from tests.accuracy.footage import calibrated, read_scene, rendered
+from tests.accuracy.tally import tally, true_among
 from winkcam.vision.evidence import SIGNAL_KINDS
 
 COLUMNS = ("given", "found", "false calls", "wrongly cleared", "target first", "innocent", "innocent clear")
+CONFIDENCES = ((0.9, 2), (0.5, 0.9), (0.1, 0.5), (0, 0.1))
 
 
 def row(name, counts):
@@ -24,11 +25,17 @@ def main(truths):
     if not truths:
         for name in ("two_cameras", "back_to_back", "passers", "play"):
             row(name, tally(rendered(name)))
-        row("play, calibrated", tally(rendered("play"), calibrated_play()))
+        row("play, calibrated", tally(rendered("play"), calibrated(rendered("play"))))
         return
     scenes = [read_scene(truth) for truth in truths]
     for kind in SIGNAL_KINDS:
         row(kind, sum((tally(scene, scene.judged_for(kind), kind) for scene in scenes), Counter()))
+    for scene in scenes:
+        if "hard" in scene.truth:
+            row("wink, calibrated", tally(scene, calibrated(scene)))
+    for low, high in CONFIDENCES:
+        true, all_ = map(sum, zip(*(true_among(scene, low, high) for scene in scenes), strict=True))
+        click.echo(f"winks with a confidence from {low} to {min(high, 1)}: {true} of {all_} are true")
 
 
 main()

@@ -69,8 +69,7 @@ def calibrations():
     return {seat.id: calibrate(seat, takes, shipped_thresholds()) for seat in scene.detection.seats}
 
 
-def calibrated_play():
+def calibrated(play):
     """The evidence in other footage of the same players, judged with their calibrations."""
-    play, results = rendered("play"), calibrations()
-    seats = play.detection.seats
+    results, seats = calibrations(), play.detection.seats
     return play.judged([replace(seat, eyes=results[seat.id].eyes, facings=results[seat.id].facings) for seat in seats])

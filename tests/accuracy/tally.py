@@ -23,6 +23,19 @@ def tally(scene, evidence=None, kind="wink"):
     return counts
 
 
+def true_among(scene, low, high):
+    """Of the winks reported with such a confidence, how many are true, and how many there are."""
+    numbers = {seat.id: scene.true_seat(seat) for seat in scene.detection.seats}
+    signals = [signal for signal in scene.detection.signals if low <= signal.confidence < high]
+    signals = [signal for signal in signals if not _is_unclear(scene.truth, signal.start_s, signal.end_s)]
+    winks = scene.truth["winks"]
+    true = sum(
+        any(w["seat"] == numbers[s.seat] and w["start"] <= s.end_s and s.start_s <= w["end"] for w in winks)
+        for s in signals
+    )
+    return true, len(signals)
+
+
 def _labels(truth, kind):
     if kind == "wink":
         return truth["winks"]

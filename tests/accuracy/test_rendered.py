@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.accuracy.footage import calibrated_play, calibrations, rendered
+from tests.accuracy.footage import calibrated, calibrations, rendered
 from tests.accuracy.tally import tally
 
 
@@ -29,7 +29,7 @@ def test_an_empty_seat_is_not_watched_while_someone_stands_behind_it():
 
 
 def test_calibration_halves_the_errors_on_hard_players():
-    before, after = tally(rendered("play")), tally(rendered("play"), calibrated_play())
+    before, after = tally(rendered("play")), tally(rendered("play"), calibrated(rendered("play")))
     assert all(result.wink_is_distinct for result in calibrations().values())
     assert after["missed"] + after["false calls"] <= (before["missed"] + before["false calls"]) / 2
     assert after["target first"] >= 0.95 * after["found"]
