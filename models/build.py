@@ -10,9 +10,9 @@ from models.camera import Camera
 from models.eye_set import FIRST_ASIDE_SHARD, rendered_eyes
 from samples.renderer.head.surface import Array
 
-_SHARDS = [*range(24), *range(FIRST_ASIDE_SHARD, FIRST_ASIDE_SHARD + 8)]
-# The steps of each round, which goes on from the weights of the one before.
-_ROUNDS = (7000,)
+_SHARDS = [*range(34), *range(FIRST_ASIDE_SHARD, FIRST_ASIDE_SHARD + 12)]
+# Longer training gains a little on renders and loses a little on real winks.
+_STEPS = 14_000
 _BATCH = 128
 _POOL = 8192
 _SKETCHED = 0.28
@@ -37,23 +37,12 @@ def batches(eyes: Array, seed: int) -> Iterator[tuple[Array, Array]]:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option(
-    "--work",
-    type=Path,
-    default="build/eyes",
-    help="Where renders and finished rounds are kept, to go on from after a stop. Empty it after changing the code.",
-)
+@click.option("--work", type=Path, default="build/eyes", help="Where renders are kept between runs.")
 @click.option("--out", type=Path, default="models/eye.onnx", help="Where the weights go.")
 def main(work: Path, out: Path) -> None:
-    from models.network import export, train
+    from models.network import train
 
-    previous = None
-    for number, steps in enumerate(_ROUNDS):
-        checkpoint = work / f"round-{number}.pt"
-        if not checkpoint.exists():
-            train(batches(rendered_eyes(work, _SHARDS), seed=number), steps, previous, checkpoint)
-        previous = checkpoint
-    export(checkpoint, out)
+    train(batches(rendered_eyes(work, _SHARDS), seed=0), _STEPS, out)
 
 
 if __name__ == "__main__":

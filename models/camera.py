@@ -128,8 +128,8 @@ class Camera:
         if self._chance(0.12):  # glitter, sweat, glints on a wire frame
             patch = patch + self._between(20, 110) * np.maximum(self._piece(self._clouds[0]) + 0.5 * broad - 2, 0)
         patch = cv2.pow(np.maximum(patch, 0) / (float(patch.mean()) + 1), np.exp(self._between(-0.35, 0.65)))
-        level = self._between(20, 70) if self._chance(0.15) else self._between(70, 200)
-        haze = self._between(0, 0.45) if self._chance(0.2) else self._between(-0.1, 0.1)
+        level = 70 * self._between(0.15, 1) ** 2 if self._chance(0.1) else self._between(45, 200)
+        haze = self._between(0, 0.55) if self._chance(0.22) else self._between(-0.1, 0.1)
         return np.asarray(np.clip(level * (patch * (1 - haze) + haze), 0, 255))
 
     def _record(self, patch: Array) -> Array:
@@ -144,6 +144,6 @@ class Camera:
         patch = patch + 6 * self._rng.random() ** 3 * self._piece(self._grain, width, height)
         pixels = patch.clip(0, 255).astype(np.uint8)
         if self._chance(0.45):
-            _, jpeg = cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, int(self._between(30, 90))))
+            _, jpeg = cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, int(self._between(25, 90))))
             pixels = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
         return cv2.resize(pixels, _SIZE)

@@ -18,7 +18,7 @@ _LAYERS = ((16, 2), (24, 1), (40, 2), (48, 1), (64, 2), (64, 1))
 _SUMMARY = 96
 
 
-def _network(checkpoint: Path | None) -> Any:
+def _network() -> Any:
     layers, channels = [], 1
     for width, stride in _LAYERS:
         kernel = 5 if channels == 1 else 3
@@ -36,10 +36,7 @@ def _network(checkpoint: Path | None) -> Any:
         nn.ReLU(True),
         nn.Linear(_SUMMARY, 3),
     ]
-    network = nn.Sequential(*layers, *head)
-    if checkpoint:
-        network.load_state_dict(torch.load(checkpoint))
-    return network
+    return nn.Sequential(*layers, *head)
 
 
 def _loss(output: Any, truth: Any) -> Any:
@@ -54,10 +51,10 @@ def _loss(output: Any, truth: Any) -> Any:
     return (seen * (shut + 0.25 * (1 - truth[:, SHUT]) * iris)).mean() + 0.5 * hidden
 
 
-def train(batches: Iterator[tuple[Array, Array]], steps: int, start_from: Path | None, checkpoint: Path) -> None:
-    """Learns from `steps` batches of patches and their truth, in one rise and fall of the learning rate."""
+def train(batches: Iterator[tuple[Array, Array]], steps: int, weights: Path) -> None:
+    """Learns from `steps` batches of patches and their truth, and writes the weights as ONNX."""
     torch.manual_seed(0)
-    network = _network(start_from).to(memory_format=torch.channels_last)
+    network = _network().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.08, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
     # Faster on a processor that has these instructions, and far slower on one that has not.
@@ -70,10 +67,6 @@ def train(batches: Iterator[tuple[Array, Array]], steps: int, start_from: Path |
         _loss(output.float(), torch.from_numpy(truth)).backward()
         optimiser.step()
         schedule.step()
-    torch.save(network.state_dict(), checkpoint)
-
-
-def export(checkpoint: Path, weights: Path) -> None:
     example = (torch.zeros(2, 1, PATCH_HEIGHT, PATCH_WIDTH),)
     names = {"input_names": ["patches"], "output_names": ["readings"], "dynamic_axes": {"patches": {0: "eyes"}}}
-    torch.onnx.export(_network(checkpoint).eval(), example, str(weights), opset_version=13, dynamo=False, **names)
+    torch.onnx.export(network.eval(), example, str(weights), opset_version=13, dynamo=False, **names)

@@ -67,6 +67,11 @@ def test_eyes_that_are_much_alike_are_never_a_wink(shut, lid):
     assert left == right
 
 
+@pytest.mark.parametrize(("yaw_deg", "left"), [(30, "shut"), (47, "unseen"), (-47, "shut")])
+def test_a_far_eye_near_profile_is_not_called_shut(yaw_deg, left):
+    assert judge(EyeMeasures(np.array([0.95, 0]), np.zeros(2), np.array([0.1, 0.3]), yaw_deg, 0)) == (left, "open")
+
+
 def test_figures_on_real_photos(scoring_data):
     """Every wink, and every fourth of the other photos."""
     rows = list(csv.DictReader((scoring_data / "photos/truth.csv").read_text().splitlines()))

@@ -25,7 +25,9 @@ _SHUT_FROM = 0.5
 _WINK_FROM = 0.34
 _DOUBT_PER_HIDDEN = 0.6
 _DOUBT_PER_DEG_DOWN = 0.005
-_FAR_EYE_LOST_DEG = 52
+# Head turns, as the mesh gives them (too small, near profile), past which a far eye is not believed. It is the lashes
+# that show longest, and they look like a shut eye.
+_FAR_OPEN_LOST_DEG, _FAR_SHUT_LOST_DEG = 52, 41
 _NUDGES_PX = np.array([(0, 0, 0), (1, 1, 0), (-1, -1, 0)], np.float32)
 
 
@@ -79,7 +81,8 @@ def judge(eyes: EyeMeasures) -> Eyes:
     """Two eyes that are much alike get one answer, so that narrow or lowered eyes never straddle a threshold."""
     by_mesh = np.clip((_OPEN_LID - eyes.lid) / (_OPEN_LID - _SHUT_LID), 0, 1)
     closure = _MESH_SHARE * by_mesh + (1 - _MESH_SHARE) * eyes.shut
-    seen = (eyes.hidden < 0.5) & (np.array([eyes.yaw_deg, -eyes.yaw_deg]) < _FAR_EYE_LOST_DEG)
+    lost_deg = np.where(closure >= _SHUT_FROM, _FAR_SHUT_LOST_DEG, _FAR_OPEN_LOST_DEG)
+    seen = (eyes.hidden < 0.5) & (np.array([eyes.yaw_deg, -eyes.yaw_deg]) < lost_deg)
     doubt = _DOUBT_PER_HIDDEN * eyes.hidden.max() + _DOUBT_PER_DEG_DOWN * max(-eyes.pitch_deg, 0)
     if not seen.all():
         shut = closure >= _SHUT_FROM
