@@ -17,6 +17,8 @@ SHUT, HIDDEN, IRIS_YAW_DEG = range(3)
 IRIS_UNIT_DEG = 20.0
 # Keeps the noise of a blank patch from being stretched into something that looks like an eye.
 _CONTRAST_FLOOR = 3.0
+# With less contrast than this there is nothing to read, whatever the network makes of it.
+_BLANK_CONTRAST = 1.5
 
 
 def network_input(patches: Image) -> NDArray[np.float32]:
@@ -49,5 +51,6 @@ class EyeModel:
         self._net.setInput(network_input(patches))
         readings = np.array(self._net.forward(), np.float32).reshape(-1, 2, 3)
         readings[..., [SHUT, HIDDEN]] = 0.5 + 0.5 * np.tanh(readings[..., [SHUT, HIDDEN]] / 2)
+        readings[patches.std(axis=(2, 3), dtype=np.float32) < _BLANK_CONTRAST, HIDDEN] = 1
         readings[..., IRIS_YAW_DEG] *= (IRIS_UNIT_DEG, -IRIS_UNIT_DEG)  # The right eye's patch is mirrored.
         return readings
