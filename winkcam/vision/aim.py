@@ -30,10 +30,12 @@ class Aim:
     def __init__(self, seat: Seat, camera: int, others: Sequence[int], table: TableMap, errors: AimErrors) -> None:
         self._others = tuple(others)
         self._bearings: dict[int, Bearing] = {}
-        shown = {f.target: Glance(f.yaw_deg, f.iris_deg) for f in seat.facings if f.camera == camera}
+        shown = {
+            f.target: Glance(f.yaw_deg, f.iris_deg) for f in seat.facings if f.camera == camera and f.target in others
+        }
         for other in others:
             if other in shown:
-                self._bearings[other] = Bearing(shown[other].gaze_deg, 0.0)
+                self._bearings[other] = Bearing(shown[other].yaw_deg + shown[other].iris_deg, 0.0)
             elif bearing := table.bearing(camera, seat.id, other):
                 self._bearings[other] = bearing
         self._fit = GazeFit(self._bearings, shown, errors)

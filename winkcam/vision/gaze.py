@@ -1,12 +1,12 @@
 """Where a player looks, and how that player's looks line up with the table.
 
-People differ in how much of a turn the mesh and the eye model pick up. But all evening they look at each other, so
-their fixations cluster on the other players, and that tells each one's gain and offset without a calibration.
-Where they do not cluster, it tells that the estimate is poor, and more targets are listed.
+The mesh reads a head's turn well, but the share of the eyes' turn that the eye model picks up differs from face to
+face, and the table's plan is only an estimate. Yet all evening people look at each other, so their fixations cluster on
+the other players, and that corrects both without a calibration. Where they do not cluster, more targets are listed.
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -18,17 +18,24 @@ from winkcam.vision.table_map import HEAD_SHARE, Bearing
 from winkcam.vision.thresholds import AimErrors
 
 _OPEN_ENOUGH = 0.5
-_GAIN_SPREAD, _OFFSET_SPREAD_DEG = 0.12, 4.0
-_GAINS, _OFFSETS_DEG, _SCATTERS = (
+_IRIS_GAINS, _GAINS, _OFFSETS_DEG, _SCATTERS = (
     grid.reshape(-1, 1)
-    for grid in np.meshgrid(np.exp(np.linspace(-0.36, 0.36, 19)), np.linspace(-12, 12, 13), [1.0, 1.6, 2.5])
+    for grid in np.meshgrid(
+        np.geomspace(0.6, 2.0, 11), np.geomspace(0.85, 1.18, 7), np.linspace(-9, 9, 7), [1, 1.6, 2.5]
+    )
 )
-_PRIOR = -0.5 * ((np.log(_GAINS) / _GAIN_SPREAD) ** 2 + (_OFFSETS_DEG / _OFFSET_SPREAD_DEG) ** 2).ravel()
-_PRIOR -= 3 * np.log(_SCATTERS).ravel()
+_PRIOR = -(
+    0.5 * (np.log(_IRIS_GAINS) / 0.2) ** 2
+    + 0.5 * (np.log(_GAINS) / 0.07) ** 2
+    + 0.5 * (_OFFSETS_DEG / 4) ** 2
+    + 3 * np.log(_SCATTERS)
+).ravel()
+_TRUE_DEG, _READ_DEG = (-180, -55, 55, 180), (-130, -55, 55, 130)
+"""An iris in the corner of its eye reads short, so the widest looks do."""
 _ELSEWHERE = 0.3
 """The share of fixations that are on no player: the screen, the cards, the crisps."""
 _ELSEWHERE_RANGE_DEG = 160.0
-_FIXATION_WEIGHT = 0.3
+_FIXATION_WEIGHT = 0.4
 """One player's fixations share their errors, so each counts for less than an independent one."""
 _MEMORY = 0.995
 _FAR_OUT = 0.1
@@ -40,11 +47,11 @@ class Glance(NamedTuple):
     iris_deg: float
     """NaN if no eye was open."""
 
-    @property
-    def gaze_deg(self) -> float:
+    def gazes_deg(self) -> NDArray[np.float64]:
+        """Under each of the iris gains on the grid."""
         if math.isnan(self.iris_deg):
-            return self.yaw_deg / HEAD_SHARE
-        return self.yaw_deg + self.iris_deg
+            return np.full_like(_IRIS_GAINS, self.yaw_deg / HEAD_SHARE)
+        return np.asarray(self.yaw_deg + _IRIS_GAINS * self.iris_deg)
 
 
 def glance_in(moments: Iterable[Moment]) -> Glance | None:
@@ -64,19 +71,26 @@ def glance_in(moments: Iterable[Moment]) -> Glance | None:
 
 
 class GazeFit:
-    """A belief about one player's gain, offset and scatter, on a grid. Bearings `shown` in a calibration are exact."""
+    """A belief about one player's gains, offset and scatter, on a grid.
 
-    def __init__(self, bearings: Mapping[int, Bearing], shown: Collection[int], errors: AimErrors) -> None:
+    Where a calibration has `shown` how they face a seat, that takes the place of its bearing.
+    """
+
+    def __init__(self, bearings: Mapping[int, Bearing], shown: Mapping[int, Glance], errors: AimErrors) -> None:
         self._seats = list(bearings)
         is_shown = np.array([seat in shown for seat in bearings])
         degrees, placing_deg = np.array(list(bearings.values())).reshape(-1, 2).T
-        self._expected_deg = np.where(is_shown, degrees, _GAINS * degrees + _OFFSETS_DEG)
-        self._noise_deg = _SCATTERS * np.where(is_shown, errors.calibrated_error_deg, errors.error_deg)
+        self._expected_deg = _GAINS * np.interp(degrees, _TRUE_DEG, _READ_DEG) + _OFFSETS_DEG
+        for seat, glance in shown.items():
+            self._expected_deg[:, [self._seats.index(seat)]] = glance.gazes_deg()
+        # Half of the error is the iris's, and grows with its gain.
+        scatters = _SCATTERS * np.sqrt((1 + _IRIS_GAINS**2) / 2)
+        self._noise_deg = scatters * np.where(is_shown, errors.calibrated_error_deg, errors.error_deg)
         self._errors_deg = np.hypot(self._noise_deg, placing_deg)
         self._evidence = np.zeros_like(_PRIOR)
 
     def learn(self, glance: Glance) -> None:
-        on_someone = self._densities(glance, self._noise_deg).mean(axis=1)
+        on_someone = (_IRIS_GAINS * self._densities(glance, self._noise_deg)).mean(axis=1)
         likelihood = (1 - _ELSEWHERE) * on_someone + _ELSEWHERE / _ELSEWHERE_RANGE_DEG
         self._evidence = _MEMORY * self._evidence + _FIXATION_WEIGHT * np.log(likelihood)
 
@@ -97,5 +111,5 @@ class GazeFit:
         return np.asarray(likelihoods / likelihoods.max())
 
     def _densities(self, glance: Glance, errors_deg: NDArray[np.float64]) -> NDArray[np.float64]:
-        misses = np.minimum(((glance.gaze_deg - self._expected_deg) / errors_deg) ** 2, 1000)
+        misses = np.minimum(((glance.gazes_deg() - self._expected_deg) / errors_deg) ** 2, 1000)
         return np.asarray(np.exp(-0.5 * misses) / (errors_deg * math.sqrt(math.tau)))
