@@ -54,7 +54,7 @@ def play() -> Scene:
 
 def rematch() -> Scene:
     """No threshold was tuned on this one."""
-    scene = _hard_table(77, seed=22, fps=30, notes="the table of `calibration` again: everyone winks at everyone twice")
+    scene = _hard_table(77, seed=23, fps=30, notes="the table of `calibration` again: everyone winks at everyone twice")
     trade_signals(scene, start_s=4, each=10)
     return scene
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.vision.readings import evidence_of, eyes, film, round_table, signals_in, sure_signals_in, watched
+from winkcam.vision.closure import default_profile
 from winkcam.vision.seating import EyeLevels, EyeProfile
 from winkcam.vision.thresholds import shipped_thresholds
 
@@ -75,3 +76,12 @@ def test_no_profile_or_setting_makes_a_plain_wink_vanish(low, high, threshold, g
     strict = replace(shipped, wink=replace(shipped.wink, shut=1, gap=1, shortest_s=0.5))
     evidence = evidence_of(film((2, 2.2, eyes(0.7, 0.3)), seconds=3), seats, thresholds=strict)
     assert any(signal.start_s <= 2.1 <= signal.end_s for signal in signals_in(evidence))
+
+
+def test_the_eye_that_a_player_winks_with_is_trusted_more():
+    def confidence(winks_with):
+        seats = round_table()
+        seats[0] = replace(seats[0], eyes=replace(default_profile(shipped_thresholds()), winks_with=winks_with))
+        return signals_in(evidence_of(film((4, 4.4, eyes(1, 0.62))), seats))[0].confidence
+
+    assert confidence("left") > confidence("either") == confidence("right")

@@ -75,7 +75,7 @@ class Wink(SignalDetector):
         if (explained_away or self._is_a_flicker(candidate)) and not _frames_are_missing(candidate):
             return None
         # A poor view lowers the confidence, but is never a reason to dismiss a wink.
-        log_odds -= candidate.poorly_seen(self.thresholds.sight.max_yaw_deg)
+        log_odds += candidate.usual_eye(self._profile) - candidate.poorly_seen(self.thresholds.sight.max_yaw_deg)
         return Gesture(closing.start_s, closing.end_s, sureness(log_odds, 0, 2), closing.eye)
 
     def _is_a_flicker(self, candidate: Candidate) -> bool:

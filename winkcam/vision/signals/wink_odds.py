@@ -52,6 +52,10 @@ class Candidate:
             _SUREST,
         )
 
+    def usual_eye(self, profile: EyeProfile) -> float:
+        """Knowing which eye a player winks with doubles the odds for that eye. The other is still taken seriously."""
+        return math.log(2) if profile.winks_with == self.closing.eye else 0.0
+
     def like_a_squint(self) -> float:
         """In a squint or a laugh the lid was already down, or stays down."""
         eye, start_s, end_s, shut, _ = self.closing
