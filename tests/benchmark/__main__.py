@@ -43,12 +43,13 @@ def start():
 
 
 def detect(short, long, truth, seconds):
-    baseline_s, baseline_mb, _ = run("tests.benchmark.baseline", long, truth)
+    baseline_s, baseline_mb, (baseline,) = run("tests.benchmark.baseline", long, truth)
     took_s, peak_mb, _ = run("winkcam", "detect", long, "--layout", "panorama", "--json")
     _, short_mb, _ = run("winkcam", "detect", short, "--layout", "panorama", "--json")
     row(f"baseline, {seconds:.0f} s of eight faces", f"{baseline_s:.1f} s, {baseline_mb:.0f} MB")
+    row("faces that the baseline's mesh found", f"{baseline['found']:.1%}")
     row("`winkcam detect`, the same", f"{took_s:.1f} s, {baseline_s / took_s:.2f} times as fast", "2 times")
-    row("its memory: a tenth of the footage, and all", f"{short_mb:.0f} MB, {peak_mb:.0f} MB", "700 MB, +10%")
+    row("its memory: the footage once, and repeated", f"{short_mb:.0f} MB, {peak_mb:.0f} MB", "700 MB, +10%")
 
 
 def stages(video):

@@ -17,7 +17,7 @@ CROP_PX = 320
 def main(video, truth):
     seats = json.loads(Path(truth).read_text())["seats"]
     meshes = [mediapipe.solutions.face_mesh.FaceMesh(refine_landmarks=True) for _ in seats]
-    found = 0
+    found = []
     with av.open(video) as container:
         for frame in container.decode(video=0):
             picture = frame.to_ndarray(format="rgb24")
@@ -25,8 +25,8 @@ def main(video, truth):
                 left = max(round(seat["x"] * frame.width - CROP_PX / 2), 0)
                 top = max(round(seat["y"] * frame.height - CROP_PX / 2), 0)
                 crop = np.ascontiguousarray(picture[top : top + CROP_PX, left : left + CROP_PX])
-                found += bool(mesh.process(crop).multi_face_landmarks)
-    print(json.dumps({"faces_found": found}))
+                found.append(bool(mesh.process(crop).multi_face_landmarks))
+    print(json.dumps({"found": sum(found) / len(found)}))
 
 
 if __name__ == "__main__":

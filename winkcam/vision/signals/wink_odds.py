@@ -1,6 +1,6 @@
 """How likely a closing is to be a wink, in log-odds: its weakest mark, less each sign that it was something else.
 
-A divisor here is how much of a measure is worth one unit of log-odds. They were set by hand on real and rendered
+A divisor here is how much of a measure is worth one unit of log-odds. They were tuned on real and rendered
 footage; docs/accuracy.md shows how often each level of confidence is right.
 """
 
