@@ -61,8 +61,9 @@ def train(batches: Iterator[tuple[Array, Array]], steps: int, weights: Path) -> 
     in_bfloat16 = torch.cpu._is_avx512_bf16_supported()
     for _ in tqdm(range(steps), "Training", unit="step", mininterval=5):
         patches, truth = next(batches)
+        levelled, _ = network_input(patches)
         with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
-            output = network(torch.from_numpy(network_input(patches)).to(memory_format=torch.channels_last))
+            output = network(torch.from_numpy(levelled).to(memory_format=torch.channels_last))
         optimiser.zero_grad()
         _loss(output.float(), torch.from_numpy(truth)).backward()
         optimiser.step()

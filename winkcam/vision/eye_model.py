@@ -21,12 +21,13 @@ _CONTRAST_FLOOR = 3.0
 _BLANK_CONTRAST = 1.5
 
 
-def network_input(patches: Image) -> NDArray[np.float32]:
-    """Patches with their brightness and contrast levelled, as (patches, 1, height, width)."""
+def network_input(patches: Image) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Patches with their brightness and contrast levelled, as (patches, 1, height, width); and the contrast of each."""
     pixels = patches.reshape(-1, PATCH_HEIGHT * PATCH_WIDTH).astype(np.float32)
     pixels -= pixels.mean(axis=1, keepdims=True)
-    pixels /= np.sqrt(np.square(pixels).mean(axis=1, keepdims=True)) + _CONTRAST_FLOOR
-    return pixels.reshape(-1, 1, PATCH_HEIGHT, PATCH_WIDTH)
+    contrasts = np.sqrt(np.square(pixels).mean(axis=1, keepdims=True))
+    pixels /= contrasts + _CONTRAST_FLOOR
+    return pixels.reshape(-1, 1, PATCH_HEIGHT, PATCH_WIDTH), contrasts
 
 
 class EyeModel:
@@ -48,9 +49,10 @@ class EyeModel:
         """
         if not len(patches):
             return np.empty((0, 2, 3), np.float32)
-        self._net.setInput(network_input(patches))
+        levelled, contrasts = network_input(patches)
+        self._net.setInput(levelled)
         readings = np.array(self._net.forward(), np.float32).reshape(-1, 2, 3)
         readings[..., [SHUT, HIDDEN]] = 0.5 + 0.5 * np.tanh(readings[..., [SHUT, HIDDEN]] / 2)
-        readings[patches.std(axis=(2, 3), dtype=np.float32) < _BLANK_CONTRAST, HIDDEN] = 1
+        readings[contrasts.reshape(-1, 2) < _BLANK_CONTRAST, HIDDEN] = 1
         readings[..., IRIS_YAW_DEG] *= (IRIS_UNIT_DEG, -IRIS_UNIT_DEG)  # The right eye's patch is mirrored.
         return readings
