@@ -1,5 +1,6 @@
 """Text that stays text: never markup, and never wider than its place."""
 
+import re
 import unicodedata
 
 from PyQt6.QtCore import QRectF, QSize, Qt, pyqtSlot
@@ -17,6 +18,11 @@ def short_name(name: str) -> str:
     name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1].rstrip() + "…"
     runs_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL", "RLE", "RLO") for letter in name)
     return f"\u2068{name}\u2069" if runs_leftward else name
+
+
+def with_units_joined(text: str) -> str:
+    """So that no line ends between a number of seconds and its "s"."""
+    return re.sub(r"(?<=\d) (?=s\b)", "\N{NO-BREAK SPACE}", text)
 
 
 class Label(QLabel):

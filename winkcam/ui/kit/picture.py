@@ -48,6 +48,10 @@ class Drawing(QWidget):
             self._draw(painter, QRectF(self.rect()))
 
 
+def mask_drawing(colour: str | None = None, *, winking: bool = False) -> Drawing:
+    return Drawing(lambda painter, rect: art.paint_mask(painter, rect, colour, winking))
+
+
 class FaceView(QWidget):
     """A picture in its own proportions, ringed in a player's colour. Without one it shows their mask."""
 

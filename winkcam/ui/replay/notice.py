@@ -2,13 +2,12 @@
 
 from PyQt6.QtWidgets import QProgressBar
 
-from winkcam.ui.kit import art
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row
 from winkcam.ui.kit.button import Button, Kind
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import Drawing
+from winkcam.ui.kit.picture import mask_drawing
 from winkcam.ui.replay.commentary import Action
 from winkcam.ui.replay.paragraph import Paragraph
 
@@ -32,7 +31,7 @@ class Notice(KeyedScreen):
             Button(action.text, action.run, "secondary" if action is back else kind, key=action.key)
             for action in actions
         ]
-        mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None, winking=True)), height=130)
+        mask = fix_size(mask_drawing(winking=True), height=130)
         middle = column(
             STRETCH,
             mask,

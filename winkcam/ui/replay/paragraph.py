@@ -1,15 +1,13 @@
 """Text that must be read whole, in a place of fixed size."""
 
-import re
-
 from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.ui.kit import colours, paint, theme
+from winkcam.ui.kit.label import with_units_joined
 
 _SMALLEST_PX = 9
-_UNIT_GAP = re.compile(r"(?<=\d) (?=s\b)")
 
 
 class Paragraph(QWidget):
@@ -29,7 +27,7 @@ class Paragraph(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        room, text = QRectF(self.rect()), _UNIT_GAP.sub("\N{NO-BREAK SPACE}", self.text)
+        room, text = QRectF(self.rect()), with_units_joined(self.text)
         for size in range(self._largest_px, _SMALLEST_PX - 1, -1):
             font = theme.font(theme.px(size))
             metrics, flags = QFontMetricsF(font), self._align.value | Qt.TextFlag.TextWordWrap.value

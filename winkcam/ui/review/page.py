@@ -13,7 +13,7 @@ from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.crowd import Felt
 from winkcam.ui.kit.eye_trace import EyeTrace
-from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.label import Label, with_units_joined
 from winkcam.ui.kit.picture import FaceView
 from winkcam.ui.review.reel import SLOW, Reel, Shot
 from winkcam.ui.review.stamp import Stamp
@@ -94,9 +94,7 @@ class ReviewPage(Felt):
             return
         ruling = self._ruling = ruling or self._ruling
         finding = self.hearing.finding
-        self.grounds.setText(
-            wording.announce(finding, self._name_of).replace(" s before", "\N{NO-BREAK SPACE}s before")
-        )
+        self.grounds.setText(with_units_joined(wording.announce(finding, self._name_of)))
         if self.hearing.exhibit and not finding.proof:
             self.grounds.setText(f"{self.grounds.text()} This came closest.")
         if ruling:

@@ -12,12 +12,12 @@ from winkcam.capture.frame import Frame
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
 from winkcam.session.setup.table_setup import TableSetup
-from winkcam.ui.kit import art, colours
+from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import Drawing, to_qimage
+from winkcam.ui.kit.picture import mask_drawing, to_qimage
 from winkcam.ui.setup.camera_list import CameraList
 from winkcam.ui.setup.camera_tile import CameraTile
 from winkcam.ui.setup.field import Field
@@ -47,7 +47,7 @@ class CamerasPage(Page):
         self._lister.timeout.connect(self._list_webcams)
         self._grid = grid()
         self._nothing = Label("", "large", wrap=True, centred=True)
-        mask = fix_size(Drawing(lambda painter, rect: art.paint_mask(painter, rect, None)), height=130)
+        mask = fix_size(mask_drawing(), height=130)
         self._no_camera = Panel(column(STRETCH, mask, self._nothing, STRETCH, spacing=24, margin=(60, 12)))
         self.problem = Label(setup.choice.problem or "", "small", colours.WARN, wrap=True)
         self.address = Field("http://192.168.1.20:8080/video", self._add_address)

@@ -10,12 +10,12 @@ from winkcam.game.wording import listed, signal_words
 from winkcam.session.setup.roster import Guest
 from winkcam.session.setup.routine_run import Cue, Progress, RoutineRun
 from winkcam.session.setup.table_setup import TableSetup
-from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
+from winkcam.ui.kit import paint
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label, short_name
-from winkcam.ui.kit.picture import Drawing
+from winkcam.ui.kit.picture import Drawing, mask_drawing
 from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.page import LiveFace
 
@@ -59,7 +59,7 @@ class RoutineStage(QWidget):
         self._next.setText(f"Next: {self._worded(following[0], following[0].step.prompt)}" if following else "")
         clear(self._picture)
         if target:
-            mask = Drawing(lambda painter, rect: art.paint_mask(painter, rect, target.colour))
+            mask = mask_drawing(target.colour)
             face = LiveFace(self._setup, target, self._roster.label(target))
             self._picture.addLayout(row(STRETCH, (face, 1), (mask, 1), STRETCH, spacing=30))
         else:
