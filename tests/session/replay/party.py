@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.accuracy.footage import FOOTAGE
 from tests.game.playing import FOUR, watched
 from tests.session.scripted import FPS, PLAN, sighting
 from winkcam.game import Accuse, Dispute, End, Name, Place, Show, Signal, Start, fold
@@ -16,7 +17,6 @@ from winkcam.session.store.journal_writer import write_journal
 from winkcam.session.store.plan_file import write_plan
 from winkcam.session.store.recorder import Recorder
 
-FOOTAGE = Path(__file__).parents[2] / "footage"
 ONE_FACE, ONE_FACE_WINKS_S = FOOTAGE / "back_to_back-1.mp4", (6.0, 10.58)
 NAMES = ("Ada", "Ben", "Cleo", "Dev")
 LENGTH_S = 33

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.accuracy.footage import FOOTAGE
 from tests.game.playing import wink
-from tests.session.replay.party import EVENTS, FOOTAGE, ONE_FACE, contents, has_the_winks, write_session
+from tests.session.replay.party import EVENTS, ONE_FACE, contents, has_the_winks, write_session
 from winkcam.capture.layout import Lens
 from winkcam.game import End, Place, Review, Start
 from winkcam.session.replay.plain_video import open_video

@@ -1,10 +1,10 @@
 """From the first screen to the first turn, with rendered players doing the routine before the real pipeline."""
 
 import json
-from pathlib import Path
 
 from PyQt6.QtCore import Qt
 
+from tests.accuracy.footage import FOOTAGE
 from tests.ui.setup.driver import Driver
 from tests.ui.table.players import Mouse
 from winkcam.capture.layout import Layout
@@ -16,7 +16,7 @@ from winkcam.session.store.recording import Recording
 from winkcam.ui.evening import Evening, Options
 from winkcam.ui.setup import SetupFlow
 
-VIDEO = Path(__file__).parents[2] / "footage" / "calibration.mp4"
+VIDEO = FOOTAGE / "calibration.mp4"
 TRUTH = json.loads(VIDEO.with_suffix(".json").read_text(encoding="utf-8"))
 NAMES = ["Ada", "Bruno", "Chloé", "Dev", "Emeka", "Freya"]
 
