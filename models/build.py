@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from models.camera import Camera
+from models.camera import PoorCamera
 from models.eye_set import FIRST_ASIDE_SHARD, rendered_eyes
 from samples.renderer.head.surface import Array
 
@@ -20,7 +20,7 @@ _SKETCHED = 0.28
 
 def batches(eyes: Array, seed: int) -> Iterator[tuple[Array, Array]]:
     """Patches and their truth without end. A patch costs as much to make as to learn from, so each serves twice."""
-    camera, rng = Camera(seed), np.random.default_rng(seed)
+    camera, rng = PoorCamera(seed), np.random.default_rng(seed)
 
     def fresh(count: int) -> tuple[Array, Array]:
         picks = rng.integers(len(eyes), size=round(count * (1 - _SKETCHED)))

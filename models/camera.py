@@ -9,7 +9,7 @@ import numpy as np
 from models.eye_set import AROUND_HEIGHT, AROUND_WIDTH, AROUND_ZOOM
 from models.sketch import sketch
 from samples.renderer.head.surface import Array
-from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
+from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
 
 _SIZE = (PATCH_WIDTH, PATCH_HEIGHT)
 _MIDDLE = np.array([PATCH_WIDTH - 1, PATCH_HEIGHT - 1]) / 2
@@ -42,7 +42,7 @@ def truth_of(eye: np.void) -> Truth:
     return Truth(_shut(float(eye["gap_mm"]), float(eye["unshut_gap_mm"])), hidden, float(eye["iris_deg"]))
 
 
-class Camera:
+class PoorCamera:
     def __init__(self, seed: int) -> None:
         self._rng = rng = np.random.default_rng(seed)
         self._grain = rng.standard_normal((512, 512), np.float32)

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 import numpy as np
 
-from models.camera import Camera
+from models.camera import PoorCamera
 from models.eye_set import rendered_eyes
 from samples.renderer.head.surface import Array
-from winkcam.vision.eye_model import HIDDEN, IRIS_YAW_DEG, SHUT, EyeModel
+from winkcam.vision.faces.eye_model import HIDDEN, IRIS_YAW_DEG, SHUT, EyeModel
 
 _HELD_OUT_SHARDS = range(9000, 9002)
 _CAMERAS_PER_EYE = 4
@@ -36,7 +36,7 @@ def _row(name: str, read: Array, truth: Array) -> str:
 @click.option("--weights", type=Path, default="models/eye.onnx", help="The model to score.")
 def main(work: Path, weights: Path) -> None:
     eyes = rendered_eyes(work, _HELD_OUT_SHARDS).repeat(_CAMERAS_PER_EYE)
-    camera, model = Camera(seed=_HELD_OUT_SHARDS.start), EyeModel(weights)
+    camera, model = PoorCamera(seed=_HELD_OUT_SHARDS.start), EyeModel(weights)
     patches, truths = zip(*(camera.shoot(eye) for eye in eyes), strict=True)
     # Every patch is stored as a left eye.
     read = np.array([model.read(np.array([[patch, patch]]))[0, 0] for patch in patches])

@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from models.sitters import any_light, any_look, any_pose, aside_pose, plain_look
+from models.people import any_light, any_look, any_pose, aside_pose, plain_look
 from samples.renderer.head import HeadRenderer, Pose
 from samples.renderer.head.renderer import CloseUp
 from samples.renderer.head.surface import Array, rotation
 from winkcam.capture.frame import Image
-from winkcam.vision.eye_patch import cut, patch_to_image
-from winkcam.vision.landmarks import LEFT_EYE, RIGHT_EYE
-from winkcam.vision.mesh import FaceMesh, Points, Region
+from winkcam.vision.faces.eye_patch import cut, patch_to_image
+from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE
+from winkcam.vision.faces.mesh import FaceMesh, Points, Region
 
 FACES_PER_SHARD = 500
 FIRST_ASIDE_SHARD = 100

@@ -10,8 +10,8 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from samples.renderer.head.surface import Array
-from winkcam.vision.eye_model import HIDDEN, IRIS_UNIT_DEG, IRIS_YAW_DEG, SHUT, network_input
-from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
+from winkcam.vision.faces.eye_model import HIDDEN, IRIS_UNIT_DEG, IRIS_YAW_DEG, SHUT, network_input
+from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
 
 # Each convolution's channels and stride.
 _LAYERS = ((16, 2), (24, 1), (40, 2), (48, 1), (64, 2), (64, 1))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samples.renderer.head.surface import Array
-from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
+from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
 
 _X = (np.arange(PATCH_WIDTH, dtype=np.float32) - (PATCH_WIDTH - 1) / 2)[None, :]
 _Y = (np.arange(PATCH_HEIGHT, dtype=np.float32) - (PATCH_HEIGHT - 1) / 2)[:, None]

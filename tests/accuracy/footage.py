@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from winkcam.capture.layout import Layout, Lens
-from winkcam.vision.calibration import Take, calibrate
 from winkcam.vision.detect import detect
 from winkcam.vision.detection import Detection
+from winkcam.vision.signals.calibration import Take, calibrate
+from winkcam.vision.signals.watcher import judge
 from winkcam.vision.thresholds import shipped_thresholds
-from winkcam.vision.watcher import judge
 
 FOOTAGE = Path(__file__).resolve().parents[1] / "footage"
 SETTLE_S = 1.0

@@ -12,17 +12,17 @@ from PyQt6.QtCore import QEventLoop, QTimer
 from PyQt6.QtWidgets import QApplication
 
 from winkcam.capture.layout import Layout, Lens
+from winkcam.capture.rig import CameraState, LiveRig
 from winkcam.capture.source import Source
 from winkcam.game import COLOURS, Signal
-from winkcam.session.live import LiveSession
-from winkcam.session.plan import Camera, Player, TablePlan
-from winkcam.session.rig import CameraState, LiveRig
+from winkcam.play import LiveSession
+from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
 from winkcam.ui.desktop import prepare_for_qt
 from winkcam.ui.kit import theme
 from winkcam.ui.table.display import BUZZER_KEYS
 from winkcam.ui.table.screen import TableScreen
 from winkcam.ui.window import Window
-from winkcam.vision.census import find_seats
+from winkcam.vision.table.seat_finder import find_seats
 
 SET_UP_S = 4.0
 REVIEW_EVERY_S, REVIEW_SHOWN_S = 12.0, 4.0
@@ -47,7 +47,7 @@ def seat_everyone(rig, cameras):
     rig.remove_listener(note)
     seats = find_seats(list(readings), [camera.lens for camera in cameras])
     return TablePlan(
-        tuple(Player(COLOURS[seat.id], COLOURS[seat.id], seat) for seat in seats), cameras, referee_only=True
+        tuple(SeatedPlayer(COLOURS[seat.id], COLOURS[seat.id], seat) for seat in seats), cameras, referee_only=True
     )
 
 

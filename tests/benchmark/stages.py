@@ -8,9 +8,9 @@ from functools import wraps
 
 from winkcam.capture.layout import Layout, Lens
 from winkcam.vision import detect
-from winkcam.vision.eye_model import EyeModel
-from winkcam.vision.mesh import FaceDetector, FaceMesh
-from winkcam.vision.tracker import FaceTracker
+from winkcam.vision.faces.eye_model import EyeModel
+from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
+from winkcam.vision.faces.tracker import FaceTracker
 
 STAGES = {
     "cut portraits": (Lens, "cut_grey"),

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from tests.accuracy.footage import FOOTAGE
 from winkcam.capture.video_file import VideoFile
 from winkcam.cli import main
-from winkcam.session.setup.profiles import Profile, save_profile
+from winkcam.setup.profiles import Profile, save_profile
 from winkcam.vision.seating import EyeLevels, EyeProfile
 
 

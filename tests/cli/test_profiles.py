@@ -3,9 +3,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from tests.session.setup.test_profiles import ZOE, put
+from tests.setup.test_profiles import ZOE, put
 from winkcam.cli import main
-from winkcam.session.setup.profiles import Profile, list_profiles, save_profile
+from winkcam.setup.profiles import Profile, list_profiles, save_profile
 
 
 def winkcam(*arguments):

@@ -6,9 +6,9 @@ import tempfile
 import pytest
 from click.testing import CliRunner
 
-from tests.session.replay.party import EVENTS, ONE_FACE, contents, filmed_party, party, write_session
+from tests.replay.party import EVENTS, ONE_FACE, contents, filmed_party, party, write_session
 from winkcam.cli import main
-from winkcam.session.store.journal_writer import write_journal
+from winkcam.store.journal_writer import write_journal
 
 __all__ = ["filmed_party", "party"]
 

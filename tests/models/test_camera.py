@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.build import batches
-from models.camera import Camera, truth_of
+from models.camera import PoorCamera, truth_of
 from models.eye_set import AROUND_HEIGHT, AROUND_WIDTH, EYE
-from winkcam.vision.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
+from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
 
 
 def eye(gap_mm=9.0, unshut_gap_mm=9.0, seen=1.0, turn_deg=0.0, off_centre_px=0):
@@ -31,7 +31,7 @@ def test_a_turned_eye_may_show_less_than_a_covered_one(seen, turn_deg, hidden):
 
 
 def test_an_eye_that_the_mesh_missed_is_hidden():
-    camera, found, missed = Camera(0), eye(), eye(off_centre_px=32)
+    camera, found, missed = PoorCamera(0), eye(), eye(off_centre_px=32)
     assert np.mean([camera.shoot(found)[1].hidden for _ in range(200)]) < 0.15
     assert np.mean([camera.shoot(missed)[1].hidden for _ in range(200)]) > 0.9
 

@@ -5,9 +5,9 @@ import math
 from winkcam.capture.layout import Layout, Lens
 from winkcam.vision.evidence import Signal, Watched
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import Place, Seat
+from winkcam.vision.seating import FacePosition, Seat
+from winkcam.vision.signals.watcher import judge
 from winkcam.vision.thresholds import shipped_thresholds
-from winkcam.vision.watcher import judge
 
 PANORAMA = Lens(Layout.PANORAMA)
 SIZE = 0.04
@@ -15,7 +15,7 @@ OPEN, SHUT = 0.05, 0.97
 
 
 def round_table(count=4):
-    return [Seat(n, (Place(0, n, (n + 0.5) / count, 0.4, SIZE),)) for n in range(count)]
+    return [Seat(n, (FacePosition(0, n, (n + 0.5) / count, 0.4, SIZE),)) for n in range(count)]
 
 
 def eyes(left=0.0, right=0.0):

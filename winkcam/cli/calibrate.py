@@ -7,7 +7,7 @@ import click
 from winkcam.cli import options
 
 if TYPE_CHECKING:
-    from winkcam.session.setup.profiles import Profile
+    from winkcam.setup.profiles import Profile
     from winkcam.ui.app import MakeScreen
 
 
@@ -36,7 +36,7 @@ def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> 
     saved: list[Profile] = []
 
     def load() -> "MakeScreen":
-        from winkcam.session.rig import LiveRig
+        from winkcam.capture.rig import LiveRig
         from winkcam.ui.setup.calibrate_screen import CalibrateScreen
 
         return lambda: CalibrateScreen(LiveRig(), sources, lens, saved.extend)

@@ -37,12 +37,12 @@ def command(no_window: bool, out: Path | None) -> None:
     from winkcam.ui.app import run
 
     def load() -> "MakeScreen":
-        from winkcam.session.demo.performance import Performance
-        from winkcam.session.demo.script import load_script
+        from winkcam.play.demo.game import DemoGame
+        from winkcam.play.demo.script import load_script
         from winkcam.ui.demo.screen import DemoScreen
 
         script = load_script()
-        return lambda: DemoScreen(lambda: Performance(script, out))
+        return lambda: DemoScreen(lambda: DemoGame(script, out))
 
     run(load)
 
@@ -51,10 +51,10 @@ def _print_game(out: Path | None) -> None:
     from tqdm import tqdm
 
     from winkcam.game import public_view, wording
-    from winkcam.session.demo.performance import Performance
-    from winkcam.session.demo.script import load_script
+    from winkcam.play.demo.game import DemoGame
+    from winkcam.play.demo.script import load_script
 
-    with Performance(load_script(), out) as performance, progress_bar("Refereeing") as show_progress:
+    with DemoGame(load_script(), out) as performance, progress_bar("Refereeing") as show_progress:
         click.echo("The sample game. A script makes the moves; the verdicts come from the video.\n")
         while not performance.is_over:
             beat = performance.advance(_STRIDE_S)

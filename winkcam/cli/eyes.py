@@ -13,7 +13,7 @@ from winkcam.cli import BAD_INPUT, options
 from winkcam.errors import InputError
 
 if TYPE_CHECKING:
-    from winkcam.vision.photo import Eyes
+    from winkcam.vision.faces.photo import Eyes
 
 
 @click.command("eyes")
@@ -33,7 +33,7 @@ def command(photos: tuple[str, ...], as_json: bool) -> None:
     from tqdm import tqdm
 
     from winkcam.capture.photo import load_photo
-    from winkcam.vision.photo import read_eyes
+    from winkcam.vision.faces.photo import read_eyes
 
     failed = False
     # On a terminal the lines themselves show the progress.

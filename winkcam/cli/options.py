@@ -68,6 +68,6 @@ def chosen_lens(layout: str | None, fov: float | None) -> Lens | None:
 
 
 def chosen_eyes(profiles: dict[int, str]) -> dict[int, EyeProfile | None]:
-    from winkcam.session.setup.profiles import load_profile
+    from winkcam.setup.profiles import load_profile
 
     return {seat: load_profile(name).eyes for seat, name in profiles.items()}

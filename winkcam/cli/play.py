@@ -48,10 +48,10 @@ def command(
     from winkcam.ui.app import run
 
     def load() -> "MakeScreen":
-        from winkcam.session.rig import LiveRig
-        from winkcam.session.store.folders import check_can_record, interrupted_session
-        from winkcam.session.store.recording import Recording
-        from winkcam.ui.evening import Evening, Options
+        from winkcam.capture.rig import LiveRig
+        from winkcam.store.folders import check_can_record, interrupted_session
+        from winkcam.store.recording import Recording
+        from winkcam.ui.navigation import Evening, Options
 
         check_can_record(out)
         folder = interrupted_session(out)

@@ -29,7 +29,7 @@ def command(ctx: click.Context, as_json: bool) -> None:
 def list_all(ctx: click.Context, as_json: bool) -> None:
     """List the profiles. A broken file is named on standard error."""
     from winkcam.resources import user_folder
-    from winkcam.session.setup.profiles import list_profiles
+    from winkcam.setup.profiles import list_profiles
 
     as_json = as_json or bool(ctx.parent and ctx.parent.params.get("as_json"))
     profiles, broken = list_profiles()
@@ -56,7 +56,7 @@ def list_all(ctx: click.Context, as_json: bool) -> None:
 @click.argument("new_name")
 def rename(profile: str, new_name: str) -> None:
     """Give PROFILE another name."""
-    from winkcam.session.setup.profiles import load_profile, rename_profile
+    from winkcam.setup.profiles import load_profile, rename_profile
 
     old = load_profile(profile)
     click.echo(f"{old.name} is now {rename_profile(old, new_name).name}.")
@@ -66,7 +66,7 @@ def rename(profile: str, new_name: str) -> None:
 @click.argument("profile")
 def delete(profile: str) -> None:
     """Delete PROFILE. Sessions that used it keep their own copy."""
-    from winkcam.session.setup.profiles import delete_profile, find_profile
+    from winkcam.setup.profiles import delete_profile, find_profile
 
     path = find_profile(profile)
     delete_profile(path)

@@ -17,7 +17,7 @@ from winkcam.errors import InputError
 
 if TYPE_CHECKING:
     from winkcam.capture.layout import Lens
-    from winkcam.session.replay.replay import Replay
+    from winkcam.replay.replay import Replay
     from winkcam.ui.app import MakeScreen
     from winkcam.vision.seating import EyeProfile
 
@@ -81,7 +81,7 @@ def command(
       winkcam replay friday --reanalyse
       winkcam replay party.mp4 --fov 78
     """
-    from winkcam.session.replay.source import is_video
+    from winkcam.replay.source import is_video
     from winkcam.ui.desktop import has_screen
 
     video, of_video = _VideoOptions(**for_video), path is not None and is_video(path)
@@ -130,7 +130,7 @@ def _echo(lines: Iterable[str], *, err: bool = False) -> None:
 
 def _print_result(path: Path) -> None:
     from winkcam.game import result
-    from winkcam.session.store.journal import read_journal
+    from winkcam.store.journal import read_journal
 
     journal = read_journal(path)
     _echo(journal.notices, err=True)
@@ -138,8 +138,8 @@ def _print_result(path: Path) -> None:
 
 
 def _list(as_json: bool) -> None:
-    from winkcam.session.replay import report
-    from winkcam.session.replay.library import list_entries
+    from winkcam.replay import report
+    from winkcam.replay.library import list_entries
 
     entries = list_entries()
     if as_json:
@@ -149,7 +149,7 @@ def _list(as_json: bool) -> None:
 
 
 def _delete(folder: Path) -> None:
-    from winkcam.session.replay.library import check_is_session, delete_session
+    from winkcam.replay.library import check_is_session, delete_session
 
     check_is_session(folder)
     click.confirm(f"Delete {folder}, its moves and its faces, for good?", abort=True, err=True)
@@ -157,12 +157,12 @@ def _delete(folder: Path) -> None:
 
 
 def _open(path: Path, video: _VideoOptions, *, keep_faces: bool = False) -> Replay:
-    from winkcam.session.replay.source import is_video
-    from winkcam.session.replay.stored import open_session
-    from winkcam.session.replay.words import SPOILER
+    from winkcam.replay.source import is_video
+    from winkcam.replay.stored import open_session
+    from winkcam.replay.words import SPOILER
 
     if is_video(path):
-        from winkcam.session.replay.plain_video import open_video
+        from winkcam.replay.plain_video import open_video
 
         with progress_bar("Reading faces") as show_progress:
             replay = open_video(path, *video.loaded(), on_progress=show_progress, keep_faces=keep_faces)
@@ -177,13 +177,13 @@ def _open(path: Path, video: _VideoOptions, *, keep_faces: bool = False) -> Repl
 
 
 def _tell(replay: Replay) -> None:
-    from winkcam.session.replay.report import replay_lines
+    from winkcam.replay.report import replay_lines
 
     _echo(replay_lines(replay))
 
 
 def _export(replay: Replay, file: Path, wink: int | None, dispute: int | None) -> None:
-    from winkcam.session.replay.words import counted
+    from winkcam.replay.words import counted
     from winkcam.ui.replay.export import export_clip, export_events
 
     if (number := wink or dispute) is None:
@@ -196,8 +196,8 @@ def _export(replay: Replay, file: Path, wink: int | None, dispute: int | None) -
 
 
 def _reanalyse(replay: Replay, as_json: bool) -> None:
-    from winkcam.session.replay import report
-    from winkcam.session.replay.second_look import take_second_look
+    from winkcam.replay import report
+    from winkcam.replay.second_look import take_second_look
 
     with progress_bar("Looking again") as show_progress:
         look = take_second_look(replay, show_progress)

@@ -9,7 +9,7 @@ MAX_CAMERAS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FacePosition:
     """Where a face usually is in one camera's unrolled picture; the fields are those of a `Reading`."""
 
     camera: int
@@ -58,7 +58,7 @@ class Seat:
     """One player. With no `places` they are out of view, but others can still signal to them."""
 
     id: int
-    places: tuple[Place, ...] = ()
+    places: tuple[FacePosition, ...] = ()
     signal: str = "wink"
     eyes: EyeProfile | None = None
     facings: tuple[Facing, ...] = ()

@@ -1,4 +1,4 @@
-from tests.session.demo.short_game import perform, short_script
+from tests.play.demo.short_game import perform, short_script
 from tests.ui.table.players import Keyboard
 from winkcam.ui.demo.screen import DemoScreen
 

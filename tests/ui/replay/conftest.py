@@ -1,6 +1,6 @@
 import pytest
 
-from tests.session.replay.party import filmed_party, party
+from tests.replay.party import filmed_party, party
 from tests.ui.replay.driving import User
 
 __all__ = ["filmed_party", "party"]

@@ -20,12 +20,12 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source
 from winkcam.game import COLOURS, End, Game, Place
 from winkcam.resources import shipped
-from winkcam.session.plan import Camera, Player, TablePlan
-from winkcam.session.store.journal_writer import write_journal
-from winkcam.session.store.plan_file import write_plan
-from winkcam.session.store.recorder import Recorder
-from winkcam.session.store.segment import SEGMENT_S, Segment
-from winkcam.session.store.views import View
+from winkcam.store.journal_writer import write_journal
+from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
+from winkcam.store.plan_file import write_plan
+from winkcam.store.recorder import Recorder
+from winkcam.store.segment import SEGMENT_S, Segment
+from winkcam.store.views import View
 from winkcam.ui.kit import theme
 from winkcam.ui.replay.flow import ReplayFlow
 from winkcam.ui.window import Window
@@ -56,7 +56,7 @@ def write_faces(folder):
 
 def write_game(folder, rng):
     seats = [seating.Seat(face, (seating.Place(0, face, face / 8, 0.4, 0.05),)) for face in range(len(COLOURS))]
-    plan = TablePlan(tuple(map(Player, COLOURS, COLOURS, seats)), (Camera(Source.of_file(SAMPLE), LENS),))
+    plan = TablePlan(tuple(map(SeatedPlayer, COLOURS, COLOURS, seats)), (Camera(Source.of_file(SAMPLE), LENS),))
     events = [plan.start()]
     game = Game.begin(events[0])
     for t in range(0, HOUR_S, 2):

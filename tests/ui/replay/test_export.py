@@ -2,11 +2,11 @@ import av
 import numpy as np
 import pytest
 
-from tests.session.replay.party import CAUGHT, write_session
-from tests.session.scripted import FPS, shows
-from winkcam.session.replay.clip import dispute_clip, shots, wink_clip
-from winkcam.session.replay.stored import open_session
-from winkcam.session.store.face_codec import FaceFrame
+from tests.replay.party import CAUGHT, write_session
+from tests.scripted import FPS, shows
+from winkcam.replay.clip import dispute_clip, shots, wink_clip
+from winkcam.replay.stored import open_session
+from winkcam.store.face_codec import FaceFrame
 from winkcam.ui.replay.export import export_clip
 from winkcam.ui.replay.lettering import lettered, wrapped
 

@@ -7,12 +7,12 @@ import pytest
 
 from tests.accuracy.footage import FOOTAGE
 from tests.game.playing import wink
-from tests.session.replay.party import EVENTS, ONE_FACE, contents, has_the_winks, write_session
+from tests.replay.party import EVENTS, ONE_FACE, contents, has_the_winks, write_session
 from winkcam.capture.layout import Lens
 from winkcam.game import End, Place, Review, Start
-from winkcam.session.replay.plain_video import open_video
-from winkcam.session.store.folders import lock_session, sessions_folder
-from winkcam.session.store.journal_writer import write_journal
+from winkcam.replay.plain_video import open_video
+from winkcam.store.folders import lock_session, sessions_folder
+from winkcam.store.journal_writer import write_journal
 from winkcam.ui.replay.library import Library
 from winkcam.ui.replay.notice import Notice
 from winkcam.ui.replay.story_screen import StoryScreen

@@ -3,11 +3,11 @@ import threading
 import pytest
 from PyQt6.QtWidgets import QFileDialog
 
-from tests.session.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, UNANSWERED
-from tests.session.scripted import portrait
-from winkcam.session.replay.moments import Moment
-from winkcam.session.replay.stored import open_session
-from winkcam.session.store.recording import Recording
+from tests.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, UNANSWERED
+from tests.scripted import portrait
+from winkcam.replay.moments import Moment
+from winkcam.replay.stored import open_session
+from winkcam.store.recording import Recording
 from winkcam.ui.replay.story_screen import StoryScreen
 
 

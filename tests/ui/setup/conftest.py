@@ -1,9 +1,9 @@
 import pytest
 
-from tests.session.setup.party import Party
+from tests.setup.party import Party
 from tests.ui.setup.driver import Driver
 from winkcam.capture import devices
-from winkcam.session.setup import previews
+from winkcam.setup import previews
 
 
 @pytest.fixture(autouse=True)

@@ -4,20 +4,20 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 
-from tests.session.scripted import CAMERA
-from tests.session.setup.party import Party
-from tests.session.setup.test_camera_choice import BALL, LID, plugged_in
-from tests.session.setup.test_profiles import EYES
+from tests.scripted import CAMERA
+from tests.setup.party import Party
+from tests.setup.test_camera_choice import BALL, LID, plugged_in
+from tests.setup.test_profiles import EYES
 from tests.vision.readings import PANORAMA, SIZE
 from winkcam.capture.layout import Lens
 from winkcam.game import Rules
-from winkcam.session.plan import Camera
-from winkcam.session.setup.profiles import Profile, list_profiles, profiles_folder, save_profile
-from winkcam.session.setup.remembered import load_cameras
+from winkcam.setup.profiles import Profile, list_profiles, profiles_folder, save_profile
+from winkcam.setup.remembered import load_cameras
+from winkcam.store.plan import Camera
 from winkcam.ui.setup import SetupFlow
 from winkcam.ui.setup.calibrate_screen import CalibrateScreen
 from winkcam.ui.setup.spare_faces import FaceButton
-from winkcam.vision.seating import Place
+from winkcam.vision.seating import FacePosition
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -195,7 +195,7 @@ def test_sight_gives_advice_and_marks_the_pairs_that_it_affects(seat):
 
 def test_two_cameras_views_of_one_player_are_joined_by_hand(drive):
     party = Party()
-    party.arrive(Place(1, 0, 0.5, 0.4, SIZE))
+    party.arrive(FacePosition(1, 0, 0.5, 0.4, SIZE))
     user = drive(SetupFlow(party, [CAMERA.source, LID], PANORAMA))
     user.wait(2)
     user.click("Next: Seats")

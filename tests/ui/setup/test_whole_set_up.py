@@ -8,12 +8,12 @@ from tests.accuracy.footage import FOOTAGE
 from tests.ui.setup.driver import Driver
 from tests.ui.table.players import Mouse
 from winkcam.capture.layout import Layout
+from winkcam.capture.rig import SteppedRig
 from winkcam.capture.source import Source
 from winkcam.game import COLOURS, public_view
-from winkcam.session.rig import SteppedRig
-from winkcam.session.setup.profiles import list_profiles
-from winkcam.session.store.recording import Recording
-from winkcam.ui.evening import Evening, Options
+from winkcam.setup.profiles import list_profiles
+from winkcam.store.recording import Recording
+from winkcam.ui.navigation import Evening, Options
 from winkcam.ui.setup import SetupFlow
 
 VIDEO = FOOTAGE / "calibration.mp4"

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from PyQt6.QtWidgets import QWidget
 
-from tests.session.scripted import PLAN, ScriptedRig
+from tests.scripted import PLAN, ScriptedRig
 from tests.ui.table.players import Keyboard
-from winkcam.session.live import LiveSession
+from winkcam.play import LiveSession
 from winkcam.ui.table.screen import TableScreen
 
 

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.session.scripted import green_winks_at_red, shows
+from tests.scripted import green_winks_at_red, shows
 from tests.vision.readings import eyes, facing
 
 GREEN = 2

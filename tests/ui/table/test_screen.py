@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from PyQt6.QtCore import Qt
 
-from tests.session.scripted import PLAN, green_winks_at_red
+from tests.scripted import PLAN, green_winks_at_red
 from tests.ui.table.players import Keyboard, Mouse
 from winkcam.game import Accuse, Name, Pass, Place, Review, Verdict, public_view
-from winkcam.session.store.journal import read_journal
+from winkcam.store.journal import read_journal
 from winkcam.ui.kit.label import Label
 from winkcam.ui.table.entry import Phase
 

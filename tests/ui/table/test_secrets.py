@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from PyQt6.QtWidgets import QApplication
 
-from tests.session.scripted import green_winks_at_red
+from tests.scripted import green_winks_at_red
 from tests.vision.readings import eyes, facing
 from winkcam.game import Signal
 

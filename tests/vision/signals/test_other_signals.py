@@ -22,8 +22,8 @@ from tests.vision.readings import (
 )
 from winkcam.vision.evidence import LONGEST_SIGNAL_S, SIGNAL_KINDS, Signal, Watched
 from winkcam.vision.signals import DETECTORS
+from winkcam.vision.signals.watcher import Watcher
 from winkcam.vision.thresholds import shipped_thresholds
-from winkcam.vision.watcher import Watcher
 
 REST = {"brows": 0.33, "pucker": 0.62}
 SHUT = eyes(1, 1)

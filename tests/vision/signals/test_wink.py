@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.vision.readings import evidence_of, eyes, film, round_table, signals_in, sure_signals_in, watched
-from winkcam.vision.closure import default_profile
 from winkcam.vision.seating import EyeLevels, EyeProfile
+from winkcam.vision.signals.closure import default_profile
 from winkcam.vision.thresholds import shipped_thresholds
 
 

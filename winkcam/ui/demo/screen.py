@@ -8,8 +8,8 @@ from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import PublicRuling, PublicView, public_view
-from winkcam.session.demo.performance import Beat, Performance
-from winkcam.session.hearing import Hearing
+from winkcam.play.demo.game import Beat, DemoGame
+from winkcam.play.review import Hearing
 from winkcam.ui.demo.footage import Footage
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import clear, column, fix_size, row
@@ -35,13 +35,13 @@ _LAST_WORDS = "Every verdict came from the video. Your turn: run “winkcam play
 class DemoScreen(KeyedScreen):
     """`open_performance` is called off the UI thread."""
 
-    def __init__(self, open_performance: Callable[[], Performance]) -> None:
+    def __init__(self, open_performance: Callable[[], DemoGame]) -> None:
         super().__init__()
         self.display: TableDisplay | None = None
         self.review: ReviewPage | None = None
         self.caption = Label("", "large", colours.GOLD, wrap=True, centred=True)
         self.is_over, self._scripted_caption = False, ""
-        self._performance: Performance | None = None
+        self._performance: DemoGame | None = None
         self._jobs, self._timer = Jobs(), QTimer(self)
         self._due_s, self._is_hurried = 0.0, False
         self._pause = Button("Pause", self._go_on, "quiet", size="small", key="Space", checkable=True)
@@ -52,7 +52,7 @@ class DemoScreen(KeyedScreen):
         self._layout = column(splash("Finding the players in the video…"), spacing=4, margin=(14, 8))
         self.setLayout(self._layout)
 
-        def open_it() -> Performance:
+        def open_it() -> DemoGame:
             self._performance = open_performance()  # Here, so that it is closed even if the window is first.
             return self._performance
 
@@ -64,10 +64,10 @@ class DemoScreen(KeyedScreen):
         if self._performance:
             self._performance.close()
 
-    def _begin(self, performance: Performance) -> None:
+    def _begin(self, performance: DemoGame) -> None:
         view = public_view(performance.session.game)
         self.display = TableDisplay(view, performance.session.plan.names, show_keys=False)
-        self._footage = fix_size(Footage(performance.script.sitters), height=180)
+        self._footage = fix_size(Footage(performance.script.players), height=180)
         bar = fix_size(QWidget(), height=72)
         bar.setLayout(row(self._pause, (self.caption, 1), self._next))
         clear(self._layout)
@@ -103,7 +103,7 @@ class DemoScreen(KeyedScreen):
 
         self._jobs.run(advance, lambda done: self._show_beat(performance, *done))
 
-    def _show_beat(self, performance: Performance, beat: Beat, picture: QImage | None) -> None:
+    def _show_beat(self, performance: DemoGame, beat: Beat, picture: QImage | None) -> None:
         self._footage.set_image(picture)
         if (caption := performance.script.caption_at(beat.t_s)) != self._scripted_caption:
             self._scripted_caption = caption
@@ -120,7 +120,7 @@ class DemoScreen(KeyedScreen):
         self._due_s = now_s if self._is_hurried else max(self._due_s + _FRAME_S, now_s - _FRAME_S)
         self._timer.start(max(0, round(1000 * (self._due_s - now_s))))
 
-    def _show_table(self, performance: Performance) -> None:
+    def _show_table(self, performance: DemoGame) -> None:
         assert self.display
         view = public_view(performance.session.game)
         display, position, page = self.display, view.position, None

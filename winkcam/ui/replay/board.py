@@ -4,7 +4,7 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import Ruling, Step
 from winkcam.game.wording import NameOf, describe_effect, describe_step
-from winkcam.session.replay.timeline import Timeline
+from winkcam.replay.timeline import Timeline
 from winkcam.ui.kit.boxes import column, fix_size
 from winkcam.ui.kit.colours import TEXT
 from winkcam.ui.kit.crowd import CrowdView

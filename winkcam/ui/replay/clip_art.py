@@ -3,8 +3,8 @@
 from PIL import Image, ImageDraw
 
 from winkcam.game.wording import NameOf
-from winkcam.session.replay.clip import SLOWED, Clip, Shot
-from winkcam.session.replay.words import clock
+from winkcam.replay.clip import SLOWED, Clip, ClipFrame
+from winkcam.replay.words import clock
 from winkcam.ui.kit import colours as c
 from winkcam.ui.replay.lettering import lettered, shortened, wrapped
 
@@ -34,7 +34,7 @@ class ClipArt:
         self._window = Image.new("L", (_FACE, _FACE))
         ImageDraw.Draw(self._window).rounded_rectangle((0, 0, _FACE - 1, _FACE - 1), _RADIUS - _RING, fill=255)
 
-    def picture(self, shot: Shot) -> Image.Image:
+    def picture(self, shot: ClipFrame) -> Image.Image:
         picture = self._sheet.copy()
         for face, corner in zip(shot.faces, self._corners, strict=True):
             if face is not None:

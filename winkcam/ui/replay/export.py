@@ -5,11 +5,11 @@ from pathlib import Path
 from winkcam.datafile import write_atomically
 from winkcam.errors import InputError
 from winkcam.game import Signal
-from winkcam.session.replay.clip import dispute_clip, shots, wink_clip
-from winkcam.session.replay.moments import Moment
-from winkcam.session.replay.movie import ENCODERS
-from winkcam.session.replay.replay import Replay
-from winkcam.session.replay.spreadsheet import events_csv
+from winkcam.replay.clip import dispute_clip, shots, wink_clip
+from winkcam.replay.moments import Moment
+from winkcam.replay.movie import ENCODERS
+from winkcam.replay.replay import Replay
+from winkcam.replay.spreadsheet import events_csv
 from winkcam.ui.replay.clip_art import ClipArt
 from winkcam.ui.replay.lettering import lettered
 

@@ -7,9 +7,9 @@ from PyQt6.QtCore import QObject, QStandardPaths, pyqtSignal
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from winkcam.errors import InputError
-from winkcam.session.replay.moments import Caption, Moment
-from winkcam.session.replay.replay import Replay
-from winkcam.session.replay.words import clock
+from winkcam.replay.moments import Caption, Moment
+from winkcam.replay.replay import Replay
+from winkcam.replay.words import clock
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.replay.export import export_clip, export_events
 

@@ -12,12 +12,12 @@ from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from winkcam.capture.layout import Lens
 from winkcam.errors import InputError
-from winkcam.session.replay.library import Entry, delete_session, list_entries
-from winkcam.session.replay.moments import Moment
-from winkcam.session.replay.replay import Replay
-from winkcam.session.replay.source import is_video
-from winkcam.session.replay.stored import open_session
-from winkcam.session.replay.words import SPOILER, date_and_time, file_size
+from winkcam.replay.library import PastGame, delete_session, list_entries
+from winkcam.replay.moments import Moment
+from winkcam.replay.replay import Replay
+from winkcam.replay.source import is_video
+from winkcam.replay.stored import open_session
+from winkcam.replay.words import SPOILER, date_and_time, file_size
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.replay.commentary import Action
 from winkcam.ui.replay.library import Library
@@ -114,7 +114,7 @@ class ReplayFlow(QWidget):
         self._wait("Past games", "One moment…", self.closed.emit)
         self._jobs.run(list_entries, self._show_library, self._failed)
 
-    def _show_library(self, entries: list[Entry]) -> None:
+    def _show_library(self, entries: list[PastGame]) -> None:
         library = Library(entries, self._library_row)
         library.left.connect(self.closed)
         library.open_wanted.connect(self._open)
@@ -126,7 +126,7 @@ class ReplayFlow(QWidget):
         if chosen := QFileDialog.getOpenFileName(self, "Open a video or journal", str(Path.home()))[0]:
             self._open(Path(chosen))
 
-    def _ask_to_delete(self, entry: Entry) -> None:
+    def _ask_to_delete(self, entry: PastGame) -> None:
         def delete() -> None:
             self._wait("Deleting", "One moment…", lambda: None)
             self._jobs.run(partial(delete_session, entry.folder), lambda _: self._list(), self._failed)
@@ -149,7 +149,7 @@ class ReplayFlow(QWidget):
 
         def load() -> Replay:
             if is_video(path):
-                from winkcam.session.replay.plain_video import open_video  # MediaPipe takes seconds to import
+                from winkcam.replay.plain_video import open_video  # MediaPipe takes seconds to import
 
                 replay = open_video(path, *self._video_options, on_progress=on_progress)
             else:

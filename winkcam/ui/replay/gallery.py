@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import Signal
 from winkcam.game.referee import SURE
-from winkcam.session.replay.timeline import Timeline
+from winkcam.replay.timeline import Timeline
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
 from winkcam.ui.kit.arrows import paint_arrow

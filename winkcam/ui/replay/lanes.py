@@ -8,9 +8,9 @@ from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.game import Signal, Step
 from winkcam.game.referee import SURE
-from winkcam.session.replay.moments import Moment
-from winkcam.session.replay.replay import Replay
-from winkcam.session.replay.words import clock
+from winkcam.replay.moments import Moment
+from winkcam.replay.replay import Replay
+from winkcam.replay.words import clock
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.theme import px

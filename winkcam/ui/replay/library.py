@@ -7,9 +7,9 @@ from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QMouseEvent, QPainter, QShowEvent
 from PyQt6.QtWidgets import QScrollArea, QWidget
 
-from winkcam.session.replay.figures import result_words
-from winkcam.session.replay.library import Entry
-from winkcam.session.replay.words import counted, date_and_time, file_size
+from winkcam.replay.figures import result_words
+from winkcam.replay.library import PastGame
+from winkcam.replay.words import counted, date_and_time, file_size
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, Item, Panel, column, fix_size, row
@@ -23,7 +23,7 @@ _WIDEST_PLAYER = 170
 
 
 class EntryRow(Panel):
-    def __init__(self, entry: Entry, on_open: Callable[[], object], on_delete: Callable[[], object]) -> None:
+    def __init__(self, entry: PastGame, on_open: Callable[[], object], on_delete: Callable[[], object]) -> None:
         self.open = Button("Open", on_open, "primary", size="small")
         self.delete = Button("Delete", on_delete, "quiet", size="small")
         winner = entry.view.winners[0] if entry.view and entry.view.winners else None
@@ -55,7 +55,7 @@ class Library(KeyedScreen):
     delete_wanted = pyqtSignal(object, arguments=["entry"])
     file_wanted = pyqtSignal(arguments=[])
 
-    def __init__(self, entries: Sequence[Entry], current: int = 0) -> None:
+    def __init__(self, entries: Sequence[PastGame], current: int = 0) -> None:
         super().__init__()
         self.current = 0
         self.rows = [
@@ -104,11 +104,11 @@ class Library(KeyedScreen):
         self.rows[self.current].set_outline(c.GOLD)
         self._scroll.ensureWidgetVisible(self.rows[self.current])
 
-    def _open(self, index: int, entry: Entry) -> None:
+    def _open(self, index: int, entry: PastGame) -> None:
         self._choose(index)
         self.open_wanted.emit(entry.folder)
 
-    def _delete(self, index: int, entry: Entry) -> None:
+    def _delete(self, index: int, entry: PastGame) -> None:
         self._choose(index)
         self.delete_wanted.emit(entry)
 
@@ -118,7 +118,7 @@ def _paint_emblem(painter: QPainter, rect: QRectF, winner: str | None) -> None:
     art.paint_mask(painter, rect, winner, winking=winner is not None)
 
 
-def _paint_players(painter: QPainter, rect: QRectF, entry: Entry) -> None:
+def _paint_players(painter: QPainter, rect: QRectF, entry: PastGame) -> None:
     width = min(rect.width() / len(entry.names), px(_WIDEST_PLAYER))
     for seat, (player, name) in enumerate(entry.names.items()):
         left = rect.left() + seat * width

@@ -3,8 +3,8 @@
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from winkcam.game.wording import NameOf, signal_words
-from winkcam.session.replay.moments import Caption
-from winkcam.session.replay.replay import Replay
+from winkcam.replay.moments import Caption
+from winkcam.replay.replay import Replay
 from winkcam.ui.replay.commentary import Action
 
 _HOW = "Click their face, or press its number."

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from PyQt6.QtCore import QElapsedTimer, QObject, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QImage
 
-from winkcam.session.replay.reel import Projector
-from winkcam.session.replay.replay import Replay
+from winkcam.replay.face_video import Projector
+from winkcam.replay.replay import Replay
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.picture import to_qimage
 

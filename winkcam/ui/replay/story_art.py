@@ -6,9 +6,9 @@ from itertools import groupby
 from PyQt6.QtCore import QLineF, QPointF, QRectF
 from PyQt6.QtGui import QPainter, QPainterPath
 
-from winkcam.session.replay.figures import columns
-from winkcam.session.replay.replay import Replay
-from winkcam.session.replay.story import Story
+from winkcam.replay.figures import columns
+from winkcam.replay.replay import Replay
+from winkcam.replay.story import Story
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.arrows import paint_arrow

@@ -7,11 +7,11 @@ from functools import partial
 from PyQt6.QtCore import pyqtSignal
 
 from winkcam.capture.frame import Image
-from winkcam.session.replay.awards import Award, give_awards
-from winkcam.session.replay.figures import marks_summary, outcome
-from winkcam.session.replay.moments import Moment
-from winkcam.session.replay.reel import Projector, ReadFaces
-from winkcam.session.replay.replay import Replay
+from winkcam.replay.awards import Award, give_awards
+from winkcam.replay.face_video import Projector, ReadFaces
+from winkcam.replay.figures import marks_summary, outcome
+from winkcam.replay.moments import Moment
+from winkcam.replay.replay import Replay
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button

@@ -6,7 +6,7 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QColor, QPaintEvent, QTransform
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.session.replay.words import clock
+from winkcam.replay.words import clock
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, fix_size, row

@@ -8,12 +8,12 @@ from PyQt6.QtGui import QHideEvent, QKeyEvent
 
 from winkcam.errors import InputError
 from winkcam.game import Signal, Span
-from winkcam.session.replay.clip import dispute_clip
-from winkcam.session.replay.marks import Marks, missed_signal
-from winkcam.session.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
-from winkcam.session.replay.replay import Replay
-from winkcam.session.replay.timeline import Gap
-from winkcam.session.replay.words import counted
+from winkcam.replay.clip import dispute_clip
+from winkcam.replay.marks import Marks, missed_signal
+from winkcam.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
+from winkcam.replay.replay import Replay
+from winkcam.replay.timeline import Gap
+from winkcam.replay.words import counted
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
 from winkcam.ui.kit.boxes import column, fix_size, row

@@ -7,8 +7,8 @@ from PyQt6.QtCore import pyqtSignal
 
 from winkcam.game import PublicRuling, Verdict, public_view
 from winkcam.game.wording import VERDICT_WORDS, NameOf
-from winkcam.session.hearing import Hearing
-from winkcam.session.live import LiveSession
+from winkcam.play import LiveSession
+from winkcam.play.review import Hearing
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.review.page import ReviewPage

@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import PublicRuling, Verdict, wording
 from winkcam.game.wording import NameOf
-from winkcam.session.hearing import Exhibit, Hearing
+from winkcam.play.review import Exhibit, Hearing
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from winkcam.capture.layout import Lens
+from winkcam.capture.rig import Rig
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
-from winkcam.session.rig import Rig
-from winkcam.session.setup.profiles import Profile
+from winkcam.setup.profiles import Profile
 from winkcam.ui.setup.flow import SetupFlow
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.routine_run import RoutineRun, Sitting
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.routine_run import RoutineRun, Sitting
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, clear, column, row
 from winkcam.ui.kit.button import Button
@@ -16,8 +16,8 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.calibration_results import CalibrationResults
 from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
 from winkcam.ui.setup.routine_stage import RoutineStage
-from winkcam.vision.calibration import Calibration
 from winkcam.vision.reading import Reading
+from winkcam.vision.signals.calibration import Calibration
 
 _READY_HZ, _DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
 _WHAT_HAPPENS = (

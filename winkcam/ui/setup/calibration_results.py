@@ -6,9 +6,9 @@ from functools import partial
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game.wording import listed
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.routine_run import Sitting
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.routine_run import Sitting
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button

@@ -8,9 +8,9 @@ from PyQt6.QtGui import QImage, QMouseEvent
 from PyQt6.QtWidgets import QScrollArea, QWidget
 
 from winkcam.capture.frame import Frame
+from winkcam.capture.rig import CameraState, CameraStatus
 from winkcam.capture.source import Source, SourceKind
-from winkcam.session.rig import CameraState, CameraStatus
-from winkcam.session.setup.previews import Previews
+from winkcam.setup.previews import Previews
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs

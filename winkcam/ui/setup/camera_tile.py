@@ -8,14 +8,14 @@ from PyQt6.QtGui import QPaintEvent
 from PyQt6.QtWidgets import QStackedWidget
 
 from winkcam.capture.layout import TYPICAL_WEBCAM_FOV_DEG, Layout, Lens
-from winkcam.session.rig import CameraState, CameraStatus
+from winkcam.capture.rig import CameraState, CameraStatus
 from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import Panel, column, row
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import FaceView
 from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.menus import Entry, MenuButton
-from winkcam.vision.seating import Place
+from winkcam.vision.seating import FacePosition
 
 _LENSES = (Lens(), Lens(fov_deg=90), Lens(fov_deg=110), Lens(Layout.PANORAMA), Lens(Layout.STRIPS))
 _RING_FACES = 1.35
@@ -31,7 +31,7 @@ class Preview(FaceView):
     def __init__(self) -> None:
         super().__init__()
         self.lens = Lens()
-        self.faces: Sequence[Place] = ()
+        self.faces: Sequence[FacePosition] = ()
 
     def sizeHint(self) -> QSize:
         return QSize(px(60), px(40))
@@ -60,7 +60,7 @@ class CameraTile(Panel):
         self._shown.addWidget(self.preview)
         self.setLayout(column((self._shown, 1), row((self._summary, 1), self.lens_button), spacing=6, margin=12))
 
-    def show_status(self, status: CameraStatus, faces: Sequence[Place]) -> None:
+    def show_status(self, status: CameraStatus, faces: Sequence[FacePosition]) -> None:
         is_running = status.state == CameraState.RUNNING
         self._shown.setCurrentWidget(self.preview if is_running and self.preview.image else self.message)
         self.message.setText(f"{status.problem.rstrip('.')}." if status.problem else "Opening…")

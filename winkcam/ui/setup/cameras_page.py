@@ -11,7 +11,7 @@ from winkcam.capture import devices
 from winkcam.capture.frame import Frame
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button

@@ -9,13 +9,13 @@ from PyQt6.QtGui import QHideEvent, QShowEvent
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
 from winkcam.capture.layout import Lens
+from winkcam.capture.rig import Rig
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
 from winkcam.game import MIN_PLAYERS
-from winkcam.session.plan import TablePlan
-from winkcam.session.rig import Rig
-from winkcam.session.setup.profiles import Profile
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.profiles import Profile
+from winkcam.setup.table_setup import TableSetup
+from winkcam.store.plan import TablePlan
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column, row
 from winkcam.ui.kit.button import Button

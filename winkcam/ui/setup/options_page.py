@@ -7,8 +7,8 @@ from PyQt6.QtWidgets import QLayout, QWidget
 
 from winkcam.game import Rules
 from winkcam.game.events import BOX_CARDS
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QBoxLayout, QWidget
 
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.table_setup import Matching, TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.table_setup import Matching, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import row
 from winkcam.ui.kit.label import Label, short_name

@@ -2,8 +2,8 @@
 
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.page import LiveFace

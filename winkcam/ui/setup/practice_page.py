@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from winkcam.game.wording import signal_words
-from winkcam.session.setup.practice import TRACE_S, Practice, thinned, with_threshold
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.practice import TRACE_S, Practice, thinned, with_threshold
+from winkcam.setup.roster import Guest
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
@@ -16,13 +16,13 @@ from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
 from winkcam.ui.setup.table_view import Arrow, TableView
 from winkcam.ui.setup.threshold_trace import ThresholdTrace
 from winkcam.ui.setup.tiles import list_tiles
-from winkcam.vision.closure import default_profile
 from winkcam.vision.evidence import Signal
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.base import HIGHEST_DOUBT
 from winkcam.vision.signals.closing import EYES
-from winkcam.vision.table_map import TableMap
+from winkcam.vision.signals.closure import default_profile
+from winkcam.vision.table.table_map import TableMap
 
 _SHOWN_S = 3.5
 _LEAD_IN_S = 5.0

@@ -7,9 +7,9 @@ from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game.wording import listed, signal_words
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.routine_run import Cue, Progress, RoutineRun
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.routine_run import Cue, Progress, RoutineRun
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row

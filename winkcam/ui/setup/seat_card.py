@@ -8,9 +8,9 @@ from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import COLOURS
-from winkcam.session.setup.profiles import MAX_NAME_LENGTH, Profile, same_name
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.profiles import MAX_NAME_LENGTH, Profile, same_name
+from winkcam.setup.roster import Guest
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import art, colours, paint
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.label import Label

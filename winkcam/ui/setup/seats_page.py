@@ -9,8 +9,8 @@ from PyQt6.QtCore import QPoint
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import MAX_PLAYERS
-from winkcam.session.setup.roster import Guest
-from winkcam.session.setup.table_setup import Matching, TableSetup
+from winkcam.setup.roster import Guest
+from winkcam.setup.table_setup import Matching, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, grid
 from winkcam.ui.kit.button import Button
@@ -20,7 +20,7 @@ from winkcam.ui.setup.seat_card import SeatCard
 from winkcam.ui.setup.spare_faces import SpareFaces
 from winkcam.ui.setup.tiles import place_tiles
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import Place
+from winkcam.vision.seating import FacePosition
 
 _ROWS, _LEAST_COLUMNS = 2, 3
 _FOR_A_GAME = "Names are optional. Turns go in this order: drag a card to change it."
@@ -93,7 +93,7 @@ class SeatsPage(Page):
         card.dragged.connect(partial(self._drag, guest))
         return card
 
-    def _add(self, face: Place | None) -> None:
+    def _add(self, face: FacePosition | None) -> None:
         if not self.roster.is_full:
             self.roster.add([face] if face else [])
             self.setup.spare_faces = [spare for spare in self.setup.spare_faces if spare is not face]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from winkcam.game.wording import listed
-from winkcam.session.setup.advice import JUDGED_OVER_S, Advice, advise, unjudged_pairs, what_to_move
-from winkcam.session.setup.table_setup import Matching, TableSetup
+from winkcam.setup.advice import JUDGED_OVER_S, Advice, advise, unjudged_pairs, what_to_move
+from winkcam.setup.table_setup import Matching, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.label import Label
@@ -15,7 +15,7 @@ from winkcam.ui.setup.player_row import PlayerRow
 from winkcam.ui.setup.table_view import Arrow, TableView
 from winkcam.ui.setup.tiles import place_tiles
 from winkcam.vision.reading import Reading
-from winkcam.vision.table_map import TableMap
+from winkcam.vision.table.table_map import TableMap
 
 _JUDGE_EVERY_S = 1.0
 _ROOMY_ROWS = 4

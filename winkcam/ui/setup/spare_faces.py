@@ -7,15 +7,15 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QImage, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.session.setup.recent import FaceKey, face_key
-from winkcam.session.setup.table_setup import TableSetup
+from winkcam.setup.recent import FaceKey, face_key
+from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import paint_image, to_qimage
 from winkcam.ui.kit.theme import px
-from winkcam.vision.seating import Place
+from winkcam.vision.seating import FacePosition
 
 _MOST_SHOWN = 4
 
@@ -34,7 +34,7 @@ class FaceButton(Button):
 
 
 class SpareFaces(QWidget):
-    def __init__(self, setup: TableSetup, seat: Callable[[Place], None]) -> None:
+    def __init__(self, setup: TableSetup, seat: Callable[[FacePosition], None]) -> None:
         super().__init__()
         self._setup, self._seat = setup, seat
         self._shown: list[FaceKey] = []

@@ -13,13 +13,13 @@ from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.capture.layout import Lens
 from winkcam.game import COLOURS
-from winkcam.session.setup.roster import Roster
+from winkcam.setup.roster import Roster
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.arrows import paint_arrow
 from winkcam.ui.kit.label import short_name
 from winkcam.ui.kit.theme import px
-from winkcam.vision.table_map import TableMap
+from winkcam.vision.table.table_map import TableMap
 
 _BEND = 0.09
 """Arrows curve a little to their right, so that the two between a pair stay apart."""

@@ -8,8 +8,8 @@ from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from winkcam.game import Dispute, End, IllegalMove, Move, Pass, PublicView, Review, Show, Undo, public_view
 from winkcam.game.wording import listed
-from winkcam.session.hearing import Hearing, hear, instant_replay
-from winkcam.session.live import LiveSession
+from winkcam.play import LiveSession
+from winkcam.play.review import Hearing, hear, instant_replay
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button

@@ -1,16 +1,16 @@
 """One detector for each kind of signal."""
 
 from winkcam.vision.signals.base import SignalDetector
-from winkcam.vision.signals.brows import Brows
-from winkcam.vision.signals.double_blink import DoubleBlink
-from winkcam.vision.signals.kiss import Kiss
-from winkcam.vision.signals.nod import Nod
-from winkcam.vision.signals.wink import Wink
+from winkcam.vision.signals.brows import BrowsDetector
+from winkcam.vision.signals.double_blink import DoubleBlinkDetector
+from winkcam.vision.signals.kiss import KissDetector
+from winkcam.vision.signals.nod import NodDetector
+from winkcam.vision.signals.wink import WinkDetector
 
 DETECTORS: dict[str, type[SignalDetector]] = {
-    "wink": Wink,
-    "brows": Brows,
-    "kiss": Kiss,
-    "nod": Nod,
-    "double_blink": DoubleBlink,
+    "wink": WinkDetector,
+    "brows": BrowsDetector,
+    "kiss": KissDetector,
+    "nod": NodDetector,
+    "double_blink": DoubleBlinkDetector,
 }

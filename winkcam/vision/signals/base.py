@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.evidence import LONGEST_SIGNAL_S
 from winkcam.vision.seating import Eye, EyeProfile
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
 
 HIGHEST_DOUBT = 0.49
@@ -33,20 +33,20 @@ class SignalDetector(ABC):
 
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         self.eyes, self.thresholds = eyes, thresholds
-        self._episode: list[Moment] = []
+        self._episode: list[Sample] = []
         self._stood_out_s = -math.inf
         self._overlong = False
         """Whether this episode is the rest of one that outlasted any signal."""
 
     @abstractmethod
-    def stands_out(self, moment: Moment) -> bool:
+    def stands_out(self, moment: Sample) -> bool:
         """Whether this may be part of a signal. Called once for each moment in order, so it may learn the face."""
 
     @abstractmethod
-    def judge(self, episode: Sequence[Moment]) -> Gesture | None:
+    def judge(self, episode: Sequence[Sample]) -> Gesture | None:
         """The gesture in an episode, which begins and ends with a moment that stood out; None if it holds none."""
 
-    def can_see(self, moment: Moment) -> bool:
+    def can_see(self, moment: Sample) -> bool:
         """Whether a signal would show in this moment. A hidden eye suggests a hand before the face."""
         return moment.both_eyes_seen
 
@@ -54,7 +54,7 @@ class SignalDetector(ABC):
         """The earliest start that a gesture still to come can have, when `t_s` is the newest moment's time."""
         return (self._episode[0].t_s if self._episode else t_s) - self.lookback_s
 
-    def feed(self, moment: Moment) -> Gesture | None:
+    def feed(self, moment: Sample) -> Gesture | None:
         stands_out = self.stands_out(moment)
         paused = not stands_out and moment.t_s - self._stood_out_s > self.pause_s
         too_long = bool(self._episode) and moment.t_s - self.undecided_since(moment.t_s) > LONGEST_SIGNAL_S

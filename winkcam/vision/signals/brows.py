@@ -1,14 +1,14 @@
 """Raised brows."""
 
-from winkcam.vision.closure import Moment
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.signals.rise import RiseDetector
 
 
-class Brows(RiseDetector):
+class BrowsDetector(RiseDetector):
     height = 0.037
     noticed_height = 0.018
     shortest_s = 0.2
     resting_quantile = 0.3
 
-    def measure(self, moment: Moment) -> float:
+    def measure(self, moment: Sample) -> float:
         return moment.reading.brows

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.seating import Eye
+from winkcam.vision.signals.closure import Sample
 
 EYES: tuple[Eye, Eye] = ("left", "right")
 _LONGEST_BREAK_S = 0.3
@@ -27,7 +27,7 @@ class _Sample(NamedTuple):
     depth: float
 
 
-def deepest_closing(moments: Sequence[Moment], eye: Eye, hold_s: float) -> Closing | None:
+def deepest_closing(moments: Sequence[Sample], eye: Eye, hold_s: float) -> Closing | None:
     """Depth is averaged over `hold_s`, since a lopsided blink's lead is gone in a frame or two."""
     seen = [moment.closure for moment in moments if not math.isnan(moment.closure.of(eye))]
     compared = [closure for closure in seen if not math.isnan(closure.lead(eye))]

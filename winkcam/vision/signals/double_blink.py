@@ -2,8 +2,8 @@
 
 import math
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.signals.base import Gesture, sureness
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.signals.swing import Swing, SwingDetector
 
 _DEPTH = 0.45
@@ -12,13 +12,13 @@ _CLOSING_S = 0.1
 """The swing runs from one shut moment to the next, and the lids take about this long to get there."""
 
 
-class DoubleBlink(SwingDetector):
+class DoubleBlinkDetector(SwingDetector):
     window_s = 1.0
     lookback_s = window_s + _CLOSING_S
     directions = (-1,)
     noticed_depth = 0.25
 
-    def measure(self, moment: Moment) -> float:
+    def measure(self, moment: Sample) -> float:
         """The closure of the more open eye, so that two winks do not count; of the one seen, if only one is."""
         _, left, right = moment.closure
         return min((closure for closure in (left, right) if not math.isnan(closure)), default=math.nan)

@@ -1,10 +1,10 @@
 """A puckered kiss."""
 
-from winkcam.vision.closure import Moment
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.signals.rise import RiseDetector
 
 
-class Kiss(RiseDetector):
+class KissDetector(RiseDetector):
     height = 0.1
     noticed_height = 0.055
     shortest_s = 0.4
@@ -13,5 +13,5 @@ class Kiss(RiseDetector):
     lowest_rest = 0.58
     """On a face that mostly smiles, the end of a smile must not pass for a kiss."""
 
-    def measure(self, moment: Moment) -> float:
+    def measure(self, moment: Sample) -> float:
         return moment.reading.pucker

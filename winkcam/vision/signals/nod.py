@@ -1,7 +1,7 @@
 """A nod: the chin dips or lifts, and comes straight back."""
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.signals.base import Gesture, sureness
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.signals.swing import Swing, SwingDetector
 
 _DEPTH_DEG = 8.0
@@ -9,15 +9,15 @@ _LONGEST_S = 1.3
 """Slower than this is more likely a look at the cards."""
 
 
-class Nod(SwingDetector):
+class NodDetector(SwingDetector):
     window_s = lookback_s = 1.8
     directions = (-1, 1)
     noticed_depth = 4.0
 
-    def measure(self, moment: Moment) -> float:
+    def measure(self, moment: Sample) -> float:
         return moment.reading.pitch_deg
 
-    def can_see(self, moment: Moment) -> bool:
+    def can_see(self, moment: Sample) -> bool:
         return True  # The mesh follows a head whose eyes are hidden.
 
     def weigh(self, swing: Swing) -> Gesture:

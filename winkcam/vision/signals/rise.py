@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector, sureness
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
 
 _ONSET_S = 0.6
@@ -73,12 +73,12 @@ class RiseDetector(SignalDetector):
         self._recent: deque[_Sample] = deque()
 
     @abstractmethod
-    def measure(self, moment: Moment) -> float: ...
+    def measure(self, moment: Sample) -> float: ...
 
-    def can_see(self, moment: Moment) -> bool:
+    def can_see(self, moment: Sample) -> bool:
         return not math.isnan(self._rest.value) and super().can_see(moment)
 
-    def stands_out(self, moment: Moment) -> bool:
+    def stands_out(self, moment: Sample) -> bool:
         value = self.measure(moment)
         self._rest.learn(moment.reading, value)
         self._recent.append(_Sample(moment.reading, value, value - max(self._rest.value, self.lowest_rest)))
@@ -86,7 +86,7 @@ class RiseDetector(SignalDetector):
             self._recent.popleft()
         return self._recent[-1].rise >= self.noticed_height
 
-    def judge(self, episode: Sequence[Moment]) -> Gesture | None:
+    def judge(self, episode: Sequence[Sample]) -> Gesture | None:
         if episode[-1].t_s - episode[0].t_s < self.shortest_s / 3:
             return None
         samples = self._between(episode[0].t_s, episode[-1].t_s)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
 
 _FOOT = 0.2
@@ -19,7 +19,7 @@ _RESTLESS_S, _OUTDOES_BY = 3.0, 1.5
 
 
 class Swing(NamedTuple):
-    moments: Sequence[Moment]
+    moments: Sequence[Sample]
     depth: float
     """The smaller of the way there and the way back."""
 
@@ -32,7 +32,7 @@ class Swing(NamedTuple):
         return self.moments[-1].t_s
 
 
-def deepest_swing(moments: Sequence[Moment], values: Sequence[float], direction: int) -> Swing:
+def deepest_swing(moments: Sequence[Sample], values: Sequence[float], direction: int) -> Swing:
     """The most prominent peak of the values, or with a `direction` of -1 the most prominent trough."""
     heights = direction * np.array(values)
     bases = np.maximum(np.minimum.accumulate(heights), np.minimum.accumulate(heights[::-1])[::-1])
@@ -53,18 +53,18 @@ class SwingDetector(SignalDetector):
 
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
-        self._recent: deque[tuple[Moment, float]] = deque()
+        self._recent: deque[tuple[Sample, float]] = deque()
         self._swing: Swing | None = None
         self._judged: list[Swing] = []
 
     @abstractmethod
-    def measure(self, moment: Moment) -> float:
+    def measure(self, moment: Sample) -> float:
         """NaN where it cannot be taken."""
 
     @abstractmethod
     def weigh(self, swing: Swing) -> Gesture: ...
 
-    def stands_out(self, moment: Moment) -> bool:
+    def stands_out(self, moment: Sample) -> bool:
         """True while a swing is still coming back."""
         if np.isnan(value := self.measure(moment)):
             return False
@@ -77,7 +77,7 @@ class SwingDetector(SignalDetector):
         self._swing = swing
         return True
 
-    def judge(self, episode: Sequence[Moment]) -> Gesture | None:
+    def judge(self, episode: Sequence[Sample]) -> Gesture | None:
         swing, self._swing = self._swing, None
         if swing is None:
             return None

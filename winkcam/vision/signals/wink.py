@@ -5,10 +5,10 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-from winkcam.vision.closure import Moment, RestingLevel, default_profile
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector, sureness
 from winkcam.vision.signals.closing import EYES, Closing, deepest_closing
+from winkcam.vision.signals.closure import RestingLevel, Sample, default_profile
 from winkcam.vision.signals.wink_odds import BEFORE_S, FAR_EYE_DOUBTFUL_DEG, REOPENED_SHARE, Candidate
 from winkcam.vision.thresholds import Thresholds
 
@@ -19,24 +19,24 @@ _MISSING_FRAME_S = 0.09
 _DISMISSED_LOG_ODDS = -5.0
 
 
-class Wink(SignalDetector):
+class WinkDetector(SignalDetector):
     pause_s = 0.1
 
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
         self._profile = profile = eyes or default_profile(thresholds)
         self._least_shut = min(profile.left.threshold, profile.right.threshold)
-        self._recent: deque[Moment] = deque()
+        self._recent: deque[Sample] = deque()
         self._frame_s = 1 / 30
         self._deepest = 0.0
         self._level_pitch = RestingLevel(quantile=0.6, remembered=900)
 
-    def can_see(self, moment: Moment) -> bool:
+    def can_see(self, moment: Sample) -> bool:
         """On a head turned far, what looks like a blink may be a wink beside a misread far eye."""
         turned = abs(moment.reading.yaw_deg) > self.thresholds.sight.max_yaw_deg - FAR_EYE_DOUBTFUL_DEG
         return moment.both_eyes_seen and not (turned and min(moment.closure[1:]) >= _NOTICED_SHUT * self._least_shut)
 
-    def stands_out(self, moment: Moment) -> bool:
+    def stands_out(self, moment: Sample) -> bool:
         self._remember(moment)
         _, left, right = moment.closure
         shut = max((closure for closure in (left, right) if not math.isnan(closure)), default=0.0)
@@ -48,12 +48,12 @@ class Wink(SignalDetector):
         self._deepest = max(self._deepest, shut) if self._episode else shut
         return uneven and shut >= REOPENED_SHARE * self._deepest
 
-    def judge(self, episode: Sequence[Moment]) -> Gesture | None:
+    def judge(self, episode: Sequence[Sample]) -> Gesture | None:
         closings = [deepest_closing(episode, eye, self.thresholds.wink.shortest_s) for eye in EYES]
         gestures = [gesture for closing in closings if closing and (gesture := self._weigh(closing))]
         return max(gestures, key=lambda gesture: gesture.confidence, default=None)
 
-    def _remember(self, moment: Moment) -> None:
+    def _remember(self, moment: Sample) -> None:
         if self._recent and 0 < (step_s := moment.t_s - self._recent[-1].t_s) <= self.thresholds.sight.max_frame_gap_s:
             self._frame_s += 0.2 * (step_s - self._frame_s)
         self._recent.append(moment)

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from winkcam.vision.closure import Moment
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.closing import Closing
+from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import WinkLimits
 
 BEFORE_S, AFTER_S = 0.4, 0.15
@@ -31,10 +31,10 @@ _DOUBT = -1.5
 class Candidate:
     closing: Closing
     duration_s: float
-    moments: Sequence[Moment]
+    moments: Sequence[Sample]
     """From at least `BEFORE_S` before the closing, to now."""
 
-    def between(self, before_s: float, after_s: float) -> list[Moment]:
+    def between(self, before_s: float, after_s: float) -> list[Sample]:
         return [m for m in self.moments if self.closing.start_s - before_s <= m.t_s <= self.closing.end_s + after_s]
 
     def weakest_mark(self, profile: EyeProfile, limits: WinkLimits) -> float:

@@ -1,0 +1,3 @@
+from tests.replay.party import filmed_party, party
+
+__all__ = ["filmed_party", "party"]

@@ -1,3 +1,0 @@
-from tests.session.replay.party import filmed_party, party
-
-__all__ = ["filmed_party", "party"]

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.scripted import CAMERA
+from tests.vision.readings import LOST, PANORAMA, film, round_table
+from winkcam.capture.layout import Lens
+from winkcam.capture.rig import CameraState, CameraStatus
+from winkcam.setup.advice import advise, unjudged_pairs, what_to_move
+from winkcam.vision.seating import FacePosition, Seat
+from winkcam.vision.table.table_map import TableMap
+from winkcam.vision.thresholds import shipped_thresholds
+
+STATUS = CameraStatus(CAMERA.source, Lens(), CameraState.RUNNING, None, None, 30, captured=100, dropped=0)
+LIMITS = shipped_thresholds().sight
+SEAT = round_table()[0]
+
+
+def advice_on(status=STATUS, **measures):
+    return advise(SEAT, film(seconds=4, **measures), [status], LIMITS)
+
+
+@pytest.mark.parametrize(
+    ("measures", "trouble", "blinds"),
+    [
+        ({"face_px": 0.9 * LIMITS.min_face_px}, "Too far.", True),
+        ({"face_px": 1.1 * LIMITS.min_face_px}, "A little far.", False),
+        ({"brightness": 8, "backdrop": 10}, "Too dark.", True),
+        ({"brightness": 8, "backdrop": 10, **LOST}, "Too dark.", True),
+        ({"brightness": 60, "backdrop": 240}, "Lit from behind.", False),
+        ({"left_hidden": 0.9}, "Glare on glasses, or hair, hides an eye.", True),
+        ({"fps": 6}, "Too few frames a second (6).", True),
+        ({"x": 0.01}, "At the picture’s edge.", False),
+        (LOST, "We cannot see your face.", True),
+    ],
+)
+def test_each_trouble_is_named(measures, trouble, blinds):
+    assert [(each.trouble, each.blinds) for each in advice_on(**measures)] == [(trouble, blinds)]
+
+
+@pytest.mark.parametrize(
+    "measures", [{}, {"fps": 15}, {"brightness": 55, "backdrop": 190}, {"yaw_deg": 50, "left_hidden": 0.9}]
+)
+def test_no_fault_is_found_with_15_fps_a_dark_face_before_a_pale_wall_or_a_turned_head(measures):
+    assert advice_on(**measures) == []
+
+
+def test_a_slow_computer_is_told_from_a_slow_camera():
+    assert "light" in advice_on(fps=6)[0].remedy
+    assert "programs" in advice_on(STATUS._replace(dropped=50), fps=6)[0].remedy
+
+
+def test_a_fast_camera_that_halts_is_not_called_slow():
+    readings = [reading for reading in film(seconds=4) if not 2 < reading.t_s < 2.5]
+    assert [each.trouble for each in advise(SEAT, readings, [STATUS], LIMITS)] == ["The picture stutters."]
+
+
+def test_the_better_of_two_views_counts():
+    side = FacePosition(1, 0, 0.5, 0.4, 0.1)
+    readings = film(face_px=30) + film(place=side)
+    assert advise(Seat(0, (*SEAT.places, side)), readings, [STATUS] * 2, LIMITS) == []
+
+
+def judged(seats, lenses, blind=frozenset()):
+    pairs = unjudged_pairs(seats, TableMap(seats, lenses), blind)
+    return pairs, what_to_move(seats, lenses, pairs, blind)
+
+
+def test_a_round_table_is_judged_whole_but_for_those_who_cannot_be_read():
+    assert judged(round_table(6), [PANORAMA]) == (set(), "Nothing to move.")
+    pairs, remedy = judged(round_table(), [PANORAMA], {2})
+    assert pairs == {(2, 0), (2, 1), (2, 3)}
+    assert "advice beside each face" in remedy
+
+
+def test_six_in_a_row_before_a_laptop_are_told_to_add_a_phone():
+    pairs, remedy = judged(round_table(6), [Lens()])
+    assert (2, 3) in pairs
+    assert "Add a phone" in remedy
+
+
+def test_a_player_out_of_view_cannot_be_judged():
+    pairs, remedy = judged([*round_table(3), Seat(3)], [PANORAMA], {3})
+    assert {(3, 0), (3, 1), (3, 2)} <= pairs
+    assert "everyone is in a picture" in remedy

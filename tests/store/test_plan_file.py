@@ -1,0 +1,51 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.scripted import CAMERA, PLAN
+from winkcam.capture.layout import Layout, Lens
+from winkcam.capture.source import Source, SourceKind
+from winkcam.errors import InputError
+from winkcam.game import Rules
+from winkcam.store.plan import Camera, SeatedPlayer
+from winkcam.store.plan_file import read_plan, write_plan
+from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Facing, Seat
+
+WEBCAM = Camera(Source(SourceKind.WEBCAM, r"\\?\usb#vid_046d", "Caméra"), Lens(Layout.FLAT, 90))
+EYES = EyeProfile(EyeLevels(0.1, 0.9, 0.5), EyeLevels(np.float32(0.25), 0.8, 0.6), 0.4, "left")
+PLACES = (FacePosition(0, 9, 0.5, 0.4, 0.04, np.float64(-12)), FacePosition(1, 0, 0.1, 0.4, 0.2))
+
+
+@settings(max_examples=25)
+@given(name=st.text("aé🎭 \"'\\\n\r\0\x7f[]#=<>/"))
+def test_a_plan_comes_back_as_it_was(tmp_path_factory, name):
+    calibrated = SeatedPlayer("teal", name, Seat(7, PLACES, "nod", EYES, (Facing(1, 0, 20.5, -3),)))
+    players = (*PLAN.players, calibrated, SeatedPlayer("pink", name, Seat(5)))
+    plan = replace(PLAN, players=players, cameras=(CAMERA, WEBCAM), cards=24, rules=Rules.BOX, referee_only=True)
+    folder = tmp_path_factory.mktemp("session")
+    write_plan(folder, plan, recorded=False)
+    stored = read_plan(folder)
+    assert (stored.plan, stored.recorded) == (plan, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 1", "format = 2", "has format 2"),
+        ('colour = "green"', 'colour = "../x"', "`colour` must be one of red, blue"),
+        ('name = "Player 1"', "name = 5", "`name` must be text"),
+        ('rules = "refereed"', 'rules = "house"', "`rules` must be one of"),
+        ("recorded = true", 'recorded = "no"', "`recorded` must be true or false"),
+        ("seat = 2", "seat = ", "invalid value"),
+    ],
+)
+def test_a_wrong_value_names_its_line(tmp_path, old, new, cause):
+    write_plan(tmp_path, PLAN)
+    text = (tmp_path / "table.toml").read_text()
+    (tmp_path / "table.toml").write_text(text.replace(old, new))
+    with pytest.raises(InputError, match=cause) as refusal:
+        read_plan(tmp_path)
+    assert refusal.value.line == text[: text.index(old)].count("\n") + 1

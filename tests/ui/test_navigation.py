@@ -1,0 +1,130 @@
+"""Whole games, through the window alone."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.scripted import PLAN, ScriptedRig, green_winks_at_red
+from tests.ui.table.players import Keyboard, Mouse
+from winkcam.capture import devices
+from winkcam.game import Place, result
+from winkcam.play import LiveSession
+from winkcam.store.folders import interrupted_session, is_in_use
+from winkcam.store.journal import read_journal
+from winkcam.store.recording import Recording
+from winkcam.ui.navigation import Evening, Options
+from winkcam.ui.replay.flow import ReplayFlow
+from winkcam.ui.setup import SetupFlow
+
+
+@pytest.fixture(autouse=True)
+def no_webcams(monkeypatch):
+    monkeypatch.setattr(devices, "list_webcams", list)
+
+
+def open_evening(window, rig, plan=None, interrupted=None, **options):
+    """With a plan, set-up hands it over at once."""
+    window.host(evening := Evening(rig, Options(**options), interrupted))
+    if plan:
+        evening.findChild(SetupFlow).finished.emit(plan)
+    return evening
+
+
+@pytest.mark.parametrize("hands", [Mouse, Keyboard])
+def test_a_whole_game_with_each_verdict_an_overrule_an_undo_and_a_rematch(qtbot, window, tmp_path, hands):
+    hidden = (3, 24, 26, {"left_hidden": 1.0, "right_hidden": 1.0})
+    rig, hands, out = ScriptedRig([*green_winks_at_red(8), hidden]), hands(qtbot, window), tmp_path / "night"
+    evening = open_evening(window, rig, replace(PLAN, cards=8), out=out)
+
+    def dispute(at_s, accuser, accused, card, answer):
+        rig.run_to(at_s)
+        hands.accuse(accuser, accused, card)
+        hands.press(answer)
+        rig.run_to(at_s + 2)
+        hands.press("Dispute!")
+        return hands.verdict()
+
+    hands.press("All dealt: play!")
+    rig.run_to(6)
+    hands.card(4)
+    hands.press("Undo")
+    hands.card(5)
+    assert dispute(11, "blue", "green", 5, "I have it") == "Seen"
+    hands.press("Play on")
+    hands.card(7)
+    assert dispute(18, "red", "yellow", 7, "I have it") == "Clear"
+    hands.press("Play on")
+    hands.card(1)
+    assert dispute(28, "blue", "yellow", 1, "I do not") == "Cannot tell"
+    hands.press("Overrule")
+    hands.press("We say: seen")
+    hands.press("Play on")
+    for card in (6, 3, 2, 8):
+        hands.card(card)
+    hands.press("Name")
+    hands.player("green")
+    hands.press("I have it")
+
+    assert result(read_journal(out).game) == {
+        "over": True,
+        "scores": {"red": 4, "blue": 5, "green": 4, "yellow": 5},
+        "winners": ["blue", "yellow"],
+        "rulings": [{"verdict": "seen"}, {"verdict": "clear"}, {"verdict": "seen", "by": "table"}],
+    }
+    first = evening.session
+    hands.press("Rematch")
+    hands.press("All dealt: play!")
+    hands.card(2)
+    assert (evening.session.plan, evening.session.folder.name) == (first.plan, "night-2")
+    assert [step.move for step in evening.session.game.steps] == [Place(0, "red", 2)]
+    window.close()
+    assert not is_in_use(out) and not is_in_use(evening.session.folder)
+
+
+def test_the_end_leads_to_the_replay_and_to_set_up_and_back(qtbot, window):
+    keys, evening = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN)
+    for text in ("All dealt: play!", "Menu", "End the game now", "Replay"):
+        keys.press(text)
+    keys.wait_until(
+        lambda: isinstance(evening.currentWidget(), ReplayFlow) and evening.currentWidget().viewer is not None
+    )
+    keys.type("Esc")
+    assert "Undo" not in keys.buttons()  # The session is closed.
+    keys.press("Set-up")
+    keys.press("Play")
+    keys.press("All dealt: play!")
+    assert evening.session.plan.names == PLAN.names and not evening.session.game.over
+
+
+def test_with_no_camera_a_game_starts_by_keys_alone(qtbot, window):
+    keys, evening = Keyboard(qtbot, window), open_evening(window, ScriptedRig())
+    keys.type("Enter")
+    keys.press("Play")
+    keys.press("All dealt: play!")
+    keys.card(12)
+    assert evening.session.game.position.player("red").chip == 12
+
+
+@pytest.mark.parametrize(("answer", "screen"), [("Resume", "TableScreen"), ("New game", "SetupFlow")])
+def test_an_interrupted_game_is_offered(qtbot, window, answer, screen):
+    with LiveSession.start(ScriptedRig(), PLAN) as session:
+        session.submit(Place(1, "red", 12))
+    evening = open_evening(window, ScriptedRig(), interrupted=Recording(interrupted_session()))
+    Keyboard(qtbot, window).press(answer)
+    assert type(evening.currentWidget()).__name__ == screen
+    assert answer == "New game" or evening.currentWidget().display.prompt.player == "blue"
+
+
+def test_closing_a_referee_only_evening_finishes_it(window):
+    evening = open_evening(window, ScriptedRig(), replace(PLAN, referee_only=True))
+    window.close()
+    assert evening.session.game.over and interrupted_session() is None
+
+
+def test_a_folder_that_cannot_be_written_does_not_lose_the_set_up(qtbot, window, tmp_path):
+    (obstacle := tmp_path / "file").touch()
+    keys, evening = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN, out=obstacle / "game")
+    assert evening.session is None
+    obstacle.unlink()
+    keys.press("Try again")
+    assert evening.session.plan == PLAN

@@ -1,0 +1,67 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from tests.vision.readings import LOST, PANORAMA, SIZE, eyes, film, round_table
+from winkcam.vision.seating import FacePosition
+from winkcam.vision.table.seat_finder import find_seats, places_of
+
+
+def person(place, *acts, habits=None):
+    """Someone who glances about and blinks in a way of their own."""
+    chance = random.Random(place.face if habits is None else habits)
+    glances = [(t, t + 1, {"yaw_deg": chance.uniform(-30, 30), "pitch_deg": chance.uniform(-9, 9)}) for t in range(10)]
+    blinks = [(t, t + 0.2, eyes(1, 1)) for t in (chance.uniform(0, 9) for _ in range(3))]
+    return film(*glances, *blinks, *acts, place=place, fps=15)
+
+
+TABLE = [reading for seat in round_table() for reading in person(seat.places[0])]
+STRANGER = FacePosition(0, 9, 0.25, 0.3, SIZE)
+
+
+def faces(readings, cameras=1):
+    return [[place.face for place in seat.places] for seat in find_seats(readings, [PANORAMA] * cameras)]
+
+
+def test_seats_are_numbered_round_the_table():
+    assert faces(TABLE + person(STRANGER)) == [[0], [9], [1], [2], [3]]
+
+
+@pytest.mark.parametrize(
+    "stranger",
+    [
+        film(place=STRANGER, fps=15),
+        person(STRANGER, (1, 10, LOST)),
+        [reading._replace(x=reading.t_s / 10) for reading in person(STRANGER)],
+        person(replace(STRANGER, size=SIZE / 1.6), (4, 10, LOST)),
+        person(replace(STRANGER, size=SIZE / 3)),
+    ],
+    ids=["a poster", "a glimpse", "walking by", "pausing behind the table", "watching from across the room"],
+)
+def test_a_stranger_is_no_player(stranger):
+    assert faces(TABLE + stranger) == [[0], [1], [2], [3]]
+    assert len(places_of(TABLE + stranger, [PANORAMA])) == 5
+
+
+def test_a_player_who_was_away_half_the_time_has_a_seat():
+    assert [9] in faces(TABLE + person(STRANGER, (2, 7, LOST)))
+
+
+def test_a_lone_still_face_has_a_seat():
+    assert faces(film()) == [[0]]
+
+
+def test_a_face_that_sways_across_the_seam_stays_there():
+    swaying = [reading._replace(x=(0.001 * (number % 5 - 2)) % 1) for number, reading in enumerate(person(STRANGER))]
+    (place,) = places_of(swaying, [PANORAMA])
+    assert abs(PANORAMA.offset(0, place.x)) < 0.002
+
+
+def test_faces_that_turn_and_blink_together_in_two_cameras_are_one_player():
+    second = person(FacePosition(1, 7, 0.2, 0.4, SIZE), habits=2) + person(FacePosition(1, 8, 0.7, 0.4, SIZE))
+    assert sorted(faces(TABLE + second, cameras=2)) == [[0], [1], [2, 7], [3], [8]]
+
+
+def test_a_table_has_eight_seats_at_most():
+    assert len(faces([reading for seat in round_table(11) for reading in person(seat.places[0])])) == 8

@@ -1,0 +1,32 @@
+"""A few seconds of one player's face, to show in a dispute."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from winkcam.store.face_codec import FaceFrame
+from winkcam.store.views import FaceStore, clearness, views_of
+from winkcam.vision.seating import Seat
+from winkcam.vision.signals.closure import Closure, eye_traces
+from winkcam.vision.thresholds import Thresholds
+
+LEAD_IN_S = 5.0
+"""Readings from before an excerpt show how the eyes look when open."""
+
+
+class Excerpt(NamedTuple):
+    """Only real frames: where the camera gave none, or none was kept, there are none."""
+
+    frames: list[FaceFrame]
+    closures: list[Closure]
+
+
+def cut_excerpt(
+    stores: Sequence[FaceStore], seat: Seat, start_s: float, end_s: float, thresholds: Thresholds
+) -> Excerpt:
+    """From the store and the camera that show that time best."""
+    choices = [(store, view) for store in stores for view in views_of(seat)]
+    if not choices:
+        return Excerpt([], [])
+    store, view = max(choices, key=lambda choice: clearness(choice[0].readings(choice[1], start_s, end_s)))
+    closures = eye_traces(list(store.readings(view, start_s - LEAD_IN_S, end_s)), seat.eyes, thresholds)
+    return Excerpt(list(store.frames(view, start_s, end_s)), [each for each in closures if each.t_s >= start_s])

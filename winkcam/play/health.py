@@ -1,0 +1,89 @@
+"""What the players are told about the cameras during play. It changes slowly, so that it cannot betray a signal."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from winkcam.capture.rig import CameraStatus
+
+REVIEW_EVERY_S = 10.0
+_UNSEEN_OVER_S = 20.0
+# Each has two limits, far apart: the seconds that a signal lasts cannot carry anyone from one to the other.
+_UNSEEN_BELOW, _SEEN_ABOVE = 0.1, 0.4
+_SLOW_ABOVE, _FAST_BELOW = 0.15, 0.03
+_READABLE_LATELY_S = 1.5
+_ASLEEP_S = 5.0
+_PASSING_NOTICE_S = 20.0
+
+_TOO_SLOW = (
+    "This computer cannot keep up with the cameras, so more rulings will be “cannot tell”. "
+    "Plug in its charger, close other programs, or use fewer cameras."
+)
+_SLEPT = "The computer was asleep. The referee saw nothing in that time."
+
+
+class NoticeKind(StrEnum):
+    CAMERA = "camera"
+    DISK = "disk"
+    TOO_SLOW = "too_slow"
+    GAP = "gap"
+    """Time away that is now over: a sleep, or a crash."""
+
+
+class HealthNotice(NamedTuple):
+    kind: NoticeKind
+    text: str
+
+
+class CameraHealth:
+    """One thread calls `tick`; any may read."""
+
+    def __init__(self, now_s: float, cameras: Sequence[CameraStatus]) -> None:
+        self.unseen: tuple[str, ...] = ()
+        self._is_slow = False
+        self._passing: tuple[tuple[HealthNotice, float], ...] = ()
+        self._ticked_s = self._reviewed_s = self._awake_since_s = now_s
+        self._readable: deque[tuple[float, set[str]]] = deque()
+        self._counted = _count(cameras)
+
+    def mention(self, text: str, now_s: float) -> None:
+        """A notice that goes away by itself."""
+        others = (each for each in self._passing if each[1] > now_s and each[0].text != text)
+        self._passing = (*others, (HealthNotice(NoticeKind.GAP, text), now_s + _PASSING_NOTICE_S))
+
+    def notices(self, now_s: float, cameras: Sequence[CameraStatus]) -> list[HealthNotice]:
+        notices = [HealthNotice(NoticeKind.CAMERA, f"{each.problem}.") for each in cameras if each.problem]
+        if self._is_slow:
+            notices.append(HealthNotice(NoticeKind.TOO_SLOW, _TOO_SLOW))
+        return notices + [notice for notice, until_s in self._passing if now_s < until_s]
+
+    def tick(self, now_s: float, last_readable_s: Mapping[str, float | None], cameras: Sequence[CameraStatus]) -> None:
+        """`last_readable_s` holds the players who have a seat in view."""
+        if now_s - self._ticked_s > _ASLEEP_S:
+            self.mention(_SLEPT, now_s)
+            self._awake_since_s = now_s
+        self._ticked_s = now_s
+        lately = {who for who, t_s in last_readable_s.items() if t_s is not None and now_s - t_s < _READABLE_LATELY_S}
+        self._readable.append((now_s, lately))
+        while self._readable[0][0] < now_s - _UNSEEN_OVER_S:
+            self._readable.popleft()
+        if now_s - self._reviewed_s >= REVIEW_EVERY_S:
+            self._reviewed_s = now_s
+            self._review_load(cameras)
+            if now_s - self._awake_since_s >= _UNSEEN_OVER_S:
+                self.unseen = tuple(player for player in last_readable_s if self._is_unseen(player))
+
+    def _is_unseen(self, player: str) -> bool:
+        share = sum(player in readable for _, readable in self._readable) / len(self._readable)
+        return share < (_SEEN_ABOVE if player in self.unseen else _UNSEEN_BELOW)
+
+    def _review_load(self, cameras: Sequence[CameraStatus]) -> None:
+        counted = _count(cameras)
+        captured, dropped = counted[0] - self._counted[0], counted[1] - self._counted[1]
+        self._is_slow = dropped > captured * (_FAST_BELOW if self._is_slow else _SLOW_ABOVE)
+        self._counted = counted
+
+
+def _count(cameras: Sequence[CameraStatus]) -> tuple[int, int]:
+    return sum(each.captured for each in cameras), sum(each.dropped for each in cameras)

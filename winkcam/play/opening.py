@@ -1,0 +1,89 @@
+"""Taking hold of a session folder: a new one, or one whose game was interrupted."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import tomli_w
+from filelock import BaseFileLock
+
+from winkcam.capture.source import Source
+from winkcam.datafile import write_atomically
+from winkcam.errors import InputError
+from winkcam.game import Game
+from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session, refusing_folder
+from winkcam.store.journal import JOURNAL_NAME, journal_path
+from winkcam.store.journal_writer import JournalWriter, mend, write_journal
+from winkcam.store.plan import TablePlan
+from winkcam.store.plan_file import write_plan
+from winkcam.store.recording import Recording
+from winkcam.vision.thresholds import FORMAT, Thresholds, load_thresholds
+
+_AWAY_S = (2.0, 60.0)
+"""The time away goes on the clock within these limits: it is always a gap, yet a night does not swamp the replay."""
+_RESUMED = "The game goes on. The referee saw nothing while winkcam was closed."
+_TORN = "The last line of the record was cut short, and has been dropped. Check that the last move is shown."
+
+
+class Opened(NamedTuple):
+    folder: Path
+    lock: BaseFileLock
+    journal: JournalWriter
+    plan: TablePlan
+    game: Game
+    thresholds: Thresholds
+    record: bool
+    clock_s: float
+    notices: Sequence[str] = ()
+
+
+def open_new(folder: Path, plan: TablePlan, record: bool, clock_s: float) -> Opened:
+    game, thresholds = Game.begin(plan.start()), load_thresholds()
+    with _locked(folder, create=True) as lock:
+        if (folder / JOURNAL_NAME).exists():
+            raise InputError(folder, "already holds a session; choose another folder")
+        write_plan(folder, plan, recorded=record)
+        write_atomically(folder / THRESHOLDS_NAME, tomli_w.dumps({"format": FORMAT, **asdict(thresholds)}).encode())
+        write_journal(folder / JOURNAL_NAME, [game.start])  # Last: with it, the folder is a session.
+        return Opened(folder, lock, JournalWriter(folder / JOURNAL_NAME), plan, game, thresholds, record, clock_s)
+
+
+def open_interrupted(folder: Path, sources: Sequence[Source], record: bool) -> Opened:
+    if not journal_path(folder).with_name(PLAN_NAME).is_file() or not folder.is_dir():
+        raise InputError(folder, f"cannot be resumed: it is not a session folder with a {PLAN_NAME}")
+    with _locked(folder, create=False) as lock:
+        recording = Recording(folder)
+        journal, plan = recording.journal, recording.plan
+        assert plan is not None
+        clock_s = recording.duration_s + min(max(idle_s(folder), _AWAY_S[0]), _AWAY_S[1])
+        plan = replace(_with_sources(plan, sources), hands=journal.game.start.hands)
+        thresholds = load_thresholds(folder / THRESHOLDS_NAME)
+        mend(journal)
+        notices = [_RESUMED, _TORN] if journal.torn_line else [_RESUMED]
+        writer = JournalWriter(journal.path)
+        return Opened(
+            folder, lock, writer, plan, journal.game, thresholds, record and recording.recorded, clock_s, notices
+        )
+
+
+def _with_sources(plan: TablePlan, sources: Sequence[Source]) -> TablePlan:
+    """Each given source takes the place of itself, which gives it back its password, or else of the next camera."""
+    known = [camera.source for camera in plan.cameras]
+    new = (source for source in sources if source not in known)
+    given = {source: source for source in sources}
+    cameras = (replace(each, source=given.get(each.source) or next(new, each.source)) for each in plan.cameras)
+    return replace(plan, cameras=tuple(cameras))
+
+
+@contextmanager
+def _locked(folder: Path, *, create: bool) -> Iterator[BaseFileLock]:
+    """The lock stays held unless the block fails."""
+    with refusing_folder(folder), ExitStack() as on_failure:
+        if create:
+            folder.mkdir(parents=True, exist_ok=True)
+        lock = lock_session(folder)
+        on_failure.callback(lock.release)
+        yield lock
+        on_failure.pop_all()

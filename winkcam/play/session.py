@@ -1,0 +1,232 @@
+"""One game, live."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from winkcam.capture.rig import Rig
+from winkcam.capture.source import Source
+from winkcam.game import Accuse, Event, Game, Move, Review, Signal, Undo, Verdict
+from winkcam.game.referee import SURE, WATCH_S
+from winkcam.play.evidence import journal_event
+from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
+from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
+from winkcam.play.opening import Opened, open_interrupted, open_new
+from winkcam.play.recorder_thread import RecorderThread
+from winkcam.store import disk
+from winkcam.store.folders import free_folder
+from winkcam.store.plan import TablePlan
+from winkcam.store.recorder import Recorder
+from winkcam.store.stored_faces import StoredFaces
+from winkcam.store.views import FaceStore, views_of
+from winkcam.vision import evidence as vision
+from winkcam.vision.reading import Sighting
+from winkcam.vision.signals.watcher import Watcher
+
+_SAVE_EVERY_S = 2.0
+_POLL_S = 0.02
+_AFTERMATH_S = 2.0
+
+
+class LiveSession:
+    """Thread-safe. Times are seconds since the session began. Closing it leaves the rig open for the next game.
+
+    Of what it offers, `game` and `excerpt` hold secrets. Nothing else changes when someone signals.
+    """
+
+    def __init__(self, rig: Rig, opened: Opened) -> None:
+        """Use `start` or `resume`."""
+        self.folder, self.plan, self.thresholds = opened.folder, opened.plan, opened.thresholds
+        self.game: Game = opened.game
+        """Immutable; it is replaced as moves and evidence come in."""
+        self._rig, self._opened, self._journal = rig, opened, opened.journal
+        self._colours = {player.seat.id: player.colour for player in self.plan.players}
+        self._views = {view for seat in self.plan.seats for view in views_of(seat)}
+        self._watcher = Watcher(self.plan.seats, self.plan.lenses, self.thresholds)
+        recorder = Recorder(self.folder if opened.record else None, len(self._views))
+        self._recorder = RecorderThread(recorder, lossless=not rig.runs_by_itself)
+        self._lock = threading.RLock()
+        self._is_closed = False
+        self._journal_fault: OSError | None = None
+        self._blind_until_s = -math.inf
+        rig.set_cameras(self.plan.cameras)
+        rig.hold(self.plan.places)
+        self._offset_s = opened.clock_s - rig.now_s()
+        self._saved_s = opened.clock_s
+        self._trouble = CameraHealth(opened.clock_s, rig.cameras())
+        for text in opened.notices:
+            self._trouble.mention(text, opened.clock_s)
+        rig.add_listener(self._see)
+        rig.add_ticker(self._tick)
+
+    @classmethod
+    def start(
+        cls, rig: Rig, plan: TablePlan, folder: Path | None = None, *, record: bool = True, clock_s: float = 0.0
+    ) -> Self:
+        """A new game, by default in a new folder of the user's. Its clock now reads `clock_s`."""
+        return cls(rig, open_new(folder or free_folder(), plan, record, clock_s))
+
+    @classmethod
+    def resume(cls, rig: Rig, folder: Path, sources: Sequence[Source] = (), *, record: bool = True) -> Self:
+        """An interrupted game, before its own cameras or else `sources`. One that was not recorded still is not."""
+        return cls(rig, open_interrupted(folder, sources, record))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def now_s(self) -> float:
+        return round(self._rig.now_s() + self._offset_s, 3)
+
+    def submit(self, move: Move | Undo) -> Game:
+        """Make a move, or raise its `IllegalMove`. It is on disk when this returns.
+
+        A dispute or review without a verdict gets the referee's; call `wait_caught_up` first.
+        """
+        with self._lock:
+            self._flush()
+            self._play([self.game.with_verdict(move)])
+        if isinstance(move, Accuse | Review):
+            self._pin(move.accused, move.t - WATCH_S, move.t)
+        self._save()
+        return self.game
+
+    def overrule(self, verdict: Verdict) -> Game:
+        """The table replaces the verdict that was just given."""
+        with self._lock:
+            self._play(self.game.overrule(self.now_s(), verdict))
+        self._save()
+        return self.game
+
+    def wait_caught_up(self, t_s: float, timeout_s: float = 0.8) -> bool:
+        """Block until `game` holds all evidence from before that time. If not, the rest counts as unwatched."""
+        deadline_s = time.monotonic() + timeout_s
+        while True:
+            with self._lock:
+                self._flush()
+                decided_s = min(map(self._watcher.decided_until_s, self._colours), default=math.inf)
+            if decided_s >= t_s or not self._rig.runs_by_itself or time.monotonic() >= deadline_s:
+                return decided_s >= t_s
+            time.sleep(_POLL_S)
+
+    def excerpt(self, player: str, start_s: float, end_s: float) -> Excerpt:
+        """That colour's face and eyes. It decodes video, so keep it off the UI thread.
+
+        Without a recording there are the last 90 s, and the seconds around accusations and around sure signals.
+        """
+        self._recorder.wait_for(end_s)
+        stores: list[FaceStore] = [self._recorder.recorder.recent, StoredFaces(self.folder)]
+        return cut_excerpt(stores, self.plan.seat_of(player), start_s, end_s, self.thresholds)
+
+    def notices(self) -> list[HealthNotice]:
+        """What is wrong just now, in whole sentences. It is cheap to poll."""
+        return [*self._disk_notices(), *self._trouble.notices(self.now_s(), self._rig.cameras())]
+
+    def unseen(self) -> tuple[str, ...]:
+        """The colours in view of a camera whose eyes have not been readable for a good while."""
+        return self._trouble.unseen
+
+    def close(self) -> None:
+        self._rig.remove_listener(self._see)
+        self._rig.remove_ticker(self._tick)
+        with self._lock:
+            if self._is_closed:
+                return
+            self._note(self._watcher.finish)
+            self._is_closed = True
+            self._journal.close()
+        self._recorder.close()
+        self._rig.hold(None)
+        self._opened.lock.release()
+
+    def _play(self, events: Sequence[Event]) -> None:
+        if self._is_closed:
+            raise ValueError("the session is closed")
+        game = self.game
+        for event in events:
+            game = game.apply(event)
+        self._journal.append(events)
+        self.game = game
+
+    def _see(self, sightings: list[Sighting]) -> None:
+        if not sightings or (t_s := sightings[0].reading.t_s + self._offset_s) < self._opened.clock_s:
+            return  # From before the game, when faces may have had other numbers.
+        seated = [
+            Sighting(reading._replace(t_s=t_s), portrait)
+            for reading, portrait in sightings
+            if (reading.camera, reading.face) in self._views
+        ]
+        with self._lock:
+            if self._is_closed:
+                return
+            self._note(lambda: [evidence for each in seated for evidence in self._watcher.feed(each.reading)])
+        self._recorder.add(seated)
+
+    def _flush(self) -> None:
+        self._note(lambda: self._watcher.flush(self.now_s()))
+
+    def _note(self, ask_watcher: Callable[[], Sequence[vision.Evidence]]) -> None:
+        """Call it under the lock. An error may have swallowed a signal, so the time around it is left unwatched."""
+        try:
+            if not self._is_closed and (evidence := ask_watcher()):
+                self._write(evidence)
+        except Exception:
+            self._blind_until_s = self.now_s() + vision.LONGEST_SIGNAL_S
+            raise
+
+    def _write(self, evidence: Sequence[vision.Evidence]) -> None:
+        now_s, blind_until_s = self.now_s(), self._blind_until_s
+        signals = [each for each in evidence if isinstance(each, vision.Signal)]
+        spans = [
+            replace(each, start_s=max(each.start_s, blind_until_s))
+            for each in evidence
+            if isinstance(each, vision.Watched) and each.end_s > blind_until_s
+        ]
+        # Signals go first: a crash between two lines must never leave a span without the signal that lies in it.
+        ordered: list[vision.Evidence] = [*signals, *spans]
+        for event in self._journal.append([journal_event(each, self._colours, now_s) for each in ordered]):
+            self.game = self.game.apply(event)
+            if isinstance(event, Signal) and event.confidence >= SURE:
+                self._pin(event.player, event.start_s, event.end_s)
+
+    def _pin(self, player: str, start_s: float, end_s: float) -> None:
+        for view in views_of(self.plan.seat_of(player)):
+            self._recorder.recorder.recent.pin(view, start_s - LEAD_IN_S, end_s + _AFTERMATH_S)
+
+    def _tick(self) -> None:
+        now_s = self.now_s()
+        is_due = now_s - self._saved_s >= _SAVE_EVERY_S
+        with self._lock:
+            if self._is_closed:
+                return
+            if is_due:
+                self._flush()
+            in_view = (player for player in self.plan.players if player.seat.places)
+            last_readable_s = {player.colour: self._watcher.last_readable_s(player.seat.id) for player in in_view}
+        self._trouble.tick(now_s, last_readable_s, self._rig.cameras())
+        self._recorder.tick(now_s)
+        if is_due:
+            self._saved_s = now_s
+            self._save()
+
+    def _save(self) -> None:
+        self._journal.sync()
+        # Noted here and not as it happens, since it may be a signal's line that the disk refuses first.
+        self._journal_fault = self._journal.fault
+
+    def _disk_notices(self) -> list[HealthNotice]:
+        if fault := self._journal_fault:
+            text = f"The game is not being saved: {disk.describe(fault)}. Until that is mended, no one can be cleared"
+        elif fault := self._recorder.recorder.fault:
+            text = f"Faces are not being recorded: {disk.describe(fault)}. The referee still watches"
+        elif self._recorder.has_failed:
+            text = "Some pictures could not be kept, so a dispute may have none to show. The referee still watches"
+        else:
+            return []
+        return [HealthNotice(NoticeKind.DISK, f"{text}.")]

@@ -1,0 +1,93 @@
+"""The four awards. One that nobody earned is left without a winner."""
+
+from typing import NamedTuple
+
+from winkcam.game import Signal
+from winkcam.game.wording import NameOf, signal_words
+from winkcam.replay.story import Fate, SignalStory, Story
+from winkcam.replay.words import counted, who_signalled
+
+SMOOTHEST, SHARPEST, UNSEEN, BLUFF = "Smoothest wink", "Sharpest eye", "The wink nobody saw", "Best bluff"
+_BEYOND_DOUBT = 0.9
+
+
+class Award(NamedTuple):
+    title: str
+    reason: str
+    player: str | None = None
+    signal: Signal | None = None  # the moment to watch
+
+
+def give_awards(story: Story, name_of: NameOf) -> list[Award]:
+    """Only those that this kind of recording can tell: two need the moves, and one needs at least the calls."""
+    smoothest, game = _smoothest(story, name_of), story.timeline.game
+    if game is None:
+        return [smoothest]
+    unseen = _unseen(story, name_of, smoothest.signal)
+    if game.start.referee_only:
+        return [smoothest, unseen]
+    return [smoothest, _sharpest(story, name_of), unseen, _best_bluff(story, name_of)]
+
+
+def _length_s(wink: SignalStory) -> float:
+    return wink.signal.end_s - wink.signal.start_s
+
+
+def _is_doubtful(wink: SignalStory) -> bool:
+    """A game's briefest signal is often a lopsided blink."""
+    return wink.signal.confidence < _BEYOND_DOUBT
+
+
+def _for_wink(name_of: NameOf, title: str, wink: SignalStory, sequel: str) -> Award:
+    opening = who_signalled(wink.signal, wink.target, name_of)
+    return Award(title, f"{opening}{sequel}.", wink.signal.player, wink.signal)
+
+
+def _smoothest(story: Story, name_of: NameOf) -> Award:
+    """The briefest wink that won its card; where none did, the briefest that nobody caught."""
+    uncaught = [wink for wink in story.winks if wink.fate in (Fate.DELIVERED, Fate.UNANSWERED)]
+    wink = min(uncaught, key=lambda w: (w.fate is not Fate.DELIVERED, _is_doubtful(w), _length_s(w)), default=None)
+    if wink is None:
+        return Award(SMOOTHEST, "Nobody got away with one.")
+    gain = f", and it won them the {wink.answer.claim.card}" if wink.answer else ""
+    return _for_wink(name_of, SMOOTHEST, wink, f" in {_length_s(wink):.2f} s{gain}")
+
+
+def _sharpest(story: Story, name_of: NameOf) -> Award:
+    """The most right accusations, then the fewest wrong ones, then the quickest."""
+    catches = [
+        (wink.answer.claim.claimed_s - wink.signal.start_s, wink.answer.claim.claimant, wink.signal)
+        for wink in story.winks
+        if wink.answer and wink.fate is Fate.CAUGHT
+    ]
+    quickest = {player: (after_s, signal) for after_s, player, signal in sorted(catches, key=lambda catch: -catch[0])}
+    tallies, no_catch = story.tallies, (float("inf"), None)
+    player = min(tallies, key=lambda p: (-tallies[p].right, tallies[p].wrong, quickest.get(p, no_catch)[0]))
+    if not tallies[player].right:
+        return Award(SHARPEST, "Nobody won an accusation.")
+    after_s, signal = quickest.get(player, no_catch)
+    reason = f"{name_of(player)} made {counted(tallies[player].right, 'right accusation')}"
+    if signal:
+        reason += f"{',' if tallies[player].right == 1 else ', one'} {after_s:.1f} s after the"
+        reason += f" {signal_words(signal.kind).noun}"
+    return Award(SHARPEST, f"{reason}.", player, signal)
+
+
+def _unseen(story: Story, name_of: NameOf, taken: Signal | None) -> Award:
+    """The longest wink that nobody acted on, for choice one at a player who was waiting for it."""
+    lost = [wink for wink in story.winks if wink.fate is Fate.UNANSWERED and wink.signal != taken]
+    wink = max(lost, key=lambda wink: (wink.sought is not None, _length_s(wink)), default=None)
+    if wink is None:
+        return Award(UNSEEN, "None went to waste.")
+    waiting = f", who was seeking the {wink.sought}," if wink.sought else ","
+    return _for_wink(name_of, UNSEEN, wink, f"{waiting} and nothing came of it")
+
+
+def _best_bluff(story: Story, name_of: NameOf) -> Award:
+    """The bluff that cost most: an opponent's counterintelligence card, or else a seeker's naming."""
+    bluffs = [(wink, wink.answer) for wink in story.winks if wink.answer and wink.fate is Fate.BLUFF]
+    if not bluffs:
+        return Award(BLUFF, "Nobody fell for one.")
+    wink, answer = min(bluffs, key=lambda bluff: (bluff[1].void, not bluff[1].claim.is_accusation))
+    fooled = name_of(answer.claim.claimant)
+    return _for_wink(name_of, BLUFF, wink, f" without holding the {answer.claim.card}, and {fooled} fell for it")

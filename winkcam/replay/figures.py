@@ -1,0 +1,78 @@
+"""The story's figures in words and columns, the same for the window and the terminal."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from winkcam.game import PublicView, public_view
+from winkcam.game.wording import VERDICT_WORDS, NameOf, listed
+from winkcam.replay.comparison import accuracy, verdicts_changed_by
+from winkcam.replay.replay import Replay
+from winkcam.replay.story import Tally
+from winkcam.replay.timeline import Timeline
+from winkcam.replay.words import counted, seconds
+
+
+class Column(NamedTuple):
+    group: str
+    title: str
+    cells: list[str]  # in seating order
+
+
+_WINKS: dict[str, Callable[[Tally], object]] = {
+    "sent": lambda tally: tally.sent,
+    "unnoticed": lambda tally: tally.unnoticed,
+    "caught": lambda tally: tally.caught,
+}
+_PLAY: dict[tuple[str, str], Callable[[Tally], object]] = {
+    ("Winks", "bluffs"): lambda tally: tally.bluffs,
+    ("Call to wink", "waited"): lambda tally: seconds(tally.wait_s),
+    ("Call to wink", "took"): lambda tally: seconds(tally.delay_s),
+    ("Accusations", "right"): lambda tally: tally.right,
+    ("Accusations", "wrong"): lambda tally: tally.wrong,
+    ("Accusations", "void"): lambda tally: tally.void,
+}
+
+
+def columns(replay: Replay) -> list[Column]:
+    """Only those that this kind of recording can fill: without the moves, there are only winks."""
+    game, tallies = replay.timeline.game, replay.story.tallies.values()
+    figures = {("Winks", title): figure for title, figure in _WINKS.items() if game or title == "sent"}
+    scores = public_view(game).scores if game else {}
+    table = [
+        Column(*heading, [str(figure(tally)) for tally in tallies])
+        for heading, figure in (figures | _PLAY if scores else figures).items()
+    ]
+    winked_at = [
+        sum(n for (_, target), n in replay.story.pairs.items() if target == p) for p in replay.timeline.players
+    ]
+    if not scores:
+        return [*table, Column("Winks", "received", list(map(str, winked_at)))]
+    return [Column("", "score", list(map(str, scores.values()))), *table]
+
+
+def outcome(timeline: Timeline, name_of: NameOf) -> str:
+    """How the game came out, in a few words."""
+    if timeline.game is None:
+        return f"{counted(len(timeline.players), 'face')} in the video"
+    return result_words(public_view(timeline.game), name_of)
+
+
+def result_words(view: PublicView, name_of: NameOf) -> str:
+    if view.referee_only:
+        return "Referee only"
+    if not view.over:
+        return "Unfinished"
+    winners, points = [name_of(winner) for winner in view.winners], counted(max(view.scores.values()), "point")
+    return f"{listed(winners)} {'won' if len(winners) == 1 else 'shared the win'} with {points}"
+
+
+def marks_summary(replay: Replay) -> str | None:
+    """The camera's accuracy in this game, where the user has marked anything."""
+    timeline, marks = replay.timeline, replay.marks
+    if not marks:
+        return None
+    changes = [
+        f"dispute {change.number} would have been “{VERDICT_WORDS[change.finding.verdict].lower()}”"
+        for change in verdicts_changed_by(timeline, marks)
+    ]
+    return "; ".join([f"By your marks: {accuracy(timeline, marks, timeline.signals)}", *changes]) + "."

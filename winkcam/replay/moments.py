@@ -1,0 +1,97 @@
+"""The things on a timeline that one can point at, and what to say about each."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from winkcam.game import Ruling, Signal, Step
+from winkcam.game.referee import SURE
+from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_effect, describe_step, explain
+from winkcam.replay import words
+from winkcam.replay.marks import Marks
+from winkcam.replay.story import Story
+from winkcam.replay.timeline import Gap, actor
+
+LEAD_S = 0.6  # a moment is announced this long before it comes...
+LINGER_S = 6.0  # ...and stays this long, to be read
+
+
+class Moment(NamedTuple):
+    t_s: float
+    player: str | None
+    subject: Signal | Step | Gap
+
+    @classmethod
+    def of(cls, subject: Signal | Step) -> "Moment":
+        if isinstance(subject, Signal):
+            return cls(subject.start_s, subject.player, subject)
+        return cls(subject.move.t, actor(subject), subject)
+
+    @property
+    def signal(self) -> Signal | None:
+        return self.subject if isinstance(self.subject, Signal) else None
+
+    @property
+    def ruling(self) -> Ruling | None:
+        outcome = self.subject.outcome if isinstance(self.subject, Step) else None
+        return outcome if isinstance(outcome, Ruling) else None
+
+    @property
+    def still_s(self) -> float:
+        """The best time for a paused picture: a wink's middle."""
+        return (self.signal.start_s + self.signal.end_s) / 2 if self.signal else self.t_s
+
+
+class Caption(NamedTuple):
+    headline: str
+    detail: str = ""
+
+
+def moment_at(moments: Sequence[Moment], t_s: float) -> Moment | None:
+    """Of moments in time order, the one to talk about at this time."""
+    index = bisect_right(moments, t_s + LEAD_S, key=lambda moment: moment.t_s)
+    return moments[index - 1] if index and t_s < moments[index - 1].t_s + LINGER_S else None
+
+
+def neighbour(moments: Sequence[Moment], t_s: float, current: Moment | None, direction: int) -> Moment | None:
+    """The next of `moments` (1) or the one before (-1), from `current` if that is one of them, or else from a time."""
+    if current is not None and current in moments:
+        index = moments.index(current) + direction
+    else:
+        index = bisect_right(moments, t_s, key=lambda moment: moment.t_s) - (direction < 0)
+    return moments[index] if 0 <= index < len(moments) else None
+
+
+def caption(moment: Moment, story: Story, marks: Marks, name_of: NameOf) -> Caption:
+    if ruling := moment.ruling:
+        effect = describe_effect(ruling.effect, ruling.disputed, name_of)
+        headline = f"{words.ask(ruling, name_of)} {VERDICT_WORDS[ruling.verdict]}."
+        return Caption(headline, f"{explain(ruling, name_of)} {effect}".strip())
+    if isinstance(moment.subject, Step):
+        return Caption(describe_step(moment.subject, name_of))
+    if isinstance(moment.subject, Gap):
+        return Caption("A gap", words.describe_gap(moment.player or "", moment.subject, name_of))
+    return _signal_caption(moment.subject, story, marks, name_of)
+
+
+def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf) -> Caption:
+    wink, measures = (
+        story.wink_of(signal),
+        f"{signal.end_s - signal.start_s:.2f} s, confidence {signal.confidence:.0%}.",
+    )
+    if signal in marks.missed:
+        detail = "Added by you; the camera missed it."
+    elif marks.is_wrong(signal):
+        detail = f"You marked this as wrong. {measures}"
+    elif signal.confidence < SURE:
+        detail = f"A doubt: too little to convict, enough not to clear. {measures}"
+    elif wink is None:
+        detail = f"That was not their agreed signal. {measures}"
+    else:
+        detail = f"{signal.eye.capitalize()} eye, {measures}" if signal.eye else measures
+    if wink and story.timeline.game:
+        detail = f"{words.describe_fate(wink, name_of)} {detail}"
+    target = wink.target if wink else next(iter(signal.targets), None)
+    if others := [name_of(other) for other in signal.targets if other != target]:
+        detail += f" It may have been for {' or '.join(others)}."
+    return Caption(f"{words.who_signalled(signal, target, name_of)}.", detail)

@@ -1,0 +1,83 @@
+"""A game opened for replay, whatever it came from: a session folder, a bare journal or a plain video."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from winkcam.errors import InputError
+from winkcam.game import Signal
+from winkcam.replay.marks import Marks, load_marks, save_marks
+from winkcam.replay.moments import LEAD_S, Moment
+from winkcam.replay.story import Story
+from winkcam.replay.timeline import Timeline, starting_between
+from winkcam.vision.evidence import LONGEST_SIGNAL_S
+
+if TYPE_CHECKING:
+    from winkcam.replay.face_video import ReadFaces
+
+_AFTERGLOW_S = 1.5
+
+
+class Replay:
+    """`faces` is None where there is no video."""
+
+    def __init__(
+        self,
+        path: Path,
+        title: str,
+        timeline: Timeline,
+        marks_file: Path,
+        *,
+        faces: ReadFaces | None = None,
+        notices: Iterable[str] = (),
+        signal: str = "wink",
+        close: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.path, self.title, self.timeline, self.faces, self.close = path, title, timeline, faces, close
+        self.notices, self.marks_file, self._signal = list(notices), marks_file, signal
+        self._broken_marks: InputError | None = None
+        try:
+            self._take(load_marks(marks_file, timeline.players))
+        except InputError as error:
+            self._broken_marks = error
+            self.notices.append(str(error))
+            self._take(Marks())
+
+    @property
+    def spoils(self) -> bool:
+        """Whether the game may yet be played on."""
+        return self.timeline.game is not None and not self.timeline.game.over
+
+    @property
+    def first_s(self) -> float:
+        """Where there begins to be something to see."""
+        times_s = [*(line.start_s for line in self.timeline.evidence), *(step.move.t for step in self.timeline.steps)]
+        return min(times_s, default=0.0) if self.faces else 0.0
+
+    def signal_of(self, player: str) -> str:
+        return self.timeline.game.start.signal_of(player) if self.timeline.game else self._signal
+
+    def winks_at(self, t_s: float) -> dict[str, Signal]:
+        """By player, the wink that is about to come, under way or just over."""
+        near = starting_between(self._winks, t_s - _AFTERGLOW_S - LONGEST_SIGNAL_S, t_s + LEAD_S)
+        farthest_first = sorted(near, key=lambda wink: -max(wink.start_s - t_s, t_s - wink.end_s))
+        return {wink.player: wink for wink in farthest_first if t_s <= wink.end_s + _AFTERGLOW_S}
+
+    def set_marks(self, marks: Marks) -> None:
+        """They are on disk before they count. A marks file that could not be read is never written over."""
+        if self._broken_marks:
+            raise self._broken_marks
+        save_marks(self.marks_file, marks)
+        self._take(marks)
+
+    def _take(self, marks: Marks) -> None:
+        timeline, self.marks = self.timeline, marks
+        self.story = Story(timeline, marks.corrected(timeline.signals))
+        self._winks = [wink.signal for wink in self.story.winks]
+        self.winks = list(map(Moment.of, self._winks))
+        self.signals = sorted(map(Moment.of, [*timeline.signals, *marks.missed]), key=lambda moment: moment.t_s)
+        self.disputes = [moment for moment in map(Moment.of, timeline.steps) if moment.ruling]
+        self.highlights = sorted([*self.winks, *self.disputes], key=lambda moment: moment.t_s)
+        """What is told while it plays. Doubts are many, and wait to be chosen."""

@@ -1,0 +1,83 @@
+"""Today's detector and profiles over a session's stored faces. Nothing in the session is changed."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from winkcam.errors import InputError
+from winkcam.game import Evidence, Signal
+from winkcam.play.evidence import journal_event
+from winkcam.replay.comparison import Accuracy, ChangedVerdict, Pair, accuracy, changed_verdicts, pair_up
+from winkcam.replay.replay import Replay
+from winkcam.setup.profiles import Profile, list_profiles, same_name
+from winkcam.store.plan import SeatedPlayer
+from winkcam.store.recording import Recording
+from winkcam.vision.faces.face_reader import reread
+from winkcam.vision.faces.workers import start_threads
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import Seat
+from winkcam.vision.signals.watcher import judge
+from winkcam.vision.thresholds import load_thresholds
+
+_BATCH = 30  # frames of one face that a thread reads at a time
+
+
+class SecondLook(NamedTuple):
+    signals: list[Pair]  # all of them, alike or not
+    verdicts: list[ChangedVerdict]
+    profiled: list[str]  # the players whose saved profile differs from the one they played with
+    accuracy: Accuracy | None  # against the user's marks, if there are any
+    notices: list[str]
+
+
+def take_second_look(replay: Replay, on_progress: Callable[[float, float | None], None]) -> SecondLook:
+    recording, timeline = Recording(replay.path), replay.timeline
+    plan = recording.plan
+    if plan is None or not recording.has_video:
+        raise InputError(replay.path, "holds no video of the faces, so there is nothing to look at again")
+    profiles, broken = list_profiles()
+    seats = [_seat_today(player, profiles) for player in plan.players]
+    read_count = 0
+
+    def readings(threads: Executor) -> Iterator[Reading]:
+        nonlocal read_count
+        views = [_read_ahead(reread(recording.faces.sightings(view)), threads) for view in recording.views()]
+        for reading in heapq.merge(*views, key=lambda reading: reading.t_s):
+            read_count += 1
+            on_progress(reading.t_s, timeline.duration_s)
+            yield reading
+
+    with start_threads() as threads:
+        found = judge(readings(threads), seats, plan.lenses, load_thresholds())
+    colours = {player.seat.id: player.colour for player in plan.players}
+    evidence: list[Evidence] = [journal_event(item, colours, item.end_s) for item in found]
+    signals = [line for line in evidence if isinstance(line, Signal)]
+    notices = [f"{error}; that profile is left out" for error in broken]
+    if lost := sum(1 for _ in recording.readings()) - read_count:
+        notices.append(f"{replay.path}: the pictures of {lost:,} readings are missing; their time counts as a gap")
+    return SecondLook(
+        pair_up(timeline.signals, signals),
+        changed_verdicts(timeline, evidence),
+        [player.colour for player, seat in zip(plan.players, seats, strict=True) if seat != player.seat],
+        accuracy(timeline, replay.marks, signals) if replay.marks else None,
+        notices,
+    )
+
+
+def _seat_today(player: SeatedPlayer, profiles: list[Profile]) -> Seat:
+    """With the eyes of their saved profile. Of several with their name none is taken, as it may be someone else's."""
+    named = [profile for profile in profiles if same_name(profile.name, player.name)]
+    return replace(player.seat, eyes=named[0].eyes) if len(named) == 1 and named[0].eyes else player.seat
+
+
+def _read_ahead(readings: Iterator[Reading], threads: Executor) -> Iterator[Reading]:
+    def next_batch() -> list[Reading]:
+        return list(islice(readings, _BATCH))
+
+    coming = threads.submit(next_batch)
+    while batch := coming.result():
+        coming = threads.submit(next_batch)
+        yield from batch

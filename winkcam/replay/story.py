@@ -1,0 +1,165 @@
+"""The story of a game: what became of each wink, and each player's figures. "Wink" stands for any agreed signal."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from statistics import median
+from typing import NamedTuple
+
+from winkcam.game import Claim, Effect, Place, Ruling, Showing, Signal, Verdict
+from winkcam.game.referee import CALL_LEAD_S, SURE
+from winkcam.replay.timeline import Timeline, starting_between
+
+
+class Fate(StrEnum):
+    UNANSWERED = "unanswered"
+    DELIVERED = "delivered"  # the seeker named the winker, rightly
+    CAUGHT = "caught"
+    BLUFF = "bluff"  # someone fell for it, and the winker did not have the card
+
+
+class Settled(NamedTuple):
+    """A naming or an accusation, and the ruling on it if it was disputed."""
+
+    claim: Claim
+    holds: bool
+    ruling: Ruling | None = None
+
+    @property
+    def void(self) -> bool:
+        return self.ruling is not None and self.ruling.effect is Effect.VOID
+
+
+@dataclass(slots=True)
+class SignalStory:
+    signal: Signal
+    target: str | None
+    fate: Fate = Fate.UNANSWERED
+    answer: Settled | None = None
+    sought: int | None = None  # the card that the target was seeking
+
+
+@dataclass(slots=True)
+class Tally:
+    """One player's figures. Every wink sent is unnoticed, caught or a bluff."""
+
+    unnoticed: int = 0
+    caught: int = 0
+    bluffs: int = 0
+    right: int = 0  # accusations
+    wrong: int = 0
+    void: int = 0
+    waits_s: list[float] = field(default_factory=list)  # from each of their calls to the accomplice's wink
+    delays_s: list[float] = field(default_factory=list)  # the same, where they were the accomplice
+
+    @property
+    def sent(self) -> int:
+        return self.unnoticed + self.caught + self.bluffs
+
+    @property
+    def wait_s(self) -> float | None:
+        return median(self.waits_s) if self.waits_s else None
+
+    @property
+    def delay_s(self) -> float | None:
+        return median(self.delays_s) if self.delays_s else None
+
+
+class Story:
+    """Told from the sure ones among `signals`, which are in time order: the timeline's, or a user's correction."""
+
+    def __init__(self, timeline: Timeline, signals: Sequence[Signal]) -> None:
+        self.timeline = timeline
+        self._signals = [signal for signal in signals if signal.confidence >= SURE and timeline.is_agreed(signal)]
+        self._winks = {signal: SignalStory(signal, next(iter(signal.targets), None)) for signal in self._signals}
+        self.winks = list(self._winks.values())
+        self.tallies = {player: Tally() for player in timeline.players}
+        self.claims = list(_settled_claims(timeline))
+        self._follow_claims()
+        self._follow_reviews()
+        self._follow_chips()
+        for wink in self.winks:
+            tally = self.tallies[wink.signal.player]
+            tally.caught += wink.fate is Fate.CAUGHT
+            tally.bluffs += wink.fate is Fate.BLUFF
+            tally.unnoticed += wink.fate in (Fate.UNANSWERED, Fate.DELIVERED)
+        self.pairs = Counter((wink.signal.player, wink.target) for wink in self.winks if wink.target)
+        """How often the first winked at the second."""
+
+    def wink_of(self, signal: Signal) -> SignalStory | None:
+        return self._winks.get(signal)
+
+    def _between(self, start_s: float, end_s: float) -> list[SignalStory]:
+        return [self._winks[signal] for signal in starting_between(self._signals, start_s, end_s)]
+
+    def _meant_for(self, winker: str, seeker: str, start_s: float, end_s: float) -> list[SignalStory]:
+        """The winks aimed at the seeker; failing those, the last one that may have been."""
+        winks = [wink for wink in self._between(start_s, end_s) if wink.signal.player == winker]
+        possible = [
+            wink
+            for wink in winks
+            if wink.fate is Fate.UNANSWERED and (seeker in wink.signal.targets or not wink.signal.targets)
+        ]
+        return [wink for wink in winks if wink.target == seeker] or possible[-1:]
+
+    def _follow_claims(self) -> None:
+        for settled in self.claims:
+            claim = settled.claim
+            if claim.is_accusation:
+                tally = self.tallies[claim.claimant]
+                tally.void += settled.void
+                tally.right += settled.holds and not settled.void
+                tally.wrong += not settled.holds and not settled.void
+            if settled.ruling and settled.ruling.verdict is Verdict.CLEAR:
+                continue
+            fate = Fate.BLUFF if not settled.holds else Fate.CAUGHT if claim.is_accusation else Fate.DELIVERED
+            for wink in self._meant_for(claim.suspect, claim.seeker, claim.placed_s - CALL_LEAD_S, claim.claimed_s):
+                if wink.answer is None:
+                    wink.target, wink.fate, wink.answer = claim.seeker, fate, settled
+
+    def _follow_reviews(self) -> None:
+        for _, ruling in self.timeline.disputes:
+            if ruling.disputed is None and ruling.verdict is Verdict.SEEN:
+                asked = ruling.finding.question
+                for wink in self._meant_for(asked.accused, asked.seeker, asked.called_s, asked.accused_s):
+                    wink.target, wink.fate = asked.seeker, Fate.CAUGHT
+
+    def _follow_chips(self) -> None:
+        """Times the first wink after each call. Only the holder's counts, as far as the holder is known."""
+        game = self.timeline.game
+        holders = {card: player for player, hand in ((game and game.start.hands) or {}).items() for card in hand}
+        holders |= {settled.claim.card: settled.claim.suspect for settled in self.claims if settled.holds}
+        denied = game.position.denied if game else frozenset()
+        for place, off_s in _chip_stays(self.timeline):
+            winks = [wink for wink in self._between(place.t - CALL_LEAD_S, off_s) if wink.target == place.player]
+            for wink in winks:
+                wink.sought = wink.answer.claim.card if wink.answer else place.card
+            for wink in winks:
+                winker = wink.signal.player
+                could_hold = holders.get(place.card, winker) == winker and (winker, place.card) not in denied
+                if could_hold and wink.sought == place.card:
+                    took_s = max(0.0, wink.signal.start_s - place.t)
+                    self.tallies[place.player].waits_s.append(took_s)
+                    self.tallies[winker].delays_s.append(took_s)
+                    break
+
+
+def _settled_claims(timeline: Timeline) -> Iterator[Settled]:
+    rulings = {ruling.disputed: ruling for _, ruling in timeline.disputes}
+    for step in timeline.steps:
+        if isinstance(step.outcome, Showing):
+            yield Settled(step.outcome.claim, step.outcome.holds, rulings.get(step.outcome))
+
+
+def _chip_stays(timeline: Timeline) -> Iterator[tuple[Place, float]]:
+    """Each placing, and when its chip came off."""
+    staying: dict[str, Place] = {}
+    for step in timeline.steps:
+        for player, place in list(staying.items()):
+            if step.position.player(player).chip != place.card:
+                yield staying.pop(player), step.move.t
+        if isinstance(step.move, Place):
+            staying[step.move.player] = step.move
+    for place in staying.values():
+        yield place, timeline.duration_s

@@ -1,0 +1,81 @@
+"""What only a replay may say, in sentences: signals, gaps and what came of them."""
+
+from datetime import datetime
+from unicodedata import category
+
+from winkcam.game import Ruling, Signal
+from winkcam.game.referee import SURE
+from winkcam.game.wording import NameOf, listed, signal_words
+from winkcam.replay.story import Fate, SignalStory
+from winkcam.replay.timeline import Gap
+
+SPOILER = "This game is not finished. The replay shows every wink, and will spoil it."
+
+
+def clock(t_s: float, *, tenths: bool = False) -> str:
+    """1:05, 1:05.3 or 1:02:05."""
+    seconds, tenth = divmod(int(max(t_s, 0) * 10 + 1e-6), 10)
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    text = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    return f"{text}.{tenth}" if tenths else text
+
+
+def date_and_time(when: datetime) -> str:
+    return f"{when:%A} {when.day} {when:%B %Y, %H:%M}"
+
+
+def file_size(size_bytes: int) -> str:
+    if size_bytes < 999_500:
+        return f"{size_bytes / 1e3:.0f} KB"
+    return f"{size_bytes / 1e6:.0f} MB" if size_bytes < 999_500_000 else f"{size_bytes / 1e9:.1f} GB"
+
+
+def one_line(text: str) -> str:
+    """Without the characters that would break a line or command a terminal. A journal may hold any."""
+    return " ".join("".join(" " if category(letter) in ("Cc", "Cs") else letter for letter in text).split())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def seconds(time_s: float | None) -> str:
+    return "–" if time_s is None else f"{time_s:.1f} s"
+
+
+def who_signalled(signal: Signal, target: str | None, name_of: NameOf) -> str:
+    """Blue winked at Red, with no full stop."""
+    words = signal_words(signal.kind)
+    deed = words.past if signal.confidence >= SURE else f"perhaps {words.past}"
+    return f"{name_of(signal.player)} {deed}" + (f" at {name_of(target)}" if target else "")
+
+
+def describe_signal(signal: Signal, name_of: NameOf) -> str:
+    """A signal as the camera reported it."""
+    first, *others = signal.targets or [None]
+    doubt = f" (or at {' or '.join(name_of(other) for other in others if other)})" if others else ""
+    return f"{who_signalled(signal, first, name_of)}{doubt}."
+
+
+def describe_fate(wink: SignalStory, name_of: NameOf) -> str:
+    if wink.answer is None:
+        return "It was caught." if wink.fate is Fate.CAUGHT else "Nobody caught it."
+    claimant, card = name_of(wink.answer.claim.claimant), wink.answer.claim.card
+    if wink.fate is Fate.BLUFF:
+        return f"A bluff, without the {card}: {claimant} fell for it."
+    return f"{claimant} caught it." if wink.fate is Fate.CAUGHT else f"It got through, and won them the {card}."
+
+
+def describe_gap(player: str, gap: Gap, name_of: NameOf) -> str:
+    length = seconds(gap.end_s - gap.start_s)
+    if gap.toward is None:
+        return f"The camera could not read {name_of(player)} for {length}."
+    unseen = listed([name_of(other) for other in gap.toward])
+    return f"For {length} the camera could have missed a signal from {name_of(player)} to {unseen}."
+
+
+def ask(ruling: Ruling, name_of: NameOf) -> str:
+    """The question that was put to the referee."""
+    question = ruling.finding.question
+    return f"Did {name_of(question.accused)} {signal_words(question.kind).verb} at {name_of(question.seeker)}?"

@@ -1,1 +1,0 @@
-"""The live loop that joins capture, vision and the game, and all that is kept on disk."""

@@ -1,0 +1,96 @@
+"""A stored session, to read."""
+
+import heapq
+import itertools
+import math
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from winkcam.errors import InputError
+from winkcam.store.face_codec import FaceFrame
+from winkcam.store.folders import PLAN_NAME
+from winkcam.store.journal import JOURNAL_NAME, Journal, journal_path, read_journal
+from winkcam.store.plan import TablePlan
+from winkcam.store.plan_file import read_plan
+from winkcam.store.stored_faces import StoredFaces
+from winkcam.store.views import View, clearness, views_of
+from winkcam.vision.reading import Reading
+
+_SHOT_S = 5.0
+"""How long one camera's view of a player is kept before the best is chosen again."""
+
+
+class Recording:
+    """It changes nothing in the folder, and is thread-safe. A bare journal opens too, without a plan or faces."""
+
+    def __init__(self, session: Path) -> None:
+        path = journal_path(session)
+        self.folder = path.parent
+        is_bare = path == session and path.name != JOURNAL_NAME
+        stored = read_plan(self.folder) if not is_bare and (self.folder / PLAN_NAME).exists() else None
+        self._session, self._stored = session, stored
+        self.faces = StoredFaces(self.folder)
+        self.plan: TablePlan | None = stored.plan if stored else None
+        """None where the folder has lost its `table.toml`."""
+
+    @cached_property
+    def journal(self) -> Journal:
+        journal = read_journal(self._session)
+        if self.plan and tuple(self.plan.names) != journal.game.start.players:
+            raise InputError(self.folder / PLAN_NAME, "lists other players than the journal beside it")
+        return journal
+
+    @property
+    def started(self) -> datetime:
+        if self._stored:
+            return self._stored.started
+        return datetime.fromtimestamp(journal_path(self._session).stat().st_mtime).astimezone()
+
+    @property
+    def recorded(self) -> bool:
+        """Whether faces were to be kept; see `has_video` for whether they are there."""
+        return bool(self._stored and self._stored.recorded)
+
+    @property
+    def has_video(self) -> bool:
+        return any(self.faces.has_video(view) for view in self.views())
+
+    @cached_property
+    def duration_s(self) -> float:
+        return max([self.journal.end_s, *(self.faces.end_s(view) for view in self.views())])
+
+    def views(self, player: str | None = None) -> list[View]:
+        """Of that colour, or of everyone."""
+        players = self.plan.players if self.plan else ()
+        return [view for each in players if player in (None, each.colour) for view in views_of(each.seat)]
+
+    def readings(self, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[Reading]:
+        """Everyone's, in time order."""
+        each_view = (self.faces.readings(view, start_s, end_s) for view in self.views())
+        return heapq.merge(*each_view, key=lambda reading: reading.t_s)
+
+    def best_view(self, player: str, start_s: float, end_s: float) -> View | None:
+        views = self.views(player)
+        if len(views) < 2:
+            return views[0] if views else None
+        return max(views, key=lambda view: clearness(self.faces.readings(view, start_s, end_s)))
+
+    def frames(self, player: str, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[FaceFrame]:
+        """A player's face from the first frame at or after `start_s`, from whichever camera shows it best."""
+        views = self.views(player)
+        if len(views) == 1:
+            yield from self.faces.frames(views[0], start_s, end_s)
+            return
+        shown_s, end_s = -math.inf, min(end_s, max((self.faces.end_s(view) for view in views), default=-1))
+        # Shots lie on a fixed grid, so that a moment looks the same from wherever it is reached.
+        for shot in itertools.count(math.floor(max(0, start_s) / _SHOT_S)):
+            first_s, last_s = shot * _SHOT_S, (shot + 1) * _SHOT_S
+            view = self.best_view(player, first_s, last_s)
+            if first_s > end_s or view is None:
+                return
+            for frame in self.faces.frames(view, max(first_s, start_s), min(last_s, end_s)):
+                if frame.t_s > shown_s:
+                    shown_s = frame.t_s
+                    yield frame

@@ -1,0 +1,123 @@
+"""A short stretch of one face on disk: a Matroska video, and beside it the readings, both named by their start."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+
+from winkcam.store import readings
+from winkcam.store.disk import GrowingFile
+from winkcam.store.face_codec import MILLISECOND, Coded, FaceFrame, configure, decode
+from winkcam.vision.reading import Reading
+
+SEGMENT_S = 20.0
+_VIDEO, _READINGS = ".mkv", ".readings"
+# The muxer holds a cluster back until it is complete.
+_MUXING = {"cluster_time_limit": "400", "flush_packets": "1"}
+_MOST_BYTES = 20_000_000
+
+
+class Segment(NamedTuple):
+    start_ms: int
+    folder: Path
+
+    @property
+    def start_s(self) -> float:
+        return self.start_ms / 1000
+
+    def path(self, suffix: str) -> Path:
+        return self.folder / f"{self.start_ms:09d}{suffix}"
+
+    @property
+    def has_video(self) -> bool:
+        return self.path(_VIDEO).is_file()
+
+    def readings(self) -> list[Reading]:
+        try:
+            with self.path(_READINGS).open("rb") as file:
+                return readings.parse(file.read(_MOST_BYTES))
+        except OSError:
+            return []
+
+    def frames(self, start_s: float, end_s: float) -> Iterator[FaceFrame]:
+        """As many as can be read: a crash leaves the last segment without its end."""
+        with suppress(av.FFmpegError, OSError):
+            path = f"file:{self.path(_VIDEO).absolute()}"
+            options = {"analyzeduration": "1", "fpsprobesize": "0"}
+            with av.open(path, format="matroska", container_options=options, metadata_errors="replace") as container:
+                for stream in container.streams.video[:1]:
+                    coded = (
+                        Coded((self.start_ms + packet.pts) / 1000, bytes(packet), packet.is_keyframe)
+                        for packet in container.demux(stream)
+                        if packet.pts is not None and packet.size
+                    )
+                    yield from decode(stream.codec_context, coded, start_s, end_s) if stream.codec_context else ()
+
+
+def list_segments(folder: Path) -> list[Segment]:
+    """In time order. Other files, such as those that macOS and Windows leave in a folder, are passed over."""
+    paths = (path for path in folder.glob("*.*") if path.suffix in (_VIDEO, _READINGS))
+    return [Segment(start_ms, folder) for start_ms in sorted({int(p.stem) for p in paths if p.stem.isdecimal()})]
+
+
+class SegmentWriter:
+    """Its methods raise OSError when the disk refuses. What was written until then stays readable."""
+
+    def __init__(self, folder: Path, start_s: float, side_px: int, most_bits_per_s: int) -> None:
+        self._segment = Segment(round(start_s * 1000), folder)
+        self.start_s = start_s
+        folder.mkdir(parents=True, exist_ok=True)
+        self._rows = GrowingFile(self._segment.path(_READINGS))
+        try:
+            self._rows.write(readings.HEADER)
+            self._video = _Sink(GrowingFile(self._segment.path(_VIDEO)))
+        except OSError:
+            self._rows.close()
+            raise
+        self._container = av.open(self._video, "w", format="matroska", container_options=_MUXING)
+        self._stream = self._container.add_stream("libx264")
+        configure(self._stream.codec_context, side_px, most_bits_per_s)  # It only writes the header.
+
+    def add(self, row: bytes, coded: Coded) -> None:
+        self._rows.write(row)
+        packet: av.Packet[Any] = av.Packet(coded.data)
+        packet.stream, packet.time_base, packet.is_keyframe = self._stream, MILLISECOND, coded.is_key
+        packet.pts = packet.dts = round(coded.t_s * 1000) - self._segment.start_ms
+        self._container.mux(packet)
+        self._video.raise_fault()
+
+    def sync(self) -> None:
+        self._rows.sync()
+        self._video.file.sync()
+
+    def close(self) -> None:
+        try:
+            self._container.close()
+            self._video.raise_fault()
+            self.sync()
+        finally:
+            self._rows.close()
+            self._video.file.close()
+
+
+class _Sink:
+    """Keeps the disk's errors from FFmpeg, where PyAV would print them."""
+
+    def __init__(self, file: GrowingFile) -> None:
+        self.file = file
+        self.seek, self.tell = file.seek, file.tell
+        self._fault: OSError | None = None
+
+    def write(self, data: bytes) -> int:
+        try:
+            if self._fault is None:
+                self.file.write(data)
+        except OSError as error:
+            self._fault = error
+        return len(data)
+
+    def raise_fault(self) -> None:
+        if self._fault:
+            raise self._fault

@@ -1,0 +1,153 @@
+"""A game night: the offer to resume, set-up, games and rematches, and their replays, around one rig."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtWidgets import QStackedWidget, QWidget
+
+from winkcam.capture.layout import Lens
+from winkcam.capture.rig import Rig
+from winkcam.capture.source import Source
+from winkcam.errors import InputError
+from winkcam.game import End
+from winkcam.game.wording import listed
+from winkcam.play import LiveSession
+from winkcam.store.folders import free_folder
+from winkcam.store.plan import TablePlan
+from winkcam.store.recording import Recording
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import column
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.keys import KeyedScreen
+from winkcam.ui.kit.label import short_name
+from winkcam.ui.replay.flow import ReplayFlow
+from winkcam.ui.setup import SetupFlow
+from winkcam.ui.table import pages
+from winkcam.ui.table.screen import TableScreen
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """From the command line."""
+
+    sources: Sequence[Source] = ()
+    lens: Lens | None = None
+    out: Path | None = None
+    record: bool = True
+
+
+class Evening(QStackedWidget):
+    """It owns the rig, and closes it."""
+
+    def __init__(self, rig: Rig, options: Options, interrupted: Recording | None = None) -> None:
+        super().__init__()
+        self.session: LiveSession | None = None
+        self._rig, self._options, self._jobs = rig, options, Jobs()
+        self._setup: SetupFlow | None = None
+        self._table: TableScreen | None = None
+        self._replay: ReplayFlow | None = None
+        if interrupted and interrupted.plan:
+            self._offer_resume(interrupted, interrupted.plan)
+        else:
+            self._set_up()
+
+    def shutdown(self) -> None:
+        for screen in (self._replay, self._table, self._setup):
+            if screen is not None:
+                screen.shutdown()
+        self._jobs.shutdown()
+        if session := self.session:
+            if session.plan.referee_only and not session.game.over:  # It has no position to come back to.
+                session.submit(End(session.now_s()))
+            session.close()
+        self._rig.close()
+
+    def _show(self, screen: QWidget) -> None:
+        """Set-up and the table are kept to come back to; other screens are deleted."""
+        before = self.currentWidget()
+        if self.indexOf(screen) < 0:
+            self.addWidget(screen)
+        self.setCurrentWidget(screen)
+        QWidget.setFocusProxy(self, screen)
+        screen.setFocus()
+        if before is not None and before not in (screen, self._setup, self._table):
+            self._discard(before)
+
+    def _discard(self, screen: QWidget) -> None:
+        self.removeWidget(screen)
+        screen.deleteLater()
+
+    def _ask(self, title: str, lines: Sequence[str], buttons: Sequence[Button]) -> None:
+        first, *rest = lines
+        words = [pages.line(first), *(pages.line(each, colours.MUTED) for each in rest)]
+        screen = KeyedScreen()
+        screen.setLayout(column(pages.page(title, pages.paint_emblem, words, buttons), margin=(200, 70)))
+        self._show(screen)
+
+    def _offer_resume(self, recording: Recording, plan: TablePlan) -> None:
+        def resume() -> LiveSession:
+            return LiveSession.resume(self._rig, recording.folder, self._options.sources, record=self._options.record)
+
+        names = listed([short_name(name) for name in plan.names.values()])
+        lines = [
+            f"{names} were playing on {recording.started:%A at %H:%M}.",
+            "Sit where you sat. If you start a new game, this one can still be replayed.",
+        ]
+        buttons = [
+            Button("Resume", partial(self._play, resume), "primary", size="large", key="Enter"),
+            Button("New game", self._set_up, size="large", key="N"),
+        ]
+        self._ask("A game was interrupted", lines, buttons)
+
+    def _set_up(self) -> None:
+        if self._setup is None:
+            self._setup = SetupFlow(self._rig, self._options.sources, self._options.lens, record=self._options.record)
+            self._setup.finished.connect(self._start)
+            self._setup.cancelled.connect(self._leave_set_up)
+        if self.session:
+            self._setup.reenter(self.session.plan)
+        self._show(self._setup)
+
+    def _leave_set_up(self) -> None:
+        if self._table is not None:
+            self._show(self._table)
+        elif window := self.window():
+            window.close()
+
+    def _start(self, plan: TablePlan) -> None:
+        options = self._options
+        self._play(lambda: LiveSession.start(self._rig, plan, free_folder(options.out), record=options.record))
+
+    def _play(self, open_session: Callable[[], LiveSession]) -> None:
+        try:
+            session = self.session = open_session()
+        except InputError as error:  # The seats and the calibration must outlive a full disk.
+            retry = Button("Try again", partial(self._play, open_session), "primary", key="Enter")
+            self._ask("The game cannot start", [str(error)], [retry, Button("Set-up", self._set_up, key="Esc")])
+            return
+        before, self._table = self._table, TableScreen(session)
+        self._table.rematch.connect(lambda: self._after_game(session, partial(self._start, session.plan)))
+        self._table.replay.connect(lambda: self._after_game(session, partial(self._open_replay, session.folder)))
+        self._table.set_up.connect(lambda: self._after_game(session, self._set_up))
+        if before is not None and before is not self.currentWidget():
+            self._discard(before)
+        self._show(self._table)
+
+    def _after_game(self, session: LiveSession, then: Callable[[], None]) -> None:
+        if self._table is not None and not self._jobs.busy:
+            self._table.shutdown()
+            self._jobs.run(session.close, lambda _: then())  # It waits for the last of the video to be written.
+
+    def _open_replay(self, folder: Path) -> None:
+        self._replay = ReplayFlow(folder)
+        self._replay.closed.connect(self._leave_replay)
+        self._show(self._replay)
+
+    def _leave_replay(self) -> None:
+        replay, self._replay = self._replay, None
+        if replay is not None and self._table is not None:
+            replay.shutdown()
+            self._show(self._table)

@@ -1,0 +1,1 @@
+"""Pixels to readings: faces are found, tracked and read."""

@@ -1,0 +1,151 @@
+"""Turns one face's portraits into readings.
+
+The eye model reads every frame. The mesh costs several times as much, so it runs only as often as the face changes.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from winkcam.capture.frame import Image, resized
+from winkcam.vision.faces.expression import brows_and_pucker
+from winkcam.vision.faces.eye_model import SHUT
+from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH, cut, patch_to_image
+from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, head_pose, lid_and_pupil
+from winkcam.vision.faces.mesh import Mesh, Region
+from winkcam.vision.faces.workers import EYE_MODELS, MESHES
+from winkcam.vision.reading import PORTRAIT_PX, Reading, Sighting
+
+FACE_SHARE = 0.56
+"""The share of a portrait's height that a face is framed to fill."""
+CENTRED = Region.of_face(PORTRAIT_PX / 2, PORTRAIT_PX / 2, FACE_SHARE * PORTRAIT_PX)
+
+_RECENT_MESH_S, _OLDEST_MESH_S = 0.09, 0.22
+_SMALL_CHANGE, _LARGE_CHANGE = 0.25, 0.5
+"""Of the picture around the eyes since the mesh ran, as a share of its contrast."""
+_LID_MOVE = 0.25
+_NOISE = 2.0
+_EYE_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in ("shut", "hidden", "iris_deg")]
+_RETRY_S = 0.09
+_SMALL_PX = PORTRAIT_PX // 4
+
+
+_Window = tuple[slice, slice]
+
+
+class _Fit(NamedTuple):
+    """What the mesh found when it last ran, and how the eyes looked then."""
+
+    measures: dict[str, float]
+    patch_matrices: NDArray[np.float64]
+    eyes_window: _Window
+    around_eyes: Image
+    contrast: float
+    eyes: list[float]
+
+
+class FaceReader:
+    def __init__(self) -> None:
+        self.region = CENTRED
+        """Where in the portrait the face was last seen."""
+        self._fit: _Fit | None = None
+        self.meshed_s = -math.inf
+        self._previous: Image | None = None
+
+    @property
+    def found(self) -> bool:
+        return self._fit is not None
+
+    def look_at(self, region: Region) -> None:
+        """Drop what is being followed and start again there."""
+        self.region, self._fit, self.meshed_s = region, None, -math.inf
+
+    def reframe(self, region: Region) -> None:
+        """Fit the mesh there in the next frame. The portrait may have been moved, too."""
+        self.region, self.meshed_s, self._previous = region, -math.inf, None
+
+    def read(self, t_s: float, grey: Image, in_colour: Callable[[], Image]) -> dict[str, float]:
+        """The fields of a `Reading` that come from a portrait's pixels. Only the mesh needs its colours."""
+        small = resized(grey, _SMALL_PX, _SMALL_PX)
+        eyes = self._eyes_by_old_fit(t_s, grey, small)
+        if eyes is None and (self._fit or t_s - self.meshed_s > _RETRY_S):
+            self._fit, self.meshed_s = self._new_fit(in_colour(), grey, small), t_s
+        fields = self._picture_measures(small)
+        if self._fit:
+            fields.update(self._fit.measures, mesh_age_s=t_s - self.meshed_s)
+            fields.update(zip(_EYE_FIELDS, eyes or self._fit.eyes, strict=True))
+        return fields
+
+    def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> list[float] | None:
+        """None when it is time for the mesh: the head has moved, or a lid has."""
+        fit, age_s = self._fit, t_s - self.meshed_s
+        if fit is None or age_s >= _OLDEST_MESH_S:
+            return None
+        changed = cv2.norm(small[fit.eyes_window], fit.around_eyes) / fit.around_eyes.size**0.5 / fit.contrast
+        if changed >= (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
+            return None
+        eyes = _read_eyes(grey, fit.patch_matrices)
+        lids_moved = max(abs(now - then) for now, then in zip(eyes[SHUT::3], fit.eyes[SHUT::3], strict=True))
+        return eyes if lids_moved < _LID_MOVE else None
+
+    def _new_fit(self, portrait: Image, grey: Image, small: Image) -> _Fit | None:
+        with MESHES.lend() as face_mesh:
+            mesh = face_mesh.fit(portrait, self.region)
+            if mesh and not self._fit:  # A first fit starts from a rough region, and a second one settles it.
+                mesh = face_mesh.fit(portrait, Region.around(mesh.points))
+        if mesh is None:
+            return None
+        self.region = Region.around(mesh.points)
+        matrices, window = patch_to_image(mesh.points), _face_part(self.region, half_width=0.36, top=-0.34, bottom=0.0)
+        contrast = cv2.meanStdDev(small[window])[1].item() + _NOISE
+        return _Fit(_mesh_measures(mesh), matrices, window, small[window], contrast, _read_eyes(grey, matrices))
+
+    def _picture_measures(self, small: Image) -> dict[str, float]:
+        previous, self._previous = self._previous, small
+        edge = _SMALL_PX // 8
+        return {
+            "brightness": cv2.mean(small[_face_part(self.region, half_width=0.25, top=-0.3, bottom=0.3)])[0],
+            "backdrop": (cv2.mean(small[:, :edge])[0] + cv2.mean(small[:, -edge:])[0]) / 2,
+            "change": 255.0 if previous is None else cv2.norm(small, previous, cv2.NORM_L1) / small.size,
+        }
+
+
+@lru_cache(maxsize=64)
+def _face_part(region: Region, half_width: float, top: float, bottom: float) -> _Window:
+    """Where a part of the face lies in the small portrait. It is measured from the face's centre, in face heights."""
+    x, y, size = (v * _SMALL_PX / PORTRAIT_PX for v in (region.x, region.y, region.face_size))
+    left, upper = (min(max(round(v), 0), _SMALL_PX - 2) for v in (x - half_width * size, y + top * size))
+    right, lower = max(round(x + half_width * size), left + 2), max(round(y + bottom * size), upper + 2)
+    return slice(upper, lower), slice(left, right)
+
+
+def _read_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> list[float]:
+    patches = np.array([[cut(grey, matrix, PATCH_WIDTH, PATCH_HEIGHT) for matrix in patch_matrices]])
+    with EYE_MODELS.lend() as model:
+        return cast(list[float], model.read(patches).ravel().tolist())
+
+
+def _mesh_measures(mesh: Mesh) -> dict[str, float]:
+    points = mesh.points
+    measures = head_pose(points)._asdict() | {"presence": mesh.presence}
+    measures["left_lid"], measures["left_pupil"] = lid_and_pupil(points, LEFT_EYE)
+    measures["right_lid"], measures["right_pupil"] = lid_and_pupil(points, RIGHT_EYE)
+    measures["brows"], measures["pucker"] = brows_and_pucker(points)
+    return measures
+
+
+def reread(stored: Iterable[Sighting]) -> Iterator[Reading]:
+    """One face's stored portraits through today's mesh and eye model."""
+    reader = FaceReader()
+    for old, portrait in stored:
+        if not reader.found:
+            reader.region = CENTRED
+        rgb = resized(portrait, PORTRAIT_PX, PORTRAIT_PX)
+        fields = reader.read(old.t_s, cast(Image, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), rgb.view)
+        fields["change"] = old.change  # Compression smooths away the small changes that tell a live picture.
+        yield Reading(old.t_s, old.camera, old.face, old.x, old.y, old.size, old.face_px, **fields)

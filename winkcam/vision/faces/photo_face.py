@@ -1,0 +1,102 @@
+"""Finds the largest face in a photo, however large, small or tilted, and cuts it out as at the table."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from winkcam.capture.frame import Image
+from winkcam.vision.faces.face_reader import CENTRED
+from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Points, Region
+from winkcam.vision.faces.workers import DETECTORS, MESHES
+from winkcam.vision.reading import PORTRAIT_PX
+
+# On a clear, upright face the mesh's presence rounds to 1. It fits upside-down faces too, but is a shade less sure.
+_SURE_PRESENCE = 1.0
+_LIKELY_PRESENCE = 0.99
+_SMALLEST_TILE_PX = 200
+_MOST_TILES_ACROSS = 8
+
+
+class Face(NamedTuple):
+    """An upright portrait, and the mesh in it."""
+
+    portrait: Image
+    points: Points
+    presence: float
+    size_px: float  # in the photo
+
+
+def largest_face(rgb: Image) -> Face | None:
+    best = None
+    for windows in _searches(rgb.shape[1], rgb.shape[0]):
+        regions = [region for window in windows for region in _detect(rgb, window)]
+        for region in sorted(regions, key=lambda region: -region.side):
+            face = _fit(rgb, region)
+            if face and (best is None or _is_better(face, best)):
+                best = face
+            if best and best.presence >= _SURE_PRESENCE:
+                return best
+    return best
+
+
+def _is_better(face: Face, best: Face) -> bool:
+    """A surer fit of the same face is better. A clearly smaller face is not, unless the larger may be none at all."""
+    smaller = face.size_px < 0.7 * best.size_px
+    return face.presence > best.presence and not (smaller and best.presence >= _LIKELY_PRESENCE)
+
+
+def _searches(width: int, height: int) -> Iterator[list[Region]]:
+    """Sets of squares to show the detector, from the likeliest on. It sees faces from a tenth to half a square wide."""
+    whole = Region(width / 2, height / 2, max(width, height))
+    views = [whole._replace(side=whole.side * margin) for margin in (1, 1.5, 2.3)]
+    yield views
+    yield [
+        view._replace(roll_rad=math.radians(roll_deg)) for view in views[:2] for roll_deg in (60, -60, 120, -120, 180)
+    ]
+    side = whole.side / 2
+    while side >= max(_SMALLEST_TILE_PX, whole.side / _MOST_TILES_ACROSS):
+        across, down = (np.arange(side / 3, length + 1, 2 * side / 3).tolist() or [0] for length in (width, height))
+        yield [Region(x, y, side) for y in down for x in across]
+        side /= 2
+
+
+def _view(rgb: Image, window: Region, size_px: int) -> tuple[Image, NDArray[np.float64]]:
+    """That square of the photo, black past its edges, and the matrix that takes the square's pixels to the photo's."""
+    scale, middle = window.side / size_px, size_px / 2
+    to_photo = np.array(cv2.getRotationMatrix2D((middle, middle), -math.degrees(window.roll_rad), scale), np.float64)
+    to_photo[:, 2] += (window.x - middle, window.y - middle)
+    # Sampled finer and then averaged, so that lashes in a large photo do not alias.
+    finer = min(math.ceil(scale / 1.3), 4)
+    fine = cv2.warpAffine(
+        rgb, to_photo / (finer, finer, 1), (finer * size_px,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    )
+    return cast(Image, cv2.resize(fine, (size_px, size_px), interpolation=cv2.INTER_AREA)), to_photo
+
+
+def _in_photo(region: Region, window: Region, to_photo: NDArray[np.float64]) -> Region:
+    x, y = (to_photo @ (region.x, region.y, 1)).tolist()
+    return Region(x, y, region.side * math.hypot(*to_photo[0, :2]), region.roll_rad + window.roll_rad)
+
+
+def _detect(rgb: Image, window: Region) -> list[Region]:
+    picture, to_photo = _view(rgb, window, DETECTOR_INPUT_PX)
+    with DETECTORS.lend() as detector:
+        return [_in_photo(region, window, to_photo) for region in detector.find(picture)]
+
+
+def _fit(rgb: Image, region: Region) -> Face | None:
+    """The first fit finds the face's true size and tilt, and the second is made on a portrait cut to those."""
+    with MESHES.lend() as face_mesh:
+        for _ in range(2):
+            window = region._replace(side=region.side * PORTRAIT_PX / CENTRED.side)
+            portrait, to_photo = _view(rgb, window, PORTRAIT_PX)
+            mesh = face_mesh.fit(portrait, CENTRED)
+            if mesh is None:
+                return None
+            region = _in_photo(Region.around(mesh.points), window, to_photo)
+    assert mesh is not None
+    return Face(portrait, *mesh, region.face_size)

@@ -1,0 +1,106 @@
+"""One player as one camera sees them: readings in, signals and watched time out."""
+
+import math
+from collections import deque
+from statistics import fmean
+
+from winkcam.vision.evidence import LONGEST_SIGNAL_S, Signal
+from winkcam.vision.reading import FROZEN_CHANGE, Reading
+from winkcam.vision.seating import Seat
+from winkcam.vision.signals.base import Gesture
+from winkcam.vision.signals.closure import Closure, Sample
+from winkcam.vision.signals.coverage import Coverage, Toward
+from winkcam.vision.signals.lookout import Lookout
+from winkcam.vision.table.aim import Aim
+from winkcam.vision.thresholds import Thresholds
+
+_TURNED_AWAY_DEG = 40.0
+"""A head turned this far is signalling to nobody on its other side, whatever becomes of its eyes."""
+_LONGEST_TURN_S = 1.0
+_BREAK_S = 0.3
+_ENOUGH_FACE_PX = 140.0
+_CONVICTS_DOWN_TO = 0.8
+"""Of the smallest face that counts as watched."""
+
+
+class FaceWatcher:
+    def __init__(self, seat: Seat, aim: Aim, thresholds: Thresholds) -> None:
+        self.coverage = Coverage(seat.id, thresholds.sight.max_frame_gap_s)
+        self.signals: list[Signal] = []
+        """Those that are decided and not yet taken."""
+        self.closure: Closure | None = None
+        self.last_readable_s: float | None = None
+        self._seat, self._aim, self._limits = seat, aim, thresholds.sight
+        self._lookout = Lookout(seat, thresholds)
+        self._last_found: Reading | None = None
+        self._now_s = -math.inf
+        self._qualities: deque[tuple[float, float]] = deque()
+
+    def learn(self, reading: Reading) -> None:
+        """Get to know the face without judging it."""
+        if reading.found and self._picture_is_usable(reading):
+            self._aim.learn(self._lookout.learn(reading))
+
+    def feed(self, reading: Reading) -> None:
+        self.wait_until(reading.t_s)
+        if not self._picture_is_usable(reading):
+            self.closure = Closure(reading.t_s, math.nan, math.nan)
+            return
+        moment = self._lookout.feed(reading)
+        self.closure = moment.closure
+        if reading.found:
+            self._last_found = reading
+            self._aim.feed(moment)
+            self._note_quality(moment)
+            self._collect()
+        toward = self._toward(moment)
+        if toward != ():
+            self.coverage.saw(reading.t_s, toward)
+        if toward is None:
+            self.last_readable_s = reading.t_s
+
+    def wait_until(self, t_s: float) -> None:
+        """No reading before `t_s` is still to come."""
+        self._now_s = max(self._now_s, t_s)
+        if self._last_found and t_s - self._last_found.t_s > _BREAK_S:
+            self._lookout.break_off()
+            self._collect()
+
+    @property
+    def decided_until_s(self) -> float:
+        return self._lookout.undecided_since(self._now_s)
+
+    def quality(self, start_s: float, end_s: float) -> float:
+        """How good a look at the face this camera had in that recent time, from 0 to 1."""
+        return fmean([quality for t_s, quality in self._qualities if start_s <= t_s <= end_s] or [0.0])
+
+    def _picture_is_usable(self, reading: Reading) -> bool:
+        return reading.change > FROZEN_CHANGE
+
+    def _toward(self, moment: Sample) -> Toward:
+        reading, limits, last = moment.reading, self._limits, self._last_found
+        if reading.face_px < limits.min_face_px or reading.brightness < limits.min_brightness:
+            return ()
+        if reading.found and abs(reading.yaw_deg) <= limits.max_yaw_deg and self._lookout.can_see(moment):
+            return None
+        # The mesh loses a head that turns on into profile.
+        if last and abs(last.yaw_deg) >= _TURNED_AWAY_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S:
+            return self._aim.behind(last.yaw_deg)
+        return ()
+
+    def _note_quality(self, moment: Sample) -> None:
+        reading = moment.reading
+        facing = max(math.cos(math.radians(reading.yaw_deg)), 0.0) ** 2
+        quality = facing * min(reading.face_px / _ENOUGH_FACE_PX, 1.0) * (1.0 if moment.both_eyes_seen else 0.2)
+        self._qualities.append((reading.t_s, quality))
+        while self._qualities[0][0] < reading.t_s - 3 * LONGEST_SIGNAL_S:
+            self._qualities.popleft()
+
+    def _collect(self) -> None:
+        self.signals += map(self._as_signal, self._lookout.take(self._now_s))
+
+    def _as_signal(self, gesture: Gesture) -> Signal:
+        too_small = self._last_found and self._last_found.face_px < _CONVICTS_DOWN_TO * self._limits.min_face_px
+        start_s, end_s, confidence, eye = gesture.as_doubt() if too_small else gesture
+        targets = self._aim.targets(start_s, end_s)
+        return Signal(self._seat.id, self._seat.signal, start_s, end_s, round(confidence, 3), targets, eye)

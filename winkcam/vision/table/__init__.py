@@ -1,0 +1,1 @@
+"""Who sits where, and at whom each looks. Numbers only."""

@@ -1,0 +1,127 @@
+"""Which of the faces seen are players: not posters, not passers-by, and one seat for someone whom two cameras see."""
+
+import itertools
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from winkcam.capture.layout import Lens
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import MAX_SEATS, FacePosition, Seat
+from winkcam.vision.table.table_map import TableMap, distance_m
+
+_SAMPLE_S = 0.06
+_SEATED_WITHIN_FACES = 1.0
+_SEATED_SHARES, _FARTHEST = (0.2, 0.8, 0.9), (1.25, 1.7, 2.4)
+"""The less of the time a face sat, the less far behind the others it may be, as a multiple of their distance."""
+_LEAST_COMMON_SAMPLES = 30
+_SAME_PERSON_LIKENESS = 0.7
+_LIVELY = (5.0, 4.0, 0.12)
+"""How much yaw, pitch and the lids vary in a face that turns, nods and blinks."""
+
+
+class _Face:
+    """A face's history, thinned out."""
+
+    def __init__(self, key: tuple[int, int], samples: Sequence[float], lens: Lens) -> None:
+        columns = np.array(samples).reshape(-1, 7).T
+        self.t_s, x, y, size, self.yaw_deg, self.pitch_deg, self.shut = columns
+        self.courses = columns[-3:]
+        x = x[0] + (x - x[0] + 0.5) % 1 - 0.5 if lens.wraps else x
+        middle_x, middle_y, usual_size = (float(np.median(column)) for column in (x, y, size))
+        self.place = FacePosition(*key, middle_x % 1 if lens.wraps else middle_x, middle_y, usual_size)
+        self.place = replace(self.place, yaw_deg=float(np.median(self.yaw_deg)))
+        self.distance_m = distance_m(self.place, lens)
+        self._across = (x - middle_x) / usual_size
+        self.seated_samples = int(np.count_nonzero(np.abs(self._across) <= _SEATED_WITHIN_FACES))
+
+    @property
+    def is_alive(self) -> bool:
+        """A poster neither moves nor blinks. Quantiles leave out the moments when someone walks in front of it."""
+        turns = max(_spread(self.yaw_deg), _spread(self.pitch_deg)) > 3.0
+        steady = np.abs(self.yaw_deg - self.place.yaw_deg) < 3.0
+        blinks = bool(steady.any()) and float(np.max(self.shut[steady]) - np.median(self.shut)) > 0.5
+        return turns or blinks or _spread(self._across) > 0.04
+
+
+def places_of(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[FacePosition]:
+    """Where each face usually was."""
+    return [face.place for face in _faces(readings, lenses)]
+
+
+def find_seats(readings: Iterable[Reading], lenses: Sequence[Lens], *, still_too: bool = False) -> list[Seat]:
+    """The players in seating order, numbered from 0. Of more than `MAX_SEATS`, those who sat longest and nearest.
+
+    It takes some seconds to tell a player who sits still from a poster; `still_too` seats both.
+    """
+    faces = _faces(readings, lenses)
+    people = _same_people(_seated([face for face in faces if still_too or face.is_alive] or faces))
+    people.sort(key=lambda faces: max(face.seated_samples / face.distance_m for face in faces), reverse=True)
+    people = sorted(people[:MAX_SEATS], key=lambda faces: min((face.place.camera, face.place.x) for face in faces))
+    seats = [Seat(number, tuple(face.place for face in faces)) for number, faces in enumerate(people)]
+    return [replace(seats[old], id=new) for new, old in enumerate(TableMap(seats, lenses).clockwise())]
+
+
+def _faces(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[_Face]:
+    samples: defaultdict[tuple[int, int], array[float]] = defaultdict(lambda: array("f"))
+    sampled_s: dict[tuple[int, int], float] = {}
+    for r in readings:
+        key = (r.camera, r.face)
+        if r.found and r.t_s - sampled_s.get(key, -math.inf) >= _SAMPLE_S:
+            sampled_s[key] = r.t_s
+            shut = r.right_shut if r.yaw_deg > 0 else r.left_shut
+            samples[key].extend((r.t_s, r.x, r.y, r.size, r.yaw_deg, r.pitch_deg, shut))
+    return [_Face(key, samples[key], lenses[key[0]]) for key in sorted(samples)]
+
+
+def _seated(faces: list[_Face]) -> list[_Face]:
+    longest = max([1, *(face.seated_samples for face in faces)])
+    faces = [face for face in faces if face.seated_samples >= _SEATED_SHARES[0] * longest]
+    return [face for face in faces if not _is_behind_the_table(face, faces, longest)]
+
+
+def _is_behind_the_table(face: _Face, faces: list[_Face], longest: int) -> bool:
+    others = [other.distance_m for other in faces if other is not face and other.place.camera == face.place.camera]
+    if not others:
+        return False
+    return face.distance_m / median(others) > float(np.interp(face.seated_samples / longest, _SEATED_SHARES, _FARTHEST))
+
+
+def _same_people(faces: list[_Face]) -> list[list[_Face]]:
+    """Faces in different cameras that turn and blink together are one person."""
+    pairs = [(a, b) for a, b in itertools.combinations(faces, 2) if a.place.camera != b.place.camera]
+    people = {face: [face] for face in faces}
+    for likeness, (one, other) in sorted(((_likeness(*pair), pair) for pair in pairs), key=lambda item: -item[0]):
+        joined = people[one] + people[other]
+        if likeness >= _SAME_PERSON_LIKENESS and len({face.place.camera for face in joined}) == len(joined):
+            people.update(dict.fromkeys(joined, joined))
+    return [person for face, person in people.items() if person[0] is face]
+
+
+def _likeness(one: _Face, other: _Face) -> float:
+    nearest = np.searchsorted(other.t_s, one.t_s - _SAMPLE_S / 2).clip(0, len(other.t_s) - 1)
+    common = np.abs(other.t_s[nearest] - one.t_s) <= _SAMPLE_S
+    if np.count_nonzero(common) < _LEAST_COMMON_SAMPLES:
+        return 0.0
+    courses = [(a[common], b[nearest][common]) for a, b in zip(one.courses, other.courses, strict=True)]
+    # A measure that stayed still says nothing, and one alone says too little: people turn to a speaker together.
+    weights = [
+        min(float(max(a.std(), b.std())) / lively, 1.0) ** 2 for (a, b), lively in zip(courses, _LIVELY, strict=True)
+    ]
+    return sum(weight * _correlation(*pair) for weight, pair in zip(weights, courses, strict=True)) / max(
+        sum(weights), 2
+    )
+
+
+def _correlation(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:
+    return float(np.mean((one - one.mean()) * (other - other.mean())) / (one.std() * other.std() + 1e-9))
+
+
+def _spread(values: NDArray[np.float64]) -> float:
+    return float(np.ptp(np.quantile(values, [0.1, 0.9])))
