@@ -27,7 +27,7 @@ class Room:
         """`posters` are square pictures, by their bearing from the table."""
         self._table = table
         hung = {float(_meet_walls(np.zeros(3), heading(bearing))[0]): picture for bearing, picture in posters.items()}
-        self._walls = Walls(8 * HALF_SIDE_M, hung, rng).lit()
+        self._painted_walls = Walls(8 * HALF_SIDE_M, hung, rng).lit()
 
     def seen_by(self, camera: Camera) -> Backdrop:
         width, height = camera.size_px
@@ -42,7 +42,9 @@ class Room:
         along_m, above_table_m = _meet_walls(lens, rays)
         height_m = above_table_m + TABLE_HEIGHT_M
         places = (np.stack([along_m, WALL_HEIGHT_M - height_m], axis=-1) * PX_PER_M).astype(np.float32)
-        picture = cv2.remap(self._walls, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
+        picture = cv2.remap(
+            self._painted_walls, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_WRAP
+        )
         picture[height_m < 0] = FLOOR
         picture[height_m > WALL_HEIGHT_M] = CEILING
         return np.asarray(picture, np.uint8)
