@@ -1,4 +1,6 @@
 import os
+import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,8 @@ def user_home(tmp_path_factory, monkeypatch):
     """An empty data folder in place of the user's own."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WINKCAM_HOME", str(home))
+    for module in (sys, threading):  # A command that runs in this process installs the fault log's hooks.
+        monkeypatch.setattr(module, "excepthook", module.excepthook)
     return home
 
 

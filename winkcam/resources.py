@@ -17,3 +17,8 @@ def shipped(name: str) -> Path:
 def user_folder() -> Path:
     """The folder of the user's sessions, profiles and settings. It may not exist yet."""
     return Path(os.environ.get("WINKCAM_HOME") or platformdirs.user_data_dir("winkcam", appauthor=False))
+
+
+def log_folder() -> Path:
+    home = os.environ.get("WINKCAM_HOME")
+    return Path(home, "logs") if home else platformdirs.user_log_path("winkcam", appauthor=False)

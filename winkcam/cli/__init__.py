@@ -27,6 +27,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        from winkcam.log import start_log
+
+        start_log()
         if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it cannot hold every name.
             sys.stdout.reconfigure(errors="backslashreplace")
         try:

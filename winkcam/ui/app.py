@@ -1,15 +1,16 @@
 """Starts Qt and runs one screen in the window. Call `desktop.prepare_for_qt` before importing this."""
 
+import logging
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from types import TracebackType
 
-from PyQt6.QtCore import QTimer
+from PyQt6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PyQt6.QtWidgets import QApplication, QWidget
 
 from winkcam.errors import InputError
+from winkcam.log import report_uncaught
 from winkcam.ui.desktop import prepare_for_qt
 from winkcam.ui.kit import theme
 from winkcam.ui.kit.jobs import Jobs
@@ -26,6 +27,7 @@ def run(load: Callable[[], MakeScreen], *, full_screen: bool = False) -> None:
     from either closes the window and is raised here.
     """
     prepare_for_qt()
+    qInstallMessageHandler(_log_qt_message)
     app = QApplication(["winkcam"])
     theme.install(app)
     window = _open_window(app, full_screen)
@@ -46,9 +48,9 @@ def run(load: Callable[[], MakeScreen], *, full_screen: bool = False) -> None:
         if isinstance(error, InputError):
             fail(error)
         else:
-            traceback.print_exception(kind, error, trace)
+            report_uncaught(kind, error, trace)
 
-    sys.excepthook = on_exception
+    earlier_hook, sys.excepthook = sys.excepthook, on_exception
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     # Python handles a signal only while Python code runs.
@@ -60,9 +62,16 @@ def run(load: Callable[[], MakeScreen], *, full_screen: bool = False) -> None:
     jobs.run(load, show, fail)
     app.exec()
     jobs.shutdown()
-    sys.excepthook = sys.__excepthook__
+    sys.excepthook = earlier_hook
     if failures:
         raise failures[0]
+
+
+def _log_qt_message(kind: QtMsgType, _context: QMessageLogContext, message: str | None) -> None:
+    if kind not in (QtMsgType.QtDebugMsg, QtMsgType.QtInfoMsg):
+        logging.getLogger("Qt").warning("%s", message)
+    if kind == QtMsgType.QtFatalMsg:  # Qt aborts next, so this is all that the user will be told.
+        print(f"winkcam: {message}", file=sys.stderr)
 
 
 def _open_window(app: QApplication, full_screen: bool) -> Window:
