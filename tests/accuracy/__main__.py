@@ -7,7 +7,7 @@ import click
 
 from tests.accuracy.footage import calibrated, read_scene, rendered
 from tests.accuracy.tally import tally, true_among
-from winkcam.vision.evidence import SIGNAL_KINDS
+from winkcam.vision.seating import SIGNAL_KINDS
 
 COLUMNS = ("given", "found", "false calls", "wrongly cleared", "target first", "innocent", "innocent clear")
 CONFIDENCES = ((0.9, 2), (0.5, 0.9), (0.1, 0.5), (0, 0.1))

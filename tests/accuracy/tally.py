@@ -13,7 +13,7 @@ LONGEST_LABEL_S = 5  # A longer one says only that the face never rests.
 def tally(scene, evidence=None, kind="wink"):
     numbers = {seat.id: scene.true_seat(seat) for seat in scene.detection.seats}
     evidence = [
-        replace(item, seat=numbers[item.seat], targets=item.targets and tuple(numbers[t] for t in item.targets))
+        replace(item, player=numbers[item.player], targets=item.targets and tuple(numbers[t] for t in item.targets))
         for item in (scene.detection.evidence if evidence is None else evidence)
     ]
     labels = _labels(scene.truth, kind)
@@ -30,7 +30,7 @@ def true_among(scene, low, high):
     signals = [signal for signal in signals if not _is_unclear(scene.truth, signal.start_s, signal.end_s)]
     winks = scene.truth["winks"]
     true = sum(
-        any(w["seat"] == numbers[s.seat] and w["start"] <= s.end_s and s.start_s <= w["end"] for w in winks)
+        any(w["seat"] == numbers[s.player] and w["start"] <= s.end_s and s.start_s <= w["end"] for w in winks)
         for s in signals
     )
     return true, len(signals)
@@ -53,7 +53,7 @@ def _is_unclear(truth, start_s, end_s):
 
 def _verdict(evidence, seat, seeker, start_s, end_s, slack_s=0.0):
     """A seeker of None stands for anyone."""
-    signals = [s for s in signals_in(evidence) if s.seat == seat and start_s - slack_s <= s.end_s]
+    signals = [s for s in signals_in(evidence) if s.player == seat and start_s - slack_s <= s.end_s]
     signals = [s for s in signals if s.start_s <= end_s + slack_s]
     if any(s.confidence >= 0.5 and seeker in (None, *s.targets[:1]) for s in signals):
         return "seen"
@@ -66,7 +66,7 @@ def _signals(truth, labels, evidence):
     counts, unmatched = Counter(), [signal for signal in signals_in(evidence) if signal.confidence >= 0.5]
     for label in labels:
         when = label["start"], label["end"]
-        during = [s for s in unmatched if s.seat == label["seat"] and _overlap(s.start_s, s.end_s, *when)]
+        during = [s for s in unmatched if s.player == label["seat"] and _overlap(s.start_s, s.end_s, *when)]
         match = during[0] if during else None
         # A wink is one signal, but a rough label of another kind may span several.
         unmatched = [signal for signal in unmatched if signal not in (during[:1] if "eye" in label else during)]

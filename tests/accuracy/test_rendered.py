@@ -25,7 +25,7 @@ def test_a_player_whom_two_cameras_see_is_one_seat():
 def test_an_empty_seat_is_not_watched_while_someone_stands_behind_it():
     scene = rendered("passers")
     (seat,) = (seat.id for seat in scene.detection.seats if scene.true_seat(seat) == 3)
-    assert not any(item.seat == seat and item.start_s < 16 and item.end_s > 10.5 for item in scene.detection.evidence)
+    assert not any(item.player == seat and item.start_s < 16 and item.end_s > 10.5 for item in scene.detection.evidence)
 
 
 def test_calibration_halves_the_errors_on_hard_players():

@@ -3,7 +3,7 @@
 import math
 
 from winkcam.capture.layout import Layout, Lens
-from winkcam.vision.evidence import Signal, Watched
+from winkcam.game.events import Signal, Watched
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition, Seat
 from winkcam.vision.signals.watcher import judge
@@ -65,7 +65,7 @@ def sure_signals_in(evidence):
 def watched(evidence, start_s, end_s, seat=0, toward=None):
     """Whether spans, joined as the referee joins them, hold that time. `toward` None asks for everyone."""
     reached_s = start_s
-    for span in sorted((e for e in evidence if isinstance(e, Watched) and e.seat == seat), key=lambda e: e.start_s):
+    for span in sorted((e for e in evidence if isinstance(e, Watched) and e.player == seat), key=lambda e: e.start_s):
         if (span.targets is None or toward in span.targets) and span.start_s - reached_s < 0.1:
             reached_s = max(reached_s, span.end_s)
     return reached_s >= end_s

@@ -58,10 +58,10 @@ def _for_people(detection: Detection, cameras: int) -> Iterator[str]:
         number, x, y = detection.in_picture(seat)
         camera = f" in video {number + 1}" if cameras > 1 else ""
         yield f"Seat {seat.id}: {x:.0%} across, {y:.0%} down{camera}; watched {detection.watched_share(seat.id):.0%}"
-    signals = [signal for signal in detection.signals if signal.confidence >= 0.5]
+    signals = [signal for signal in detection.signals if signal.is_sure]
     for signal in signals:
         what = signal.kind.replace("_", " ") + (f" ({signal.eye} eye)" if signal.eye else "")
         at = f" at seat {' or '.join(map(str, signal.targets))}" if signal.targets else ""
         minutes, seconds = divmod(round(signal.start_s, 1), 60)
-        yield f"{minutes:3.0f}:{seconds:04.1f}  seat {signal.seat}  {what}{at}, confidence {signal.confidence:.2f}"
+        yield f"{minutes:3.0f}:{seconds:04.1f}  seat {signal.player}  {what}{at}, confidence {signal.confidence:.2f}"
     yield f"Signals: {len(signals)}. Doubtful ones, which --json lists: {len(detection.signals) - len(signals)}."

@@ -4,14 +4,26 @@
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
+
+# Who gives or gets a signal: a colour, or a seat's number where the faces have no colours, as in a plain video.
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Who = typing_extensions.TypeVar("Who", default=str)
+else:
+    Who = TypeVar("Who")
 
 FORMAT = 1
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "teal")
 MIN_PLAYERS, MAX_PLAYERS = 4, 8
 BOX_CARDS = 36
 MAX_CARDS = 200
+LONGEST_SIGNAL_S = 3.0
+SURE = 0.5  # the confidence from which a signal can convict
+HIGHEST_DOUBT = SURE - 0.01  # still below it when shown with two decimals
 
 
 class Verdict(StrEnum):
@@ -118,28 +130,50 @@ class Undo:
 
 
 @dataclass(frozen=True, slots=True)
-class Signal:
+class Signal(Generic[Who]):
     t: float
-    player: str
+    player: Who
     kind: str
     start_s: float
     end_s: float
     confidence: float
-    targets: tuple[str, ...] = ()  # likeliest first; empty means that it could have been for anyone
+    targets: tuple[Who, ...] = ()  # likeliest first; empty means that it could have been for anyone
     eye: str | None = None
+    target_confidence: float | None = None  # the probability that the first target is the right one
+
+    @property
+    def is_sure(self) -> bool:
+        """Otherwise it is a doubt: too little to convict, enough not to clear."""
+        return self.confidence >= SURE
+
+    def as_doubt(self) -> Self:
+        return replace(self, confidence=min(self.confidence, HIGHEST_DOUBT))
 
 
 @dataclass(frozen=True, slots=True)
-class Watched:
+class Watched(Generic[Who]):
     """Time in which a signal from `player` would have been noticed."""
 
     t: float
-    player: str
+    player: Who
     start_s: float
     end_s: float
-    targets: tuple[str, ...] | None = None  # if given, only a signal to one of these
+    targets: tuple[Who, ...] | None = None  # if given, only a signal to one of these
 
 
 Move = Place | Pass | Name | Accuse | Show | Dispute | Review | End
 Evidence = Signal | Watched
 Event = Start | Move | Undo | Evidence
+SeatEvidence = Signal[int] | Watched[int]
+
+
+def by_colour(evidence: SeatEvidence, colours: Mapping[int, str], t: float) -> Evidence:
+    """The same as a line of the journal, written at `t`. `colours` is by seat number."""
+    changes: dict[str, Any] = {
+        "t": round(float(t), 3),
+        "player": colours[evidence.player],
+        "start_s": round(float(evidence.start_s), 3),
+        "end_s": round(float(evidence.end_s), 3),
+        "targets": evidence.targets and tuple(colours[seat] for seat in evidence.targets),
+    }
+    return cast(Evidence, replace(evidence, **changes))

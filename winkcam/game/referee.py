@@ -10,7 +10,6 @@ from winkcam.game.evidence import EvidenceLog, Span
 CALL_LEAD_S = 3.0  # people call a number before they tap it
 WATCH_S = 10.0  # how long before an accusation the accused must have been watched to be cleared
 JOIN_S = 0.1  # watched spans less than this apart are one
-SURE = 0.5  # the confidence from which a signal counts as seen
 _DIGITS = 6  # times are decimals in the journal: 0.3 - 0.2 must not count as less than 0.1
 
 
@@ -68,7 +67,7 @@ def examine(question: Question, evidence: EvidenceLog) -> Finding:
         and question.called_s < line.start_s < question.accused_s
         and (not line.targets or seeker in line.targets)
     )
-    sure = [signal for signal in signals if signal.confidence >= SURE]
+    sure = [signal for signal in signals if signal.is_sure]
     aimed = [signal for signal in sure if signal.targets[:1] == (seeker,)]
     # Of several, the one least likely to have been for anyone else, since the table will see it.
     proof = max(aimed, key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s), default=None)

@@ -11,8 +11,8 @@ from typing import Self
 from winkcam.capture.rig import Rig
 from winkcam.capture.source import Source
 from winkcam.game import Accuse, Event, Game, Move, Review, Signal, Undo, Verdict
-from winkcam.game.referee import SURE, WATCH_S
-from winkcam.play.evidence import journal_event
+from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
+from winkcam.game.referee import WATCH_S
 from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
 from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
 from winkcam.play.opening import Opened, open_interrupted, open_new
@@ -23,7 +23,6 @@ from winkcam.store.plan import TablePlan
 from winkcam.store.recorder import Recorder
 from winkcam.store.stored_faces import StoredFaces
 from winkcam.store.views import FaceStore, views_of
-from winkcam.vision import evidence as vision
 from winkcam.vision.reading import Sighting
 from winkcam.vision.signals.watcher import Watcher
 
@@ -171,28 +170,28 @@ class LiveSession:
     def _flush(self) -> None:
         self._note(lambda: self._watcher.flush(self.now_s()))
 
-    def _note(self, ask_watcher: Callable[[], Sequence[vision.Evidence]]) -> None:
+    def _note(self, ask_watcher: Callable[[], Sequence[SeatEvidence]]) -> None:
         """Call it under the lock. An error may have swallowed a signal, so the time around it is left unwatched."""
         try:
             if not self._is_closed and (evidence := ask_watcher()):
                 self._write(evidence)
         except Exception:
-            self._blind_until_s = self.now_s() + vision.LONGEST_SIGNAL_S
+            self._blind_until_s = self.now_s() + LONGEST_SIGNAL_S
             raise
 
-    def _write(self, evidence: Sequence[vision.Evidence]) -> None:
+    def _write(self, evidence: Sequence[SeatEvidence]) -> None:
         now_s, blind_until_s = self.now_s(), self._blind_until_s
-        signals = [each for each in evidence if isinstance(each, vision.Signal)]
+        signals = [each for each in evidence if isinstance(each, Signal)]
         spans = [
             replace(each, start_s=max(each.start_s, blind_until_s))
             for each in evidence
-            if isinstance(each, vision.Watched) and each.end_s > blind_until_s
+            if isinstance(each, Watched) and each.end_s > blind_until_s
         ]
         # Signals go first: a crash between two lines must never leave a span without the signal that lies in it.
-        ordered: list[vision.Evidence] = [*signals, *spans]
-        for event in self._journal.append([journal_event(each, self._colours, now_s) for each in ordered]):
+        ordered: list[SeatEvidence] = [*signals, *spans]
+        for event in self._journal.append([by_colour(each, self._colours, now_s) for each in ordered]):
             self.game = self.game.apply(event)
-            if isinstance(event, Signal) and event.confidence >= SURE:
+            if isinstance(event, Signal) and event.is_sure:
                 self._pin(event.player, event.start_s, event.end_s)
 
     def _pin(self, player: str, start_s: float, end_s: float) -> None:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from winkcam.capture.frame import Image
 from winkcam.game import Ruling, Signal, Span, Verdict
+from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.game.wording import VERDICT_WORDS, NameOf, explain
 from winkcam.replay import words
 from winkcam.replay.face_video import Projector, ReadFaces
 from winkcam.replay.moments import Caption
 from winkcam.replay.story import Story
-from winkcam.vision.evidence import LONGEST_SIGNAL_S
 
 SLOWED = 4
 _RUN_UP_S, _FOLLOW_THROUGH_S, _SLOW_MARGIN_S = 1.2, 0.9, 0.15

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from winkcam.game import Evidence, Finding, Ruling, Signal, Verdict, Watched
 from winkcam.game.evidence import EvidenceLog
-from winkcam.game.referee import SURE, examine
+from winkcam.game.referee import examine
 from winkcam.replay.marks import Marks
 from winkcam.replay.timeline import Timeline
 from winkcam.replay.words import counted
@@ -32,7 +32,7 @@ class Pair(NamedTuple):
         """In a way that a referee would care about."""
         if self.before is None or self.after is None:
             return True
-        sure_alike = (self.before.confidence >= SURE) == (self.after.confidence >= SURE)
+        sure_alike = (self.before.is_sure) == (self.after.is_sure)
         return not sure_alike or self.before.targets != self.after.targets
 
 
@@ -83,7 +83,7 @@ def _is_alone(stack: Sequence[Signal], other: Signal) -> bool:
 
 def accuracy(timeline: Timeline, marks: Marks, reported: Iterable[Signal]) -> Accuracy:
     def sure(signals: Iterable[Signal]) -> list[Signal]:
-        return [signal for signal in signals if signal.confidence >= SURE and timeline.is_agreed(signal)]
+        return [signal for signal in signals if signal.is_sure and timeline.is_agreed(signal)]
 
     pairs = pair_up(sure(marks.corrected(timeline.signals)), sure(reported))
     missed, false_calls = sum(pair.after is None for pair in pairs), sum(pair.before is None for pair in pairs)

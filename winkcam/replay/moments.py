@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from winkcam.game import Ruling, Signal, Step
-from winkcam.game.referee import SURE
 from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_effect, describe_step, explain
 from winkcam.replay import words
 from winkcam.replay.marks import Marks
@@ -83,7 +82,7 @@ def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf)
         detail = "Added by you; the camera missed it."
     elif marks.is_wrong(signal):
         detail = f"You marked this as wrong. {measures}"
-    elif signal.confidence < SURE:
+    elif not signal.is_sure:
         detail = f"A doubt: too little to convict, enough not to clear. {measures}"
     elif wink is None:
         detail = f"That was not their agreed signal. {measures}"

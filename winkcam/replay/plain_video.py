@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from winkcam.capture.layout import Lens
 from winkcam.game import COLOURS
-from winkcam.play.evidence import journal_event
+from winkcam.game.events import by_colour
 from winkcam.replay.face_video import Still
 from winkcam.replay.marks import marks_path
 from winkcam.replay.replay import Replay
@@ -59,5 +59,5 @@ def open_video(
 def _timeline(detection: Detection) -> Timeline:
     """Seats are numbered as `winkcam detect` numbers them."""
     colours = {seat.id: COLOURS[seat.id] for seat in detection.seats}
-    evidence = [journal_event(item, colours, item.end_s) for item in detection.evidence]
+    evidence = [by_colour(item, colours, item.end_s) for item in detection.evidence]
     return Timeline({colour: f"Seat {seat}" for seat, colour in colours.items()}, evidence, None, detection.duration_s)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from winkcam.errors import InputError
 from winkcam.game import Signal
+from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.replay.marks import Marks, load_marks, save_marks
 from winkcam.replay.moments import LEAD_S, Moment
 from winkcam.replay.story import Story
 from winkcam.replay.timeline import Timeline, starting_between
-from winkcam.vision.evidence import LONGEST_SIGNAL_S
 
 if TYPE_CHECKING:
     from winkcam.replay.face_video import ReadFaces

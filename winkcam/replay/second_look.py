@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from winkcam.errors import InputError
 from winkcam.game import Evidence, Signal
-from winkcam.play.evidence import journal_event
+from winkcam.game.events import by_colour
 from winkcam.replay.comparison import Accuracy, ChangedVerdict, Pair, accuracy, changed_verdicts, pair_up
 from winkcam.replay.replay import Replay
 from winkcam.setup.profiles import Profile, list_profiles, same_name
@@ -53,7 +53,7 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
     with start_threads() as threads:
         found = judge(readings(threads), seats, plan.lenses, load_thresholds())
     colours = {player.seat.id: player.colour for player in plan.players}
-    evidence: list[Evidence] = [journal_event(item, colours, item.end_s) for item in found]
+    evidence: list[Evidence] = [by_colour(item, colours, item.end_s) for item in found]
     signals = [line for line in evidence if isinstance(line, Signal)]
     notices = [f"{error}; that profile is left out" for error in broken]
     if lost := sum(1 for _ in recording.readings()) - read_count:

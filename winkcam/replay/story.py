@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from winkcam.game import Claim, Effect, Place, Ruling, Showing, Signal, Verdict
-from winkcam.game.referee import CALL_LEAD_S, SURE
+from winkcam.game.referee import CALL_LEAD_S
 from winkcam.replay.timeline import Timeline, starting_between
 
 
@@ -71,7 +71,7 @@ class Story:
 
     def __init__(self, timeline: Timeline, signals: Sequence[Signal]) -> None:
         self.timeline = timeline
-        self._signals = [signal for signal in signals if signal.confidence >= SURE and timeline.is_agreed(signal)]
+        self._signals = [signal for signal in signals if signal.is_sure and timeline.is_agreed(signal)]
         self._winks = {signal: SignalStory(signal, next(iter(signal.targets), None)) for signal in self._signals}
         self.winks = list(self._winks.values())
         self.tallies = {player: Tally() for player in timeline.players}

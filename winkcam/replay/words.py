@@ -4,7 +4,6 @@ from datetime import datetime
 from unicodedata import category
 
 from winkcam.game import Ruling, Signal
-from winkcam.game.referee import SURE
 from winkcam.game.wording import NameOf, listed, signal_words
 from winkcam.replay.story import Fate, SignalStory
 from winkcam.replay.timeline import Gap
@@ -47,7 +46,7 @@ def seconds(time_s: float | None) -> str:
 def who_signalled(signal: Signal, target: str | None, name_of: NameOf) -> str:
     """Blue winked at Red, with no full stop."""
     words = signal_words(signal.kind)
-    deed = words.past if signal.confidence >= SURE else f"perhaps {words.past}"
+    deed = words.past if signal.is_sure else f"perhaps {words.past}"
     return f"{name_of(signal.player)} {deed}" + (f" at {name_of(target)}" if target else "")
 
 

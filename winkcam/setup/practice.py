@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from winkcam.capture.layout import Lens
+from winkcam.game.events import Signal
 from winkcam.setup.recent import face_key
-from winkcam.vision.evidence import Signal
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Eye, EyeProfile, Seat
 from winkcam.vision.signals.closure import Closure, default_profile
@@ -47,7 +47,7 @@ def _is_level(first: Closure, *later: Closure) -> bool:
 class Practice:
     def __init__(self, lenses: Sequence[Lens], thresholds: Thresholds) -> None:
         self.traces: dict[int, deque[Closure]] = {}
-        self.signals: dict[int, Signal] = {}
+        self.signals: dict[int, Signal[int]] = {}
         """Each seat's newest."""
         self._lenses, self._thresholds = lenses, thresholds
         self._watcher = Watcher([], lenses, thresholds)
@@ -71,7 +71,7 @@ class Practice:
                     trace.append(closure)
         evidence += self._watcher.flush(now_s)
         self.signals |= {
-            item.seat: item for item in evidence if isinstance(item, Signal) and item.confidence >= _FAINTEST
+            item.player: item for item in evidence if isinstance(item, Signal) and item.confidence >= _FAINTEST
         }
         for trace in self.traces.values():
             while trace and trace[0].t_s < now_s - TRACE_S:

@@ -13,8 +13,7 @@ import tomli_w
 from winkcam.datafile import TomlFile, write_atomically
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
-from winkcam.vision.evidence import SIGNAL_KINDS
-from winkcam.vision.seating import EyeLevels, EyeProfile
+from winkcam.vision.seating import SIGNAL_KINDS, EyeLevels, EyeProfile
 
 FORMAT = 1
 MAX_NAME_LENGTH = 40

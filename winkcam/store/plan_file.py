@@ -14,8 +14,16 @@ from winkcam.datafile import TomlFile, write_atomically
 from winkcam.game import COLOURS, FORMAT, Rules
 from winkcam.store.folders import PLAN_NAME
 from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
-from winkcam.vision.evidence import SIGNAL_KINDS
-from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, EyeLevels, EyeProfile, FacePosition, Facing, Seat
+from winkcam.vision.seating import (
+    MAX_CAMERAS,
+    MAX_SEATS,
+    SIGNAL_KINDS,
+    EyeLevels,
+    EyeProfile,
+    FacePosition,
+    Facing,
+    Seat,
+)
 
 T = TypeVar("T")
 _Keys = tuple[str | int, ...]

@@ -1,6 +1,5 @@
 """A view is one face as one camera sees it. A player whom several cameras see has several."""
 
-import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -9,8 +8,6 @@ from winkcam.store.face_codec import FaceFrame
 from winkcam.store.folders import FACES_NAME
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
-
-_SHARP_FACE_PX = 200
 
 
 class View(NamedTuple):
@@ -33,12 +30,5 @@ def views_of(seat: Seat) -> list[View]:
 
 
 def clearness(readings: Iterable[Reading]) -> float:
-    """Higher for the view that shows the eyes longer, larger and more from the front."""
-    return sum(
-        1e-6 + (min(each.face_px, _SHARP_FACE_PX) * math.cos(math.radians(each.yaw_deg)) ** 4 if _posed(each) else 0)
-        for each in readings
-    )
-
-
-def _posed(reading: Reading) -> bool:
-    return reading.found and math.isfinite(reading.yaw_deg)
+    """Higher for the view that shows the eyes longer and better. One with pictures but no face beats one with none."""
+    return sum(1e-6 + each.clearness for each in readings)

@@ -17,10 +17,9 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
 from winkcam.vision.detection import Detection
-from winkcam.vision.evidence import SIGNAL_KINDS
 from winkcam.vision.faces.tracker import FaceTracker
 from winkcam.vision.reading import Reading, Sighting
-from winkcam.vision.seating import MAX_CAMERAS, EyeProfile
+from winkcam.vision.seating import MAX_CAMERAS, SIGNAL_KINDS, EyeProfile
 from winkcam.vision.signals.watcher import judge
 from winkcam.vision.table.seat_finder import find_seats
 from winkcam.vision.thresholds import load_thresholds

@@ -1,6 +1,6 @@
 """What is measured on one face in one frame: the seam between pixels and judgement."""
 
-from math import nan
+from math import cos, isfinite, nan, radians
 from typing import NamedTuple
 
 from winkcam.capture.frame import Image
@@ -8,6 +8,10 @@ from winkcam.capture.frame import Image
 PORTRAIT_PX = 256
 FROZEN_CHANGE = 0.03
 """Recompression leaves a frozen picture changing by up to this much."""
+_ENOUGH_FACE_PX = 140.0
+"""A larger face shows its eyes no better."""
+_HIDDEN_EYE_COST = 0.8
+"""Not all: such a view still beats one without the face."""
 
 
 class Reading(NamedTuple):
@@ -59,6 +63,15 @@ class Reading(NamedTuple):
     @property
     def found(self) -> bool:
         return self.presence > 0
+
+    @property
+    def clearness(self) -> float:
+        """How well this shows the eyes, from 0 to 1: large, frontal and uncovered. It ranks a player's views."""
+        if not self.found or not isfinite(self.yaw_deg):
+            return 0.0
+        frontal = max(cos(radians(self.yaw_deg)), 0.0) ** 2
+        hidden = max(0.0, self.left_hidden, self.right_hidden)
+        return frontal * min(self.face_px / _ENOUGH_FACE_PX, 1.0) * (1 - _HIDDEN_EYE_COST * hidden)
 
 
 class Sighting(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Eye = Literal["left", "right"]
+SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MAX_SEATS = 8
 MAX_CAMERAS = 4
 

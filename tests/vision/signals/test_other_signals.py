@@ -20,7 +20,8 @@ from tests.vision.readings import (
     sure_signals_in,
     watched,
 )
-from winkcam.vision.evidence import LONGEST_SIGNAL_S, SIGNAL_KINDS, Signal, Watched
+from winkcam.game.events import LONGEST_SIGNAL_S, Signal, Watched
+from winkcam.vision.seating import SIGNAL_KINDS
 from winkcam.vision.signals import DETECTORS
 from winkcam.vision.signals.watcher import Watcher
 from winkcam.vision.thresholds import shipped_thresholds

@@ -16,7 +16,7 @@ from tests.vision.readings import (
     sure_signals_in,
     watched,
 )
-from winkcam.vision.evidence import Signal
+from winkcam.game.events import Signal
 from winkcam.vision.seating import Facing, Seat
 from winkcam.vision.signals.watcher import Watcher
 from winkcam.vision.thresholds import shipped_thresholds

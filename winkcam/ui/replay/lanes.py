@@ -7,7 +7,6 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.game import Signal, Step
-from winkcam.game.referee import SURE
 from winkcam.replay.moments import Moment
 from winkcam.replay.replay import Replay
 from winkcam.replay.words import clock
@@ -191,7 +190,7 @@ class Lanes(QWidget):
             lane_art.paint_step(painter, rect, subject)
         elif isinstance(subject, Signal):
             mark = "missed" if subject in marks.missed else "wrong" if marks.is_wrong(subject) else ""
-            sure = subject.confidence >= SURE
+            sure = subject.is_sure
             lane_art.paint_signal(painter, rect & paint.inset(track, -px(4)), subject.player, sure=sure, mark=mark)
         else:
             lane_art.paint_gap(painter, rect & track, partial=subject.toward is not None)

@@ -17,7 +17,7 @@ from winkcam.ui.setup.menus import Entry, MenuButton, signal_name
 from winkcam.ui.setup.page import heading
 from winkcam.ui.setup.player_row import PlayerRow
 from winkcam.ui.setup.tiles import list_tiles
-from winkcam.vision.evidence import SIGNAL_KINDS
+from winkcam.vision.seating import SIGNAL_KINDS
 
 Repeat = Callable[[Mapping[int, Collection[int]]], None]
 _STEP_NAMES = {"ahead": "looking ahead", "blink": "the blinks", "cards": "the cards"}

@@ -15,8 +15,8 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.menus import Entry, MenuButton, signal_name
 from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
-from winkcam.vision.evidence import SIGNAL_KINDS
 from winkcam.vision.reading import Reading
+from winkcam.vision.seating import SIGNAL_KINDS
 
 _MODES = {
     False: ("Whole game", "The screen holds the crowd, the chips and the score."),

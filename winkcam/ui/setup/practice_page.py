@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from winkcam.game.events import Signal
 from winkcam.game.wording import signal_words
 from winkcam.setup.practice import TRACE_S, Practice, thinned, with_threshold
 from winkcam.setup.roster import Guest
@@ -16,10 +17,8 @@ from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
 from winkcam.ui.setup.table_view import Arrow, TableView
 from winkcam.ui.setup.threshold_trace import ThresholdTrace
 from winkcam.ui.setup.tiles import list_tiles
-from winkcam.vision.evidence import Signal
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import HIGHEST_DOUBT
 from winkcam.vision.signals.closing import EYES
 from winkcam.vision.signals.closure import default_profile
 from winkcam.vision.table.table_map import TableMap
@@ -67,7 +66,7 @@ class PracticePage(Page):
             trace.set_highlight((signal.start_s, signal.end_s) if signal else None)
         recent = [signal for signal in practice.signals.values() if now_s - signal.end_s < _SHOWN_S]
         self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])
-        self._announce(max(recent, key=lambda each: (each.confidence > HIGHEST_DOUBT, each.end_s), default=None))
+        self._announce(max(recent, key=lambda each: (each.is_sure, each.end_s), default=None))
         self._reset.setEnabled(bool(self._undragged))
         refresh_faces(self)
 
@@ -102,25 +101,25 @@ class PracticePage(Page):
             guest.measured_eyes = eyes
         self._watch()
 
-    def _arrows(self, signal: Signal) -> list[Arrow]:
+    def _arrows(self, signal: Signal[int]) -> list[Arrow]:
         """A bold one to the likeliest target, and faint ones to the others that it could have been."""
-        winker = self.roster.guest(signal.seat)
-        colour, is_sure = colours.livery(winker.colour if winker else "").hex, signal.confidence > HIGHEST_DOUBT
+        winker = self.roster.guest(signal.player)
+        colour, is_sure = colours.livery(winker.colour if winker else "").hex, signal.is_sure
         return [
-            Arrow(signal.seat, target, colour, 7)
+            Arrow(signal.player, target, colour, 7)
             if is_sure and not rank
-            else Arrow(signal.seat, target, colour, 3, 0.6, True)
+            else Arrow(signal.player, target, colour, 3, 0.6, True)
             for rank, target in enumerate(signal.targets)
         ]
 
-    def _announce(self, signal: Signal | None) -> None:
-        winker = self.roster.guest(signal.seat) if signal else None
+    def _announce(self, signal: Signal[int] | None) -> None:
+        winker = self.roster.guest(signal.player) if signal else None
         if signal is None or winker is None:
             self.headline.setText("Wink at someone" if self.roster.signal == "wink" else "Signal to someone")
             self.headline.set_colour(colours.MUTED)
             return
         target = self.roster.guest(signal.targets[0]) if signal.targets else None
         deed = signal_words(signal.kind).past + (f" at {self.name_of(target)}" if target else "")
-        is_sure = signal.confidence > HIGHEST_DOUBT
+        is_sure = signal.is_sure
         self.headline.setText(f"{self.name_of(winker)} {deed}" + ("!" if is_sure else "? Too faint to be sure."))
         self.headline.set_colour(colours.livery(winker.colour).hex if is_sure else colours.MUTED)

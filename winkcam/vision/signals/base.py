@@ -5,12 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from winkcam.vision.evidence import LONGEST_SIGNAL_S
+from winkcam.game.events import HIGHEST_DOUBT, LONGEST_SIGNAL_S
 from winkcam.vision.seating import Eye, EyeProfile
 from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
-
-HIGHEST_DOUBT = 0.49
 
 
 class Gesture(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from winkcam.vision.evidence import Watched
+from winkcam.game.events import Watched
 
 Toward = tuple[int, ...] | None
 """The seats to which a signal would have been noticed; None for all."""
@@ -14,7 +14,7 @@ class Coverage:
 
     def __init__(self, seat: int, max_gap_s: float) -> None:
         self._seat, self._max_gap_s = seat, max_gap_s
-        self._spans: list[Watched] = []
+        self._spans: list[Watched[int]] = []
         self._last: tuple[float, Toward] = (-math.inf, ())
 
     def saw(self, t_s: float, toward: Toward) -> None:
@@ -24,15 +24,15 @@ class Coverage:
         if not 0 < t_s - last_s <= self._max_gap_s or toward == ():
             return
         if self._spans and (self._spans[-1].end_s, self._spans[-1].targets) == (last_s, toward):
-            self._spans[-1] = replace(self._spans[-1], end_s=t_s)
+            self._spans[-1] = replace(self._spans[-1], t=t_s, end_s=t_s)
         else:
-            self._spans.append(Watched(self._seat, last_s, t_s, toward))
+            self._spans.append(Watched(t_s, self._seat, last_s, t_s, toward))
 
     def covers(self, start_s: float, end_s: float) -> bool:
         """Whether that time, if not yet taken, was watched toward everyone."""
         return any(s.targets is None and s.start_s <= start_s and end_s <= s.end_s for s in self._spans)
 
-    def take(self, until_s: float) -> list[Watched]:
+    def take(self, until_s: float) -> list[Watched[int]]:
         """Hand over the watched time before `until_s`."""
         taken = [replace(span, end_s=min(span.end_s, until_s)) for span in self._spans if span.start_s < until_s]
         self._spans = [

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from statistics import fmean
 
-from winkcam.vision.evidence import LONGEST_SIGNAL_S, Signal
+from winkcam.game.events import LONGEST_SIGNAL_S, Signal
 from winkcam.vision.reading import FROZEN_CHANGE, Reading
 from winkcam.vision.seating import Seat
 from winkcam.vision.signals.base import Gesture
@@ -18,7 +18,6 @@ _TURNED_AWAY_DEG = 40.0
 """A head turned this far is signalling to nobody on its other side, whatever becomes of its eyes."""
 _LONGEST_TURN_S = 1.0
 _BREAK_S = 0.3
-_ENOUGH_FACE_PX = 140.0
 _CONVICTS_DOWN_TO = 0.8
 """Of the smallest face that counts as watched."""
 
@@ -26,7 +25,7 @@ _CONVICTS_DOWN_TO = 0.8
 class FaceWatcher:
     def __init__(self, seat: Seat, aim: Aim, thresholds: Thresholds) -> None:
         self.coverage = Coverage(seat.id, thresholds.sight.max_frame_gap_s)
-        self.signals: list[Signal] = []
+        self.signals: list[Signal[int]] = []
         """Those that are decided and not yet taken."""
         self.closure: Closure | None = None
         self.last_readable_s: float | None = None
@@ -51,7 +50,7 @@ class FaceWatcher:
         if reading.found:
             self._last_found = reading
             self._aim.feed(moment)
-            self._note_quality(moment)
+            self._note_quality(reading)
             self._collect()
         toward = self._toward(moment)
         if toward != ():
@@ -88,19 +87,16 @@ class FaceWatcher:
             return self._aim.behind(last.yaw_deg)
         return ()
 
-    def _note_quality(self, moment: Sample) -> None:
-        reading = moment.reading
-        facing = max(math.cos(math.radians(reading.yaw_deg)), 0.0) ** 2
-        quality = facing * min(reading.face_px / _ENOUGH_FACE_PX, 1.0) * (1.0 if moment.both_eyes_seen else 0.2)
-        self._qualities.append((reading.t_s, quality))
+    def _note_quality(self, reading: Reading) -> None:
+        self._qualities.append((reading.t_s, reading.clearness))
         while self._qualities[0][0] < reading.t_s - 3 * LONGEST_SIGNAL_S:
             self._qualities.popleft()
 
     def _collect(self) -> None:
         self.signals += map(self._as_signal, self._lookout.take(self._now_s))
 
-    def _as_signal(self, gesture: Gesture) -> Signal:
+    def _as_signal(self, gesture: Gesture) -> Signal[int]:
         too_small = self._last_found and self._last_found.face_px < _CONVICTS_DOWN_TO * self._limits.min_face_px
         start_s, end_s, confidence, eye = gesture.as_doubt() if too_small else gesture
         targets = self._aim.targets(start_s, end_s)
-        return Signal(self._seat.id, self._seat.signal, start_s, end_s, round(confidence, 3), targets, eye)
+        return Signal(end_s, self._seat.id, self._seat.signal, start_s, end_s, round(confidence, 3), targets, eye)

@@ -3,13 +3,11 @@
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from winkcam.capture.layout import Lens
-from winkcam.vision.evidence import Evidence, Signal
+from winkcam.game.events import SeatEvidence, Signal
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
-from winkcam.vision.signals.base import HIGHEST_DOUBT
 from winkcam.vision.signals.closure import Closure
 from winkcam.vision.signals.face_watcher import FaceWatcher
 from winkcam.vision.table.aim import Aim
@@ -36,8 +34,8 @@ class _SeatWatcher:
         pending = [signal.start_s for view in self.views for signal in view.signals]
         return min([*pending, *(view.decided_until_s for view in self.views)], default=math.inf)
 
-    def take_signals(self) -> list[Evidence]:
-        taken: list[Evidence] = []
+    def take_signals(self) -> list[SeatEvidence]:
+        taken: list[SeatEvidence] = []
         while waiting := [(signal, view) for view in self.views for signal in view.signals]:
             first, source = min(waiting, key=lambda pair: pair[0].start_s)
             if any(view.decided_until_s <= first.end_s + _CAMERA_LAG_S for view in self.views if view is not source):
@@ -50,17 +48,19 @@ class _SeatWatcher:
                 taken.append(joined)
         return taken
 
-    def take_spans(self) -> list[Evidence]:
+    def take_spans(self) -> list[SeatEvidence]:
         self.spans_taken_s = self.decided_until_s
         return [span for view in self.views for span in view.coverage.take(self.spans_taken_s)]
 
-    def _from_best_view(self, twins: dict[FaceWatcher, Signal], start_s: float, end_s: float) -> Signal | None:
+    def _from_best_view(
+        self, twins: dict[FaceWatcher, Signal[int]], start_s: float, end_s: float
+    ) -> Signal[int] | None:
         ranked = sorted(self.views, key=lambda view: view.quality(start_s, end_s), reverse=True)
         signal = next(twins[view] for view in ranked if view in twins)
         if ranked[0] in twins or not ranked[0].coverage.covers(start_s, end_s):
             return signal
         # The better view saw nothing: that clears up a doubt, and makes a doubt of anything more.
-        return replace(signal, confidence=HIGHEST_DOUBT) if signal.confidence > HIGHEST_DOUBT else None
+        return signal.as_doubt() if signal.is_sure else None
 
 
 class Watcher:
@@ -83,7 +83,7 @@ class Watcher:
         if known := self._views.get((reading.camera, reading.face)):
             known[0].learn(reading)
 
-    def feed(self, reading: Reading) -> list[Evidence]:
+    def feed(self, reading: Reading) -> list[SeatEvidence]:
         """A signal as soon as it is over; watched spans every few seconds."""
         if not (known := self._views.get((reading.camera, reading.face))):
             return []
@@ -94,13 +94,13 @@ class Watcher:
         evidence = seat.take_signals()
         return evidence + seat.take_spans() if reading.t_s - seat.spans_taken_s >= _SPAN_EVERY_S else evidence
 
-    def flush(self, now_s: float) -> list[Evidence]:
+    def flush(self, now_s: float) -> list[SeatEvidence]:
         """All that is decided by now. This also closes the seats of a camera that has stopped."""
         for view, _ in self._views.values():
             view.wait_until(now_s - _LATEST_READING_S)
         return [item for seat in self._seats.values() for item in seat.take_signals() + seat.take_spans()]
 
-    def finish(self) -> list[Evidence]:
+    def finish(self) -> list[SeatEvidence]:
         return self.flush(math.inf)
 
     def decided_until_s(self, seat_id: int) -> float:
@@ -120,7 +120,7 @@ class Watcher:
 
 def judge(
     readings: Iterable[Reading], seats: Sequence[Seat], lenses: Sequence[Lens], thresholds: Thresholds
-) -> list[Evidence]:
+) -> list[SeatEvidence]:
     """The evidence in stored readings, which are in time order. A look ahead lets a signal at the very start count."""
     watcher, stream = Watcher(seats, lenses, thresholds), iter(readings)
     lead_in: list[Reading] = []

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 
-from winkcam.vision.evidence import LONGEST_SIGNAL_S
+from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.vision.seating import Seat
 from winkcam.vision.signals.closure import Sample
 from winkcam.vision.table.gaze import GazeFit, Glance, glance_in
