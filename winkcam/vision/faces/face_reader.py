@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image, resized
-from winkcam.vision.faces.expression import brows_and_pucker
 from winkcam.vision.faces.eye_model import SHUT
 from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH, cut, patch_to_image
-from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, head_pose, lid_and_pupil
+from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, brows_and_pucker, head_pose, lid_and_pupil
 from winkcam.vision.faces.mesh import Mesh, Region
 from winkcam.vision.faces.workers import EYE_MODELS, MESHES
 from winkcam.vision.reading import PORTRAIT_PX, Reading, Sighting

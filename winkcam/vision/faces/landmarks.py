@@ -1,4 +1,4 @@
-"""Head pose, lids and pupils from the mesh's landmarks."""
+"""Head pose, lids, pupils, brows and lips from the mesh's landmarks."""
 
 import math
 from collections.abc import Sequence
@@ -51,6 +51,15 @@ _EYE_AXES = {
     eye: differences((eye.corners[1:], eye.corners[:1]), (eye.lower_lid, eye.upper_lid), ([eye.pupil], eye.corners))
     for eye in (LEFT_EYE, RIGHT_EYE)
 }
+_EXPRESSION_SPANS = differences(
+    ([33], [263]),  # the outer eye corners
+    ([105, 334, 66, 296], [33, 263, 133, 362]),  # the brows, from the eye corners
+    ([61], [291]),  # the corners of the mouth
+    ([0], [17]),  # the outer edges of the lips
+    ([13], [14]),  # their inner edges
+)
+_OPEN_MOUTH_WEIGHT = 0.3
+"""Saying "oh" narrows the mouth too, but leaves it open."""
 
 
 def head_pose(points: Points) -> HeadPose:
@@ -69,3 +78,13 @@ def lid_and_pupil(points: Points, eye: EyeOutline) -> tuple[float, float]:
     # The width in three dimensions does not shrink as the head turns.
     scale = math.hypot(x, y) * math.hypot(x, y, z) or 1.0
     return (gap_y * x - gap_x * y) / scale, (pupil_x * x + pupil_y * y) / scale
+
+
+def brows_and_pucker(points: Points) -> tuple[float, float]:
+    """How high the brows stand (about 0.33 at rest), and how narrow, full and closed the lips are (about 0.62).
+
+    Both are in widths between the outer eye corners and in three dimensions, so they change little as the head turns.
+    """
+    scale, *spans = np.linalg.norm(_EXPRESSION_SPANS @ points, axis=1).tolist()
+    brows, mouth_width, lips_height, opening = (span / (scale or 1.0) for span in spans)
+    return brows, 1 - mouth_width + (lips_height - opening) - _OPEN_MOUTH_WEIGHT * opening

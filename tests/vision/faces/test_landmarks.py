@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from winkcam.vision.faces.expression import brows_and_pucker
+from winkcam.vision.faces.landmarks import brows_and_pucker
 
 
 def face(brow_y=-33.0, mouth_width=56.0, opening=0.0):
