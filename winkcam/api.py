@@ -10,6 +10,7 @@ from typing import Any
 
 from winkcam import game
 from winkcam.errors import InputError
+from winkcam.store.journal_line import event_from_json
 
 __all__ = ["InputError", "detect", "result"]
 
@@ -36,7 +37,7 @@ def result(journal: Iterable[dict[str, Any]]) -> dict[str, Any]:
     played = None
     for number, line in enumerate(journal, start=1):
         try:
-            if event := game.event_from_json(line):
+            if event := event_from_json(line, played.start.format if played else game.FORMAT):
                 played = played.apply(event) if played else game.Game.begin(event)
         except game.GameError as error:
             raise InputError("journal", str(error), number) from None

@@ -61,7 +61,7 @@ def test_without_a_screen_it_tells_the_game_and_its_story(party):
     for part in (
         "Ben won with 6 points.",
         "0:08  wink 2     Cleo winked at Ben. Dev caught it.",
-        "dispute 2  Did Cleo wink at Ada? Cannot tell. For 1.5 s before the call",
+        "dispute 2  Did Cleo wink at Ada? Cannot tell. For 1.5 s before the buzzer",
         "Best bluff: Dev winked at Cleo",
     ):
         assert part in result.stdout

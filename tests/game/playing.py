@@ -6,16 +6,20 @@ from hypothesis import strategies as st
 
 from winkcam.game import (
     COLOURS,
+    Accept,
     Accuse,
+    CardState,
     Dispute,
     Game,
     IllegalMove,
+    Leave,
     Name,
     Pass,
     Place,
     Rules,
     Show,
     Signal,
+    Skip,
     Start,
     Undo,
     Verdict,
@@ -57,6 +61,13 @@ def random_move(rng, game, t):
         return Show(t, rng.random() < 0.5)
     if position.disputable and rng.random() < 0.7:
         return Dispute(t, rng.choice([None, *Verdict]))
+    if position.disputable and rng.random() < 0.5:
+        return Accept(t)
+    if rng.random() < 0.05:
+        leaver = rng.choice(position.players)
+        deck = game.start.hands[leaver.colour] if game.start.hands else range(1, len(position.crowd) + 1)
+        held = [card for card in deck if position.crowd[card - 1] is not CardState.TAKEN]
+        return rng.choice([Skip(t, position.turn), Leave(t, leaver.colour, tuple(held[: leaver.cards_in_hand]))])
     card = rng.choice([player.chip or 1 for player in position.players])
     return rng.choice(
         [
@@ -76,7 +87,9 @@ def journals(draw):
     cards = rng.choice([8, 11, 16, 36])
     deck, each = rng.sample(range(1, cards + 1), cards), cards // len(players)
     hands = {player: tuple(deck[n * each : (n + 1) * each]) for n, player in enumerate(players)}
-    events = [Start(0, players, cards, rng.choice(list(Rules)), hands=rng.choice([None, hands]))]
+    events = [
+        Start(0, players, cards, rng.choice(list(Rules)), hands=rng.choice([None, hands]), format=rng.choice([1, 2, 2]))
+    ]
     game = Game.begin(events[0])
     for t in range(1, rng.randint(2, 200)):
         event = random_evidence(rng, players, t) if rng.random() < 0.3 else random_move(rng, game, t)

@@ -11,18 +11,18 @@ from winkcam.game import (
     Effect,
     Evidence,
     Game,
+    Leave,
     Move,
     Ruling,
     Undo,
     Verdict,
     Watched,
-    event_from_json,
-    event_to_json,
     fold,
     public_view,
 )
 from winkcam.game.evidence import EvidenceLog
 from winkcam.game.wording import describe_step, explain
+from winkcam.store.journal_line import event_from_json, event_to_json
 
 
 def games_along(events):
@@ -32,16 +32,18 @@ def games_along(events):
 @given(journals())
 def test_cards_are_conserved(events):
     game = fold(events)
-    count, voided, spent = len(game.start.players), 0, 0
+    count, voided, spent, laid_down = len(game.start.players), 0, 0, 0
     for step in game.steps:
         spent += isinstance(step.move, Accuse)
+        laid_down += len(step.move.cards) if isinstance(step.move, Leave) else 0
         if isinstance(step.outcome, Ruling):
             spent += {Effect.VOID: -1, Effect.PENALTY: 1, Effect.NONE: 0}[step.outcome.effect]
             voided += step.outcome.effect is Effect.VOID and step.outcome.disputed.holds
         players, taken = step.position.players, step.position.crowd.count(CardState.TAKEN)
         chips = [player.chip for player in players if player.chip]
-        assert sum(player.agents for player in players) == 2 * (taken - voided)
-        assert sum(player.cards_in_hand for player in players) == count * game.start.hand_size - taken
+        assert sum(player.agents for player in players) == 2 * (taken - voided) + voided * (game.start.format > 1)
+        assert sum(player.cards_in_hand for player in players) == count * game.start.hand_size - taken - laid_down
+        assert step.position.turn in step.position.playing
         assert sum(player.counter_cards for player in players) == 4 * count - spent
         assert all(0 <= player.counter_cards <= 4 and player.agents >= 0 for player in players)
         assert len(set(chips)) == len(chips)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.game.playing import ACCUSED, play, watched, wink
@@ -21,7 +23,11 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
         ([ALWAYS, wink(7, "red"), wink(30, "red")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(25, "yellow")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(25, "red", kind="nod"), wink(25, "red", player="yellow")], Reason.NO_SIGNAL),
-        ([ALWAYS, wink(8, "red", confidence=0.01)], Reason.FAINT_SIGNAL),
+        ([ALWAYS, wink(20, "red", confidence=0.01)], Reason.FAINT_SIGNAL),
+        ([ALWAYS, wink(19.9, "red", confidence=0.49)], Reason.NO_SIGNAL),
+        ([ALWAYS, wink(8, "yellow", "red")], Reason.UNSURE_TARGET),
+        ([ALWAYS, replace(wink(25, "red"), target_confidence=0.79)], Reason.UNSURE_TARGET),
+        ([ALWAYS, replace(wink(25, "red"), target_confidence=0.8)], Reason.SIGNAL_SEEN),
         ([ALWAYS, wink(25, "yellow", "red")], Reason.UNSURE_TARGET),
         ([ALWAYS, wink(25)], Reason.UNSURE_TARGET),
         ([], Reason.NOT_WATCHED),
@@ -39,6 +45,10 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
 )
 def test_the_reason_for_a_verdict(evidence, reason):
     assert ruling_on(*evidence).finding.reason is reason
+
+
+def test_in_format_1_a_doubt_never_lapses():
+    assert ruling_on(ALWAYS, wink(8, "red", confidence=0.01), format=1).finding.reason is Reason.FAINT_SIGNAL
 
 
 def test_a_number_called_lately_needs_watching_only_since_then():
@@ -76,8 +86,8 @@ def test_a_review_looks_at_the_last_ten_seconds():
 @pytest.mark.parametrize(
     ("evidence", "words"),
     [
-        ([wink(27.6, "red")], "Blue winked at Red 2.4 s before the call."),
-        ([ALWAYS], "No wink at Red in the 10 s before the call."),
+        ([wink(27.6, "red")], "Blue winked at Red 2.4 s before the buzzer."),
+        ([ALWAYS], "No wink at Red in the 10 s before the buzzer."),
         ([ALWAYS, wink(25, "red", confidence=0.3)], "the confidence is only 30%"),
         ([ALWAYS, wink(25, "yellow", "red")], "more likely at Yellow than at Red"),
         ([watched(0, 27)], "For 3.0 s"),

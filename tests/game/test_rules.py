@@ -62,7 +62,7 @@ def test_an_accusation_costs_one_and_wins_two():
 @pytest.mark.parametrize(
     ("holds", "verdict", "effect", "expected"),
     [
-        (True, Verdict.CLEAR, Effect.VOID, [4, 4, 4, 4]),
+        (True, Verdict.CLEAR, Effect.VOID, [4, 5, 4, 4]),
         (True, Verdict.SEEN, Effect.PENALTY, [4, 3, 5, 4]),
         (True, Verdict.CANNOT_TELL, Effect.NONE, [4, 4, 5, 4]),
         (False, Verdict.SEEN, Effect.VOID, [4, 4, 4, 4]),
@@ -85,7 +85,7 @@ def test_a_disputer_with_no_card_left_loses_nothing():
 def test_the_accusation_that_ended_the_game_can_be_disputed_and_change_the_winner():
     game = play(*ACCUSED, Show(31, True), cards=4)
     assert (game.position.ending, public_view(game).winners) == (Ending.HAND_EMPTY, ("green",))
-    assert public_view(game.apply(Dispute(32, Verdict.CLEAR))).winners == FOUR
+    assert public_view(game.apply(Dispute(32, Verdict.CLEAR))).winners == ("blue",)
 
 
 def test_the_game_ends_when_no_active_card_is_left():
@@ -170,7 +170,7 @@ def test_an_overrule_replaces_the_verdict_and_remembers_the_cameras():
         undo, dispute = game.overrule(40, verdict)
         game = game.apply(undo).apply(dispute)
     assert dispute == Dispute(40, Verdict.CLEAR, by_table=True, overruled=Verdict.CANNOT_TELL)
-    assert (result(game)["rulings"], scores(game)) == ([{"verdict": "clear", "by": "table"}], [4, 4, 4, 4])
+    assert (result(game)["rulings"], scores(game)) == ([{"verdict": "clear", "by": "table"}], [4, 5, 4, 4])
     with pytest.raises(errors.NothingToOverrule):
         play(*ACCUSED).overrule(40, Verdict.SEEN)
 

@@ -1,6 +1,7 @@
 import json
 
-from winkcam.game import Game, GameError, event_from_json, result
+from winkcam.game import Game, GameError, result
+from winkcam.store.journal_line import event_from_json
 
 
 def outcome_of(journal):
@@ -16,7 +17,7 @@ def outcome_of(journal):
 
 
 def test_every_scoring_journal_gives_its_result(scoring_data):
-    journals = sorted((scoring_data / "games").glob("*.jsonl"))
+    journals = sorted(scoring_data.glob("games*/*.jsonl"))
     assert journals
     for journal in journals:
         assert outcome_of(journal) == json.loads(journal.with_suffix(".json").read_text()), journal.name

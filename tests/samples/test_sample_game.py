@@ -7,8 +7,9 @@ from pathlib import Path
 import av
 import pytest
 
-from winkcam.game import Signal, Start, Watched, event_from_json, fold, result
+from winkcam.game import Signal, Start, Watched, fold, result
 from winkcam.resources import shipped
+from winkcam.store.journal_line import event_from_json
 
 SCRIPT = tomllib.loads(shipped("samples/game.toml").read_text(encoding="utf-8"))
 COLOURS = [player["colour"] for player in SCRIPT["players"]]

@@ -67,8 +67,8 @@ def test_a_whole_game_with_each_verdict_an_overrule_an_undo_and_a_rematch(qtbot,
 
     assert result(read_journal(out).game) == {
         "over": True,
-        "scores": {"red": 4, "blue": 5, "green": 4, "yellow": 5},
-        "winners": ["blue", "yellow"],
+        "scores": {"red": 4, "blue": 5, "green": 4, "yellow": 6},
+        "winners": ["yellow"],
         "rulings": [{"verdict": "seen"}, {"verdict": "clear"}, {"verdict": "seen", "by": "table"}],
     }
     first = evening.session

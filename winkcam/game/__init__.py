@@ -12,11 +12,13 @@ from winkcam.game.events import (
     MAX_CARDS,
     MAX_PLAYERS,
     MIN_PLAYERS,
+    Accept,
     Accuse,
     Dispute,
     End,
     Event,
     Evidence,
+    Leave,
     Move,
     Name,
     Pass,
@@ -25,6 +27,7 @@ from winkcam.game.events import (
     Rules,
     Show,
     Signal,
+    Skip,
     Start,
     Undo,
     Verdict,
@@ -33,8 +36,7 @@ from winkcam.game.events import (
 )
 from winkcam.game.evidence import Span
 from winkcam.game.game import Game, Step, fold
-from winkcam.game.journal_line import event_from_json, event_to_json
-from winkcam.game.position import CardState, Claim, Effect, Ending, Player, Position, Ruling, Showing
+from winkcam.game.position import CardState, Claim, Effect, Ending, Position, Ruling, Showing, Standing
 from winkcam.game.referee import Finding, Question, Reason
 from winkcam.game.view import PublicRuling, PublicView, public_view, result, showable
 
@@ -44,6 +46,7 @@ __all__ = [
     "MAX_CARDS",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
+    "Accept",
     "Accuse",
     "BadEvent",
     "CardState",
@@ -58,12 +61,12 @@ __all__ = [
     "Game",
     "GameError",
     "IllegalMove",
+    "Leave",
     "Move",
     "Name",
     "NewerFormat",
     "Pass",
     "Place",
-    "Player",
     "Position",
     "PublicRuling",
     "PublicView",
@@ -75,15 +78,15 @@ __all__ = [
     "Show",
     "Showing",
     "Signal",
+    "Skip",
     "Span",
+    "Standing",
     "Start",
     "Step",
     "Undo",
     "Verdict",
     "Watched",
     "default_deck_size",
-    "event_from_json",
-    "event_to_json",
     "fold",
     "public_view",
     "result",

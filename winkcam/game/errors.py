@@ -113,6 +113,22 @@ class NothingToDispute(IllegalMove):
     wording = "Only an accusation can be disputed, once, straight after the card is shown."
 
 
+class NothingToAccept(IllegalMove):
+    wording = "Only an accusation can be accepted, once, straight after the card is shown."
+
+
+class HasLeft(IllegalMove):
+    wording = "{player} has left the game."
+
+
+class NotWholeHand(IllegalMove):
+    wording = "To leave, {player} must lay down their whole hand, each card once."
+
+
+class NotInFormat1(IllegalMove):
+    wording = "This game began under earlier rules, which do not have that move."
+
+
 class NothingToOverrule(IllegalMove):
     wording = "Only a verdict that has just been given can be overruled."
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 else:
     Who = TypeVar("Who")
 
-FORMAT = 1
+FORMAT = 2
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "teal")
 MIN_PLAYERS, MAX_PLAYERS = 4, 8
 BOX_CARDS = 36
@@ -52,6 +52,7 @@ class Start:
     signals: Mapping[str, str] = field(default_factory=dict)  # players with a signal of their own
     hands: Mapping[str, tuple[int, ...]] | None = None
     referee_only: bool = False  # the game is on the table; the only moves are reviews
+    format: int = FORMAT  # a game keeps the rules of the format that it began in
 
     @property
     def deck_size(self) -> int:
@@ -79,6 +80,21 @@ class Pass:
 
 
 @dataclass(frozen=True, slots=True)
+class Skip:
+    """The table passes over the player whose turn it is."""
+
+    t: float
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    t: float
+    player: str
+    cards: tuple[int, ...]  # their whole hand
+
+
+@dataclass(frozen=True, slots=True)
 class Name:
     t: float
     player: str
@@ -97,6 +113,11 @@ class Accuse:
 class Show:
     t: float
     holds: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Accept:
+    t: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +182,8 @@ class Watched(Generic[Who]):
     targets: tuple[Who, ...] | None = None  # if given, only a signal to one of these
 
 
-Move = Place | Pass | Name | Accuse | Show | Dispute | Review | End
+SinceFormat2 = Accept | Skip | Leave
+Move = Place | Pass | Name | Accuse | Show | Dispute | Review | End | SinceFormat2
 Evidence = Signal | Watched
 Event = Start | Move | Undo | Evidence
 SeatEvidence = Signal[int] | Watched[int]

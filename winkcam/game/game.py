@@ -96,7 +96,8 @@ class Game:
         return ev.Undo(t), replace(move, t=t) if isinstance(move, ev.Dispute) else move
 
     def _examine(self, accused: str, seeker: str, called_s: float, accused_s: float) -> Finding:
-        return examine(Question(accused, seeker, self.start.signal_of(accused), called_s, accused_s), self.evidence)
+        question = Question(accused, seeker, self.start.signal_of(accused), called_s, accused_s)
+        return examine(question, self.evidence, doubts_lapse=self.start.format > 1)
 
     def _play(self, move: ev.Move) -> tuple[Position, Showing | Ruling | None]:
         disputable = self.position.disputable
@@ -107,6 +108,12 @@ class Game:
                 return rules.place(self.start, position, move), None
             case ev.Pass():
                 return rules.pass_turn(self.start, position, move), None
+            case ev.Skip():
+                return rules.skip(position, move), None
+            case ev.Leave():
+                return rules.leave(self.start, position, move), None
+            case ev.Accept():
+                return position, None
             case ev.Name():
                 return rules.name(position, move), None
             case ev.Accuse():
@@ -122,12 +129,16 @@ class Game:
 
     def _check_moment(self, move: ev.Move) -> None:
         position = self.position
-        if position.ending and not (isinstance(move, ev.Dispute) and position.disputable):
+        if self.start.format == 1 and isinstance(move, ev.SinceFormat2):
+            raise errors.NotInFormat1
+        if position.ending and not (isinstance(move, ev.Accept | ev.Dispute) and position.disputable):
             raise errors.GameOver
         if self.start.referee_only and not isinstance(move, ev.Review | ev.End):
             raise errors.RefereeOnly
         if position.claim and not isinstance(move, ev.Show | ev.End):
             raise errors.ShowFirst(position.claim.suspect, position.claim.card)
+        if isinstance(move, ev.Accept) and not position.disputable:
+            raise errors.NothingToAccept
 
     def _dispute(self, position: Position, disputed: Showing | None, move: ev.Dispute) -> tuple[Position, Ruling]:
         if disputed is None:

@@ -7,28 +7,33 @@ from winkcam.game.events import Start, Verdict
 from winkcam.game.referee import Finding
 
 COUNTER_CARDS = 4
+FEWEST_PLAYING = 3  # an accusation takes three
 
 
 class CardState(StrEnum):
     ACTIVE = "active"
-    INACTIVE = "inactive"  # face down, after a wrong naming
+    INACTIVE = "inactive"  # face down, after a wrong naming or when its holder left
     TAKEN = "taken"
 
 
 class Ending(StrEnum):
     HAND_EMPTY = "hand_empty"
     CROWD_EMPTY = "crowd_empty"
+    TOO_FEW = "too_few"
     STOPPED = "stopped"
 
 
 @dataclass(frozen=True, slots=True)
-class Player:
+class Standing:
+    """What the table knows of one player."""
+
     colour: str
     cards_in_hand: int
     agents: int = 0  # cards won
     counter_cards: int = COUNTER_CARDS
     chip: int | None = None  # the card that they seek
     placed_s: float = 0.0  # when the chip was put there
+    has_left: bool = False
 
     @property
     def score(self) -> int:
@@ -65,6 +70,7 @@ class Showing:
     claim: Claim
     holds: bool
     contradiction: Contradiction | None = None
+    point_if_cleared: bool = False  # the suspect, if a dispute clears them, scores the card that they showed
 
     @property
     def loser(self) -> str:
@@ -91,7 +97,7 @@ class Ruling:
 class Position:
     """Everything here is known to the whole table."""
 
-    players: tuple[Player, ...]
+    players: tuple[Standing, ...]
     crowd: tuple[CardState, ...]  # card n is at n - 1
     turn: str
     claim: Claim | None = None  # waiting for its show
@@ -102,16 +108,23 @@ class Position:
 
     @classmethod
     def opening(cls, start: Start) -> "Position":
-        players = tuple(Player(colour, start.hand_size) for colour in start.players)
+        players = tuple(Standing(colour, start.hand_size) for colour in start.players)
         return cls(players, (CardState.ACTIVE,) * start.deck_size, turn=start.players[0])
 
     @property
     def ending(self) -> Ending | None:
-        if any(player.cards_in_hand == 0 for player in self.players):
+        if any(player.cards_in_hand == 0 and not player.has_left for player in self.players):
             return Ending.HAND_EMPTY
+        if len(self.playing) < FEWEST_PLAYING:
+            return Ending.TOO_FEW
         if CardState.ACTIVE not in self.crowd:
             return Ending.CROWD_EMPTY
         return Ending.STOPPED if self.stopped else None
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        """The colours that have not left, in seating order."""
+        return tuple(player.colour for player in self.players if not player.has_left)
 
     @property
     def free_cards(self) -> tuple[int, ...]:
@@ -119,13 +132,13 @@ class Position:
         chips = {player.chip for player in self.players}
         return tuple(n for n, state in enumerate(self.crowd, 1) if state is CardState.ACTIVE and n not in chips)
 
-    def player(self, colour: str) -> Player:
+    def player(self, colour: str) -> Standing:
         return next(player for player in self.players if player.colour == colour)
 
-    def seeker_of(self, card: int) -> Player | None:
+    def seeker_of(self, card: int) -> Standing | None:
         return next((player for player in self.players if player.chip == card), None)
 
-    def with_player(self, changed: Player) -> "Position":
+    def with_player(self, changed: Standing) -> "Position":
         return replace(self, players=tuple(changed if p.colour == changed.colour else p for p in self.players))
 
     def with_gain(self, colour: str, *, agents: int = 0, counter_cards: int = 0, hand: int = 0) -> "Position":

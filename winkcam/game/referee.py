@@ -10,6 +10,7 @@ from winkcam.game.evidence import EvidenceLog, Span
 CALL_LEAD_S = 3.0  # people call a number before they tap it
 WATCH_S = 10.0  # how long before an accusation the accused must have been watched to be cleared
 JOIN_S = 0.1  # watched spans less than this apart are one
+SURE_TARGET = 0.8  # the probability of its first target from which a signal can convict
 _DIGITS = 6  # times are decimals in the journal: 0.3 - 0.2 must not count as less than 0.1
 
 
@@ -54,7 +55,9 @@ def seconds_before(time_s: float, lead_s: float) -> float:
     return round(time_s - lead_s, _DIGITS)
 
 
-def examine(question: Question, evidence: EvidenceLog) -> Finding:
+def examine(question: Question, evidence: EvidenceLog, *, doubts_lapse: bool = True) -> Finding:
+    """If `doubts_lapse`, they count only in the last `WATCH_S`: over a whole round nearly everyone gathers one."""
+    doubts_from_s = seconds_before(question.accused_s, WATCH_S) if doubts_lapse else question.called_s
     seeker = question.seeker
     lines = [
         line for line in evidence.touching(question.called_s, question.accused_s) if line.player == question.accused
@@ -65,10 +68,11 @@ def examine(question: Question, evidence: EvidenceLog) -> Finding:
         if isinstance(line, Signal)
         and line.kind == question.kind
         and question.called_s < line.start_s < question.accused_s
+        and (line.is_sure or line.start_s >= doubts_from_s)
         and (not line.targets or seeker in line.targets)
     )
     sure = [signal for signal in signals if signal.is_sure]
-    aimed = [signal for signal in sure if signal.targets[:1] == (seeker,)]
+    aimed = [signal for signal in sure if _is_aimed_at(signal, seeker)]
     # Of several, the one least likely to have been for anyone else, since the table will see it.
     proof = max(aimed, key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s), default=None)
     gaps = _gaps(question, evidence)
@@ -90,6 +94,11 @@ def join_spans(spans: Iterable[Span]) -> list[Span]:
         else:
             joined.append(span)
     return joined
+
+
+def _is_aimed_at(signal: Signal, seeker: str) -> bool:
+    is_sure = signal.target_confidence is None or signal.target_confidence >= SURE_TARGET
+    return is_sure and signal.targets[:1] == (seeker,)
 
 
 def _gaps(question: Question, evidence: EvidenceLog) -> tuple[Span, ...]:

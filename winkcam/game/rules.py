@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from winkcam.game import errors
-from winkcam.game.events import Accuse, Name, Pass, Place, Rules, Show, Start, Verdict
+from winkcam.game.events import Accuse, Leave, Name, Pass, Place, Rules, Show, Skip, Start, Verdict
 from winkcam.game.position import CardState, Claim, Contradiction, Effect, Position, Showing
 
 
@@ -15,7 +15,7 @@ def place(start: Start, position: Position, move: Place) -> Position:
     if start.hands and move.card in start.hands[move.player]:
         raise errors.CardInOwnHand(move.player, move.card)
     position = position.with_player(replace(position.player(move.player), chip=move.card, placed_s=move.t))
-    return replace(position, turn=_next(start, move.player), sought=position.sought | {(move.player, move.card)})
+    return replace(position, turn=_next(position), sought=position.sought | {(move.player, move.card)})
 
 
 def pass_turn(start: Start, position: Position, move: Pass) -> Position:
@@ -23,7 +23,27 @@ def pass_turn(start: Start, position: Position, move: Pass) -> Position:
     if not may_pass(position) or (start.hands and not set(position.free_cards) <= set(start.hands[move.player])):
         raise errors.MustPlace(move.player)
     position = position.with_player(replace(position.player(move.player), chip=None))
-    return replace(position, turn=_next(start, move.player))
+    return replace(position, turn=_next(position))
+
+
+def skip(position: Position, move: Skip) -> Position:
+    _check_turn(position, move.player)
+    return replace(position, turn=_next(position))
+
+
+def leave(start: Start, position: Position, move: Leave) -> Position:
+    _check_playing(position, move.player)
+    leaver = position.player(move.player)
+    if not len(set(move.cards)) == len(move.cards) == leaver.cards_in_hand:
+        raise errors.NotWholeHand(move.player)
+    for card in move.cards:
+        _check_not_taken(position, card)
+        if start.hands and card not in start.hands[move.player]:
+            raise errors.DoesNotHold(move.player, card)
+    position = position.with_player(replace(leaver, cards_in_hand=0, chip=None, has_left=True))
+    for card in move.cards:
+        position = position.without_card(card, CardState.INACTIVE)
+    return replace(position, turn=_next(position)) if position.turn == move.player else position
 
 
 def may_pass(position: Position) -> bool:
@@ -38,10 +58,13 @@ def name(position: Position, move: Name) -> Position:
         raise errors.NoChipPlaced(move.player)
     if move.named == move.player:
         raise errors.NamedSelf(move.player)
+    _check_playing(position, move.named)
     return replace(position, claim=Claim(move.player, move.named, seeker.chip, move.player, seeker.placed_s, move.t))
 
 
 def accuse(position: Position, move: Accuse) -> Position:
+    _check_playing(position, move.player)
+    _check_playing(position, move.accused)
     if position.player(move.player).counter_cards == 0:
         raise errors.NoCounterCards(move.player)
     if move.accused == move.player:
@@ -64,7 +87,8 @@ def show(start: Start, position: Position, move: Show) -> tuple[Position, Showin
         raise errors.NothingToShow
     if start.hands and move.holds != (claim.card in start.hands[claim.suspect]):
         raise (errors.DoesNotHold if move.holds else errors.DoesHold)(claim.suspect, claim.card)
-    showing = Showing(claim, move.holds, _contradiction(position, claim) if move.holds else None)
+    contradiction = _contradiction(position, claim) if move.holds else None
+    showing = Showing(claim, move.holds, contradiction, move.holds and claim.is_accusation and start.format > 1)
     if move.holds:
         position = position.without_card(claim.card, CardState.TAKEN).with_gain(claim.suspect, hand=-1)
         for winner in (claim.claimant, claim.claimant if claim.is_accusation else claim.suspect):
@@ -82,14 +106,21 @@ def enforce(start: Start, position: Position, disputed: Showing, verdict: Verdic
         return position, Effect.NONE
     if verdict is (Verdict.CLEAR if disputed.holds else Verdict.SEEN):
         won = 2 if disputed.holds else 0
+        position = position.with_gain(disputed.claim.suspect, agents=int(disputed.point_if_cleared))
         return position.with_gain(disputed.claim.claimant, agents=-won, counter_cards=1), Effect.VOID
     if position.player(disputed.loser).counter_cards == 0:
         return position, Effect.NONE
     return position.with_gain(disputed.loser, counter_cards=-1), Effect.PENALTY
 
 
-def _next(start: Start, player: str) -> str:
-    return start.players[(start.players.index(player) + 1) % len(start.players)]
+def _next(position: Position) -> str:
+    after = position.players.index(position.player(position.turn)) + 1
+    return next(p.colour for p in position.players[after:] + position.players[:after] if not p.has_left)
+
+
+def _check_playing(position: Position, player: str) -> None:
+    if position.player(player).has_left:
+        raise errors.HasLeft(player)
 
 
 def _check_turn(position: Position, player: str) -> None:
@@ -97,11 +128,15 @@ def _check_turn(position: Position, player: str) -> None:
         raise errors.NotYourTurn(position.turn)
 
 
-def _check_active(position: Position, card: int) -> None:
+def _check_not_taken(position: Position, card: int) -> None:
     if not 1 <= card <= len(position.crowd):
         raise errors.NoSuchCard(card=card)
     if position.crowd[card - 1] is CardState.TAKEN:
         raise errors.CardTaken(card=card)
+
+
+def _check_active(position: Position, card: int) -> None:
+    _check_not_taken(position, card)
     if position.crowd[card - 1] is CardState.INACTIVE:
         raise errors.CardInactive(card=card)
 

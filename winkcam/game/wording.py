@@ -28,6 +28,7 @@ VERDICT_WORDS = {ev.Verdict.SEEN: "Seen", ev.Verdict.CLEAR: "Clear", ev.Verdict.
 ENDING_WORDS = {
     Ending.HAND_EMPTY: "A hand is empty.",
     Ending.CROWD_EMPTY: "No active card is left in the crowd.",
+    Ending.TOO_FEW: "Fewer than three players are left.",
     Ending.STOPPED: "The table stopped the game.",
 }
 
@@ -54,6 +55,12 @@ def describe_move(move: ev.Move, name_of: NameOf = str.capitalize) -> str:
             return f"{name_of(move.player)} seeks the {move.card}."
         case ev.Pass():
             return f"{name_of(move.player)} passes."
+        case ev.Skip():
+            return f"{name_of(move.player)}’s turn is skipped."
+        case ev.Leave():
+            return f"{name_of(move.player)} leaves the game."
+        case ev.Accept():
+            return "The result is accepted."
         case ev.Name():
             return f"{name_of(move.player)} names {name_of(move.named)}."
         case ev.Accuse():
@@ -89,7 +96,8 @@ def describe_effect(effect: Effect, disputed: Showing | None, name_of: NameOf = 
         return f"{name_of(disputed.loser)} discards a counterintelligence card."
     if effect is Effect.VOID:
         lost = "loses both points, and " if disputed.holds else ""
-        return f"Void: {name_of(disputed.claim.claimant)} {lost}gets the spent card back."
+        point = f" A point for {name_of(disputed.claim.suspect)}." if disputed.point_if_cleared else ""
+        return f"Void: {name_of(disputed.claim.claimant)} {lost}gets the spent card back.{point}"
     return "The score stays as it is."
 
 
@@ -98,10 +106,12 @@ def announce(finding: Finding, name_of: NameOf = str.capitalize) -> str:
     question, words = finding.question, signal_words(finding.question.kind)
     if finding.proof:
         lead_s = question.accused_s - finding.proof.start_s
-        return f"{name_of(question.accused)} {words.past} at {name_of(question.seeker)} {lead_s:.1f} s before the call."
+        return (
+            f"{name_of(question.accused)} {words.past} at {name_of(question.seeker)} {lead_s:.1f} s before the buzzer."
+        )
     if finding.verdict is ev.Verdict.CLEAR:
         watched_s = round(question.watch.end_s - question.watch.start_s, 1)
-        return f"No {words.noun} at {name_of(question.seeker)} in the {watched_s:g} s before the call."
+        return f"No {words.noun} at {name_of(question.seeker)} in the {watched_s:g} s before the buzzer."
     return "The camera cannot tell."
 
 
@@ -141,9 +151,11 @@ def _full_reason(finding: Finding, name_of: NameOf) -> str:
     parts = []
     if finding.signals:
         signal = max(finding.signals, key=lambda signal: signal.confidence)
-        when = f"{question.accused_s - signal.start_s:.1f} s before the call"
+        when = f"{question.accused_s - signal.start_s:.1f} s before the buzzer"
         if finding.reason is Reason.FAINT_SIGNAL:
             parts.append(f"{accused} may have {words.past} {when}, but the confidence is only {signal.confidence:.0%}.")
+        elif signal.targets[:1] == (question.seeker,):
+            parts.append(f"{accused} {words.past} {when}, probably at {seeker}, but the aim is not sure enough.")
         elif signal.targets:
             parts.append(
                 f"{accused} {words.past} {when}, more likely at {name_of(signal.targets[0])} than at {seeker}."
@@ -153,6 +165,6 @@ def _full_reason(finding: Finding, name_of: NameOf) -> str:
     if finding.gaps:
         unseen_s = sum(gap.end_s - gap.start_s for gap in finding.gaps)
         parts.append(
-            f"For {unseen_s:.1f} s before the call, a signal from {accused} to {seeker} could have been missed."
+            f"For {unseen_s:.1f} s before the buzzer, a signal from {accused} to {seeker} could have been missed."
         )
     return " ".join(parts)

@@ -4,12 +4,13 @@ import csv
 from collections.abc import Iterator
 from io import StringIO
 
-from winkcam.game import Ruling, Showing, Step, event_to_json
+from winkcam.game import Ruling, Showing, Step
 from winkcam.game.wording import describe_step, explain
 from winkcam.replay.marks import Marks
 from winkcam.replay.story import Story
 from winkcam.replay.timeline import Timeline, actor
 from winkcam.replay.words import describe_gap, describe_signal
+from winkcam.store.journal_line import event_to_json
 
 COLUMNS = (
     *("start_s", "end_s", "event", "colour", "player", "other", "card"),

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from winkcam.errors import InputError
-from winkcam.game import BadEvent, Event, Game, GameError, Signal, Watched, event_from_json
+from winkcam.game import FORMAT, BadEvent, Event, Game, GameError, Signal, Watched
+from winkcam.store.journal_line import event_from_json
 
 JOURNAL_NAME = "journal.jsonl"
 MAX_BYTES = 1_000_000_000
@@ -70,7 +71,8 @@ def read_journal(session: Path, *, skim: bool = False) -> Journal:
         if not line.strip(_BLANK) or (skim and '"type": "watched"' in line):
             continue
         try:
-            if event := event_from_json(_parse(line, may_be_torn=game is not None)):
+            version = game.start.format if game else FORMAT
+            if event := event_from_json(_parse(line, may_be_torn=game is not None), version):
                 game = game.apply(event) if game else Game.begin(event)
                 events.append(event)
                 end_s = max(end_s, event.t, event.end_s if isinstance(event, Signal | Watched) else 0)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from winkcam.datafile import write_atomically
-from winkcam.game import Event, Watched, event_to_json
+from winkcam.game import Event, Watched
 from winkcam.store.disk import GrowingFile
 from winkcam.store.journal import Journal, read_lines
+from winkcam.store.journal_line import event_to_json
 
 _PROBE_BYTES = 8192
 

@@ -11,7 +11,7 @@ import tomli_w
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source, SourceKind
 from winkcam.datafile import TomlFile, write_atomically
-from winkcam.game import COLOURS, FORMAT, Rules
+from winkcam.game import COLOURS, Rules
 from winkcam.store.folders import PLAN_NAME
 from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
 from winkcam.vision.seating import (
@@ -25,6 +25,7 @@ from winkcam.vision.seating import (
     Seat,
 )
 
+FORMAT = 1
 T = TypeVar("T")
 _Keys = tuple[str | int, ...]
 _KIND_WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false", datetime: "a date and time"}

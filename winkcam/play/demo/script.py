@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from winkcam.capture.layout import Layout, Lens
 from winkcam.datafile import TomlFile
-from winkcam.game import Move, event_from_json
+from winkcam.game import Move
 from winkcam.resources import shipped
+from winkcam.store.journal_line import event_from_json
 
 FORMAT = 1
 

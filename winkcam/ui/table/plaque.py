@@ -7,7 +7,7 @@ from PyQt6.QtCore import QRectF, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from winkcam.game import Player
+from winkcam.game import Standing
 from winkcam.game.position import COUNTER_CARDS
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
@@ -30,7 +30,7 @@ _SHORT = _Shape(130, QRectF(10, 42, 96, 52), QRectF(113, 44, 34, 47), QRectF(152
 
 @dataclass(frozen=True, slots=True)
 class PlaqueState:
-    player: Player
+    player: Standing
     name: str
     key: str = ""  # their buzzer, or the number that chooses them
     scored: bool = True  # False in a referee-only session

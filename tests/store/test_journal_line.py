@@ -11,10 +11,9 @@ from winkcam.game import (
     NewerFormat,
     Place,
     Verdict,
-    event_from_json,
-    event_to_json,
     fold,
 )
+from winkcam.store.journal_line import event_from_json, event_to_json
 
 START = {"t": 0, "type": "start", "format": 1, "players": list(FOUR)}
 PLACE = {"t": 4, "type": "place", "player": "red", "card": 12}
@@ -27,7 +26,12 @@ DEALT = {player: list(hand) for player, hand in HANDS.items()}
     [
         ([1], "must be a JSON object"),
         ({"t": 1}, '"type" is missing'),
-        (PLACE | {"t": float("nan")}, '"t" must be a number, not NaN'),
+        (PLACE | {"t": float("nan")}, '"t" must be a number of seconds, a year at most, not NaN'),
+        (PLACE | {"t": 1e19}, '"t" must be a number'),
+        (SIGNAL | {"end": float("inf")}, '"end" must be a number'),
+        (SIGNAL | {"target_confidence": 1.1}, '"target_confidence" must be between 0 and 1'),
+        (PLACE | {"card": None}, '"card" must be a whole number, not null'),
+        ({"t": 1, "type": "leave", "player": "red", "cards": 3}, '"cards" must be a list of cards'),
         (PLACE | {"t": 10**400}, '"t" must be a number'),
         (PLACE | {"card": "12"}, '"card" must be'),
         (PLACE | {"card": True}, '"card" must be'),
@@ -69,13 +73,23 @@ def test_a_wrong_start_is_refused(line, words):
 
 
 def test_a_newer_format_is_refused_before_its_fields_are_read():
-    with pytest.raises(NewerFormat, match="format 2"):
-        event_from_json({"t": 0, "type": "start", "format": 2, "players": {}})
+    with pytest.raises(NewerFormat, match="format 3"):
+        event_from_json({"t": 0, "type": "start", "format": 3, "players": {}})
 
 
 def test_unknown_fields_and_types_are_passed_over():
     assert event_from_json(PLACE | {"mood": "smug"}) == Place(4, "red", 12)
     assert event_from_json({"type": "applause"}) is None
+
+
+def test_format_1_passes_over_the_moves_that_came_after_it():
+    assert event_from_json({"t": 1, "type": "skip"}, version=1) is None
+    assert event_from_json({"t": 0, "type": "start", "players": list(FOUR)}).format == 1
+
+
+def test_null_is_absent_and_a_whole_number_may_have_a_point():
+    assert event_from_json(SIGNAL | {"targets": None, "eye": "third"}) == event_from_json(SIGNAL)
+    assert event_from_json(PLACE | {"card": 12.0}) == Place(4, "red", 12)
 
 
 def test_lines_are_written_as_the_format_spells_them():
