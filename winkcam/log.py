@@ -64,7 +64,7 @@ class _LogFile(RotatingFileHandler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
-        raised_at = tuple((frame.f_code, line) for frame, line in traceback.walk_tb(error and error.__traceback__))
+        raised_at = tuple(traceback.format_tb(error.__traceback__)) if error else ()
         fault = (record.pathname, record.lineno, record.getMessage(), type(error), raised_at)
         self._written_s = {each: t_s for each, t_s in self._written_s.items() if 0 <= record.created - t_s < REPEAT_S}
         if fault not in self._written_s:

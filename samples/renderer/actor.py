@@ -9,7 +9,7 @@ import numpy as np
 from samples.renderer.curves import pulse
 from samples.renderer.head import Look
 from samples.renderer.space import Floats, heading
-from samples.renderer.tables import Seat
+from samples.renderer.tables import Chair
 
 Eye = Literal["left", "right"]
 EYES: tuple[Eye, Eye] = ("left", "right")
@@ -40,7 +40,7 @@ def random_manner(rng: np.random.Generator) -> Manner:
 
 
 @dataclass(frozen=True)
-class Signal:
+class TrueSignal:
     """The truth about one signal."""
 
     kind: str
@@ -50,21 +50,21 @@ class Signal:
 
 
 @dataclass(frozen=True)
-class Glance:
+class LookAt:
     start_s: float
     point: Floats | None  # None is straight ahead, whichever way the body faces.
     head_share: float
 
 
 class Actor:
-    def __init__(self, look: Look, manner: Manner, seat: Seat, times_s: Floats, rng: np.random.Generator) -> None:
+    def __init__(self, look: Look, manner: Manner, seat: Chair, times_s: Floats, rng: np.random.Generator) -> None:
         self.look, self.manner, self.seat, self.times_s, self.rng = look, manner, seat, times_s, rng
         self.face: dict[str, Floats] = defaultdict(lambda: np.zeros_like(times_s))  # By the names of `Pose`'s fields.
         self.nod_deg = np.zeros_like(times_s)
         self.turn_deg = np.zeros_like(times_s)  # Of the whole body, from the way that the seat faces.
         self.position = np.tile(seat.eyes, (len(times_s), 1))
-        self.glances: list[Glance] = []
-        self.signals: list[Signal] = []
+        self.glances: list[LookAt] = []
+        self.signals: list[TrueSignal] = []
         self.away: list[tuple[float, float]] = []
         self.eye_covered: list[tuple[float, float]] = []
         self._busy: dict[str, list[tuple[float, float]]] = defaultdict(list)
@@ -84,7 +84,7 @@ class Actor:
     def watch(self, at: "Actor | Floats | None", start_s: float, end_s: float, head_share: float | None = None) -> None:
         point = at.seat.eyes if isinstance(at, Actor) else at
         share = self.manner.head_share + self.rng.normal(0, 0.04) if head_share is None else head_share
-        self.glances.append(Glance(start_s, point, share))
+        self.glances.append(LookAt(start_s, point, share))
         self._busy["gaze"].append((start_s, end_s))
 
     def look_ahead(self, start_s: float, end_s: float) -> None:
@@ -134,35 +134,35 @@ class Actor:
             self._move(f"shut_{eye}", depth, start_s, end_s, 0.09, 0.13)
             self._move(f"squeeze_{eye}", depth * manner.wink_squeeze, start_s, end_s, 0.12, 0.15)
         self._move("smile", self.rng.uniform(0.5, 0.75), start_s - 0.1, end_s + 0.5, 0.2, 0.3)
-        self._signal(Signal("wink", start_s, end_s, at))
+        self._signal(TrueSignal("wink", start_s, end_s, at))
 
     def raise_brows(self, at: "Actor", start_s: float) -> None:
         end_s = start_s + self.rng.uniform(0.55, 0.9)
         self._move("brows", self.rng.uniform(0.8, 1), start_s, end_s, 0.15, 0.2)
-        self._signal(Signal("brows", start_s, end_s, at))
+        self._signal(TrueSignal("brows", start_s, end_s, at))
 
     def kiss(self, at: "Actor", start_s: float) -> None:
         end_s = start_s + self.rng.uniform(0.7, 1.0)
         self._move("pucker", self.rng.uniform(0.8, 1), start_s, end_s, 0.2, 0.2)
-        self._signal(Signal("kiss", start_s, end_s, at))
+        self._signal(TrueSignal("kiss", start_s, end_s, at))
 
     def nod(self, at: "Actor", start_s: float) -> None:
         length_s = self.rng.uniform(0.55, 0.8)
         dip = pulse(self.times_s, start_s, start_s + length_s, length_s / 2, length_s / 2)
         self.nod_deg -= self.rng.uniform(10, 15) * dip
-        self._signal(Signal("nod", start_s, start_s + length_s, at))
+        self._signal(TrueSignal("nod", start_s, start_s + length_s, at))
 
     def double_blink(self, at: "Actor", start_s: float) -> None:
         second_s = start_s + self.rng.uniform(0.34, 0.48)
         self.blink(start_s, 0.25)
         self.blink(second_s, 0.25)
-        self._signal(Signal("double_blink", start_s, second_s + 0.25, at))
+        self._signal(TrueSignal("double_blink", start_s, second_s + 0.25, at))
 
     def lean(self, start_s: float, end_s: float, right_m: float = 0, forward_m: float = 0) -> None:
         shift = heading(self.seat.facing_deg + 90) * right_m + heading(self.seat.facing_deg) * forward_m
         self.position += pulse(self.times_s, start_s, end_s, 0.7, 0.7)[:, None] * shift
 
-    def walk(self, *waypoints: tuple[float, Seat, float]) -> None:
+    def walk(self, *waypoints: tuple[float, Chair, float]) -> None:
         """Passes each (time, place and facing, height of the eyes above the table), and stays at the last."""
         stops_s = [time_s for time_s, _, _ in waypoints]
         facings_deg = np.unwrap([self.seat.facing_deg, *(place.facing_deg for _, place, _ in waypoints)], period=360)
@@ -176,7 +176,7 @@ class Actor:
     def _move(self, part: str, amount: float, start_s: float, end_s: float, rise_s: float, fall_s: float) -> None:
         self.face[part] = np.maximum(self.face[part], amount * pulse(self.times_s, start_s, end_s, rise_s, fall_s))
 
-    def _signal(self, signal: Signal) -> None:
+    def _signal(self, signal: TrueSignal) -> None:
         self.watch(signal.target, signal.start_s - AIM_S, signal.end_s + 0.4)
         self.stare(signal.start_s - 0.4, signal.end_s + 0.4)
         self.keep_a_straight_face(signal.start_s - 0.4, signal.end_s + 0.4)

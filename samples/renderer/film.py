@@ -14,7 +14,7 @@ from samples.renderer.head import HeadRenderer, Look, Pose
 from samples.renderer.performance import Performance
 from samples.renderer.room import Room
 from samples.renderer.scene import Scene
-from samples.renderer.shot import Shot
+from samples.renderer.shot import CameraRenderer
 from samples.renderer.space import Pixels
 from samples.renderer.truth import truth_of
 
@@ -43,11 +43,11 @@ def take_stills(scene: Scene, name: str, folder: Path, times_s: Sequence[float])
             Image.fromarray(shot.picture(round(time_s * scene.fps))).save(folder / f"{name}-{number}-{time_s:g}.png")
 
 
-def _shots(scene: Scene, cast: list[Performance]) -> list[Shot]:
+def _shots(scene: Scene, cast: list[Performance]) -> list[CameraRenderer]:
     heads = HeadRenderer()
     posters = {bearing_deg: _portrait(look, scene, heads) for bearing_deg, look in scene.posters.items()}
     room = Room(scene.table, posters, scene.rng)
-    return [Shot(camera, room.seen_by(camera), cast, scene.light, heads) for camera in scene.cameras]
+    return [CameraRenderer(camera, room.seen_by(camera), cast, scene.light, heads) for camera in scene.cameras]
 
 
 def _portrait(look: Look, scene: Scene, heads: HeadRenderer) -> Pixels:
@@ -56,7 +56,7 @@ def _portrait(look: Look, scene: Scene, heads: HeadRenderer) -> Pixels:
     return np.asarray(paper.convert("RGB"))
 
 
-def _encode(shot: Shot, size_px: tuple[int, int], scene: Scene, path: Path) -> None:
+def _encode(shot: CameraRenderer, size_px: tuple[int, int], scene: Scene, path: Path) -> None:
     # With one thread the bytes do not depend on the number of cores. A key frame every 5 s keeps seeking quick.
     options = {"crf": str(scene.quality_crf), "preset": "veryfast", "g": str(5 * scene.fps), "threads": "1"}
     with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:

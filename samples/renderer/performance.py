@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samples.renderer.actor import Actor, Glance
+from samples.renderer.actor import Actor, LookAt
 from samples.renderer.curves import drift, follow
 from samples.renderer.head import Pose
 from samples.renderer.space import Floats, angles_of, heading, shortest_turn, view_axes
@@ -51,7 +51,7 @@ class Performance:
             **{name: round(amount / SHAPE_STEP) * SHAPE_STEP for name, amount in shapes.items()},
         )
 
-    def _aim(self, glance: Glance) -> tuple[Floats, Floats]:
+    def _aim(self, glance: LookAt) -> tuple[Floats, Floats]:
         """The turn and elevation of the gaze, and the head's part of them."""
         if glance.point is None:
             return np.zeros(2), np.zeros(2)

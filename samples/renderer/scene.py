@@ -10,7 +10,7 @@ from samples.renderer.cameras import Camera
 from samples.renderer.head import Light, Look, random_look
 from samples.renderer.improvise import improvise
 from samples.renderer.performance import Performance
-from samples.renderer.tables import Seat, Table
+from samples.renderer.tables import Chair, Table
 
 
 class Scene:
@@ -30,12 +30,12 @@ class Scene:
         self.posters: dict[float, Look] = {}  # Portraits on the walls, by their bearing from the table.
         self.more_truth: dict[str, Any] = {}
 
-    def add_player(self, look: Look, manner: Manner | None = None, seat: Seat | None = None) -> Actor:
+    def add_player(self, look: Look, manner: Manner | None = None, seat: Chair | None = None) -> Actor:
         """Seats someone, by default in the table's next seat."""
         self.players.append(self._actor(look, manner, seat or self.table.seats[len(self.players)]))
         return self.players[-1]
 
-    def add_bystander(self, place: Seat) -> Actor:
+    def add_bystander(self, place: Chair) -> Actor:
         self.bystanders.append(self._actor(random_look(self.rng), None, place))
         return self.bystanders[-1]
 
@@ -46,6 +46,6 @@ class Scene:
             improvise(actor, self.players)
         return [Performance(actor) for actor in everyone]
 
-    def _actor(self, look: Look, manner: Manner | None, seat: Seat) -> Actor:
+    def _actor(self, look: Look, manner: Manner | None, seat: Chair) -> Actor:
         (rng,) = self.rng.spawn(1)
         return Actor(look, manner or random_manner(rng), seat, self.times_s, rng)

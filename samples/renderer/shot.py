@@ -17,7 +17,7 @@ TALLEST_HAIR_M = 0.21  # Above the eyes.
 OUTLINE_M = np.array([(x, y) for x in (0, -SPAN_M / 2, SPAN_M / 2) for y in (0, TALLEST_HAIR_M)])
 
 
-class Shot:
+class CameraRenderer:
     def __init__(
         self, camera: Camera, backdrop: Backdrop, cast: Sequence[Performance], light: Light, heads: HeadRenderer
     ) -> None:

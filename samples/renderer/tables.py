@@ -11,7 +11,7 @@ EYES_BEHIND_EDGE_M = 0.14
 
 
 @dataclass(frozen=True)
-class Seat:
+class Chair:
     """Where a player's eyes rest, and the bearing that their body faces."""
 
     x: float
@@ -34,7 +34,7 @@ class Table:
     half_length_m: float
     half_width_m: float
     corner_m: float
-    seats: tuple[Seat, ...]
+    seats: tuple[Chair, ...]
 
     def inside_m(self, x: Floats, y: Floats) -> Floats:
         """How far each point is from the edge: positive on the table."""
@@ -69,5 +69,5 @@ def _circle(radius_m: float, bearings_deg: Floats) -> Table:
     return Table(radius_m, radius_m, radius_m, tuple(_facing_the_middle(x, y) for x, y, _ in places))
 
 
-def _facing_the_middle(x: float, y: float) -> Seat:
-    return Seat(x, y, float(np.degrees(np.arctan2(x, y))) + 180)
+def _facing_the_middle(x: float, y: float) -> Chair:
+    return Chair(x, y, float(np.degrees(np.arctan2(x, y))) + 180)

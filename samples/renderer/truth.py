@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from samples.renderer.actor import Actor, Signal
+from samples.renderer.actor import Actor, TrueSignal
 from samples.renderer.cameras import Camera
 from samples.renderer.performance import Performance
 from samples.renderer.scene import Scene
@@ -48,7 +48,7 @@ def _face_in(camera: Camera, player: Actor) -> Json | None:
     return {"x": round(x, 3), "y": round(y, 3)} if 0 <= x <= 1 and 0 <= y <= 1 else None
 
 
-def _signal(scene: Scene, person: Performance, signal: Signal) -> Json:
+def _signal(scene: Scene, person: Performance, signal: TrueSignal) -> Json:
     actor = person.actor
     lenses = [np.array(camera.position) for camera in scene.cameras if _face_in(camera, actor)]
     yaws_deg = [round(person.pose(round(signal.start_s * scene.fps), lens).yaw_deg) for lens in lenses]

@@ -4,7 +4,7 @@ from samples.renderer.actor import Actor, Manner
 from samples.renderer.cameras import LENS_HEIGHT_M, Flat, Panorama
 from samples.renderer.scene import Scene
 from samples.renderer.space import heading
-from samples.renderer.tables import EYE_HEIGHT_M, Seat, horseshoe, oblong_table, round_table
+from samples.renderer.tables import EYE_HEIGHT_M, Chair, horseshoe, oblong_table, round_table
 from samples.scenes.directing import looks, seat_everyone, trade_signals
 
 STANDING_M = 0.8  # Eyes above the table.
@@ -49,28 +49,28 @@ def passers() -> Scene:
 
     leaver.wink(first, 3.2)
     leaver.lean(4.6, 7.4, right_m=0.13, forward_m=0.1)
-    chair, out_of_view = leaver.seat, Seat(2.0, 0.3, 100)
-    beside_chair = Seat(chair.x + 0.25, chair.y + 0.1, 180)
+    chair, out_of_view = leaver.seat, Chair(2.0, 0.3, 100)
+    beside_chair = Chair(chair.x + 0.25, chair.y + 0.1, 180)
     leaver.walk(
         (8, chair, EYE_HEIGHT_M),
         (9, beside_chair, STANDING_M),
         (10.3, out_of_view, STANDING_M),
-        (16.2, Seat(out_of_view.x, out_of_view.y, 260), STANDING_M),
-        (17.5, Seat(beside_chair.x, beside_chair.y, 250), STANDING_M),
+        (16.2, Chair(out_of_view.x, out_of_view.y, 260), STANDING_M),
+        (17.5, Chair(beside_chair.x, beside_chair.y, 250), STANDING_M),
         (18.5, chair, EYE_HEIGHT_M),
     )
     leaver.wink(first, 21.8)
 
-    door, behind_chair = Seat(-2.2, 0.9, 110), Seat(chair.x + 0.35, chair.y + 0.4, 220)
+    door, behind_chair = Chair(-2.2, 0.9, 110), Chair(chair.x + 0.35, chair.y + 0.4, 220)
     scene.add_bystander(door).walk(
         (0, door, STANDING_M),
         (5, door, STANDING_M),
-        (8, Seat(-0.4, 1.4, 150), STANDING_M),
-        (10.5, Seat(0.8, 1.2, 170), STANDING_M),
+        (8, Chair(-0.4, 1.4, 150), STANDING_M),
+        (10.5, Chair(0.8, 1.2, 170), STANDING_M),
         (11.5, behind_chair, 0.55),
         (14.5, behind_chair, 0.55),
-        (16, Seat(2.2, 0.7, 110), STANDING_M),
-        (24, Seat(2.2, 0.7, 110), STANDING_M),
+        (16, Chair(2.2, 0.7, 110), STANDING_M),
+        (24, Chair(2.2, 0.7, 110), STANDING_M),
     )
     first.wink(leaver, 4.4)
     second.wink(first, 12.6)

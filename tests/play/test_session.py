@@ -7,7 +7,7 @@ from tests.scripted import FPS, PLAN, ScriptedRig, accuse, call, dispute, green_
 from tests.vision.readings import LOST
 from winkcam.game import IllegalMove, Place, Review, Signal, Verdict, public_view
 from winkcam.play import LiveSession
-from winkcam.store import recent_faces
+from winkcam.store import recorder
 from winkcam.store.folders import list_sessions
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
@@ -68,7 +68,7 @@ def test_the_table_overrules(tmp_path):
 
 @pytest.mark.parametrize("record", [True, False])
 def test_a_wink_can_be_shown_long_after(tmp_path, monkeypatch, record):
-    monkeypatch.setattr(recent_faces, "KEEP_S", 6)
+    monkeypatch.setattr(recorder, "KEEP_S", 6)
     rig = ScriptedRig(green_winks_at_red(6))
     with LiveSession.start(rig, PLAN, tmp_path, record=record) as session:
         rig.run_to(25)
@@ -83,7 +83,7 @@ def test_a_wink_can_be_shown_long_after(tmp_path, monkeypatch, record):
 
 
 def test_the_seconds_before_an_accusation_outlast_a_long_argument(tmp_path, monkeypatch):
-    monkeypatch.setattr(recent_faces, "KEEP_S", 11)
+    monkeypatch.setattr(recorder, "KEEP_S", 11)
     rig = ScriptedRig()
     with LiveSession.start(rig, PLAN, tmp_path, record=False) as session:
         call(session)

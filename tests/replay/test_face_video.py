@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.scripted import shows
-from winkcam.replay.face_video import STALE_S, FaceVideo, Projector
+from winkcam.replay.face_video import STALE_S, FacePlayback, FaceVideo
 from winkcam.replay.stored import open_session
 from winkcam.store.face_codec import FaceFrame
 
@@ -42,8 +42,8 @@ def test_stepping_visits_every_real_frame_and_does_not_leap_a_gap():
 
 def test_stored_faces_are_in_step_across_segments(party):
     replay = open_session(party)
-    projector = Projector(replay.faces, replay.timeline.players)
+    playback = FacePlayback(replay.faces, replay.timeline.players)
     for t_s in (31.0, 0.0, 19.95, 20.0, 20.05, 7.35):
-        assert all(shows(FaceFrame(t_s, rgb), face) for face, rgb in enumerate(projector.at(t_s + 0.01).values()))
-    assert [player for player, rgb in projector.at(27).items() if rgb is None] == ["green"]
-    projector.close()
+        assert all(shows(FaceFrame(t_s, rgb), face) for face, rgb in enumerate(playback.at(t_s + 0.01).values()))
+    assert [player for player, rgb in playback.at(27).items() if rgb is None] == ["green"]
+    playback.close()

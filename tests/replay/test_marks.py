@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.game.playing import FOUR, wink
 from tests.replay.party import CAUGHT, DOUBT, EVENTS, contents
 from winkcam.errors import InputError
-from winkcam.replay.comparison import Pair, pair_up
+from winkcam.replay.comparison import SignalPair, pair_up
 from winkcam.replay.figures import marks_summary
 from winkcam.replay.marks import Marks, SignalKey, load_marks, missed_signal
 from winkcam.replay.stored import open_session
@@ -97,9 +97,9 @@ def test_two_accounts_are_paired_by_the_nearest_signal():
 
 def test_a_pair_differs_only_where_a_verdict_could():
     sure = wink(5, "red")
-    assert not Pair(sure, wink(5.1, "red", confidence=0.6)).differs
+    assert not SignalPair(sure, wink(5.1, "red", confidence=0.6)).differs
     others = [wink(5, "red", confidence=0.4), wink(5, "green", "red"), wink(5, "red", "green"), None]
-    assert all(Pair(sure, other).differs for other in others)
+    assert all(SignalPair(sure, other).differs for other in others)
 
 
 signals = st.lists(st.builds(wink, st.floats(0, 9), player=st.sampled_from(FOUR[:2])), unique_by=SignalKey.of)

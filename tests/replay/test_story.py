@@ -12,7 +12,7 @@ from winkcam.replay.awards import give_awards
 from winkcam.replay.replay import Replay
 from winkcam.replay.report import replay_lines
 from winkcam.replay.spreadsheet import events_csv
-from winkcam.replay.story import Fate, Story
+from winkcam.replay.story import Story, WinkResult
 
 START = Start(0, FOUR)
 
@@ -23,16 +23,16 @@ def story_of(*events):
 
 
 def fates(*events):
-    return [wink.fate for wink in story_of(*events).winks]
+    return [wink.result for wink in story_of(*events).winks]
 
 
 def test_each_wink_has_its_fate_and_a_doubt_is_no_wink():
     story = story_of(*party.EVENTS)
-    assert {wink.signal: wink.fate for wink in story.winks} == {
-        party.DELIVERED: Fate.DELIVERED,
-        party.CAUGHT: Fate.CAUGHT,
-        party.BLUFF: Fate.BLUFF,
-        party.UNANSWERED: Fate.UNANSWERED,
+    assert {wink.signal: wink.result for wink in story.winks} == {
+        party.DELIVERED: WinkResult.DELIVERED,
+        party.CAUGHT: WinkResult.CAUGHT,
+        party.BLUFF: WinkResult.BLUFF,
+        party.UNANSWERED: WinkResult.UNANSWERED,
     }
     assert story.pairs == {("blue", "red"): 1, ("green", "blue"): 1, ("yellow", "green"): 1, ("red", "yellow"): 1}
 
@@ -68,17 +68,21 @@ def test_a_game_without_winks_has_no_winners_of_awards():
 
 @pytest.mark.parametrize("signal", [wink(6, "red"), wink(31, "red"), wink(20, "yellow")])
 def test_a_wink_outside_the_call_or_at_someone_else_is_not_the_one_caught(signal):
-    assert fates(START, signal, *ACCUSED, Show(31, True)) == [Fate.UNANSWERED]
+    assert fates(START, signal, *ACCUSED, Show(31, True)) == [WinkResult.UNANSWERED]
 
 
 def test_a_right_accusation_settles_a_doubtful_target():
     story = story_of(START, wink(20, "yellow", "red"), *ACCUSED, Show(31, True))
-    assert (story.winks[0].fate, story.pairs) == (Fate.CAUGHT, {("blue", "red"): 1})
+    assert (story.winks[0].result, story.pairs) == (WinkResult.CAUGHT, {("blue", "red"): 1})
 
 
 def test_an_accusation_that_the_table_voided_caught_nothing():
     story = story_of(START, wink(20, "red"), *ACCUSED, Show(31, True), Dispute(32, Verdict.CLEAR, by_table=True))
-    assert (story.winks[0].fate, story.tallies["green"].right, story.tallies["green"].void) == (Fate.UNANSWERED, 0, 1)
+    assert (story.winks[0].result, story.tallies["green"].right, story.tallies["green"].void) == (
+        WinkResult.UNANSWERED,
+        0,
+        1,
+    )
 
 
 def test_only_the_agreed_signal_counts():
@@ -94,7 +98,7 @@ def test_with_known_hands_only_the_holder_is_an_accomplice():
 
 def test_a_review_catches_a_wink_in_a_referee_only_session():
     events = replace(START, referee_only=True), wink(5, "red"), wink(25, "red"), Review(28, "blue", "red")
-    assert fates(*events) == [Fate.UNANSWERED, Fate.CAUGHT]
+    assert fates(*events) == [WinkResult.UNANSWERED, WinkResult.CAUGHT]
 
 
 @settings(max_examples=40)

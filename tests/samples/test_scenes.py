@@ -13,8 +13,8 @@ from samples.renderer.cameras import Panorama
 from samples.renderer.head import Look
 from samples.renderer.room import Backdrop
 from samples.renderer.scene import Scene
-from samples.renderer.shot import Shot
-from samples.renderer.tables import Seat, round_table
+from samples.renderer.shot import CameraRenderer
+from samples.renderer.tables import Chair, round_table
 from samples.renderer.truth import truth_of
 
 CAMERA = Panorama((720, 120))
@@ -39,7 +39,7 @@ def table_of(players, seconds=6):
 
 def shot_of(scene, cast, heads):
     nothing = Backdrop(np.zeros((120, 720, 3), np.uint8), np.zeros((120, 720), np.uint8))
-    return Shot(CAMERA, nothing, cast, scene.light, heads)
+    return CameraRenderer(CAMERA, nothing, cast, scene.light, heads)
 
 
 @pytest.mark.parametrize("name", [name for name, (_, kept_in) in SCENES.items() if kept_in])
@@ -81,7 +81,7 @@ def test_people_are_drawn_where_the_truth_says():
 
 def test_someone_on_the_seam_shows_at_both_edges():
     scene, _ = table_of(4)
-    scene.add_bystander(Seat(0, 0.7, 180))
+    scene.add_bystander(Chair(0, 0.7, 180))
     picture = shot_of(scene, scene.perform(), Squares()).picture(0)
     assert picture[:, 0].any()
     assert picture[:, -1].any()

@@ -6,7 +6,6 @@ import numpy as np
 
 from tests.scripted import ScriptedRig, ScriptedTracker
 from tests.vision.readings import LOST, eyes, facing, film, round_table
-from winkcam.setup.recent import face_key
 from winkcam.vision.reading import Sighting
 
 PORTRAIT = np.full((16, 16, 3), 128, np.uint8)
@@ -36,7 +35,7 @@ class Party(ScriptedRig):
         self.run_to(t_s)
 
     def arrive(self, place, **always):
-        self.faces[face_key(place)] = film(seconds=1, fps=1, place=place, **always)[0]
+        self.faces[place.face_id] = film(seconds=1, fps=1, place=place, **always)[0]
 
     def leave(self, face, seconds=math.inf):
         self.act(face, self.now_s(), seconds, LOST)
@@ -45,7 +44,7 @@ class Party(ScriptedRig):
         self._acts.append(((0, face), start_s, start_s + seconds, measures))
 
     def acting(self, reading, t_s):
-        now = [act for key, start_s, end_s, act in self._acts if key == face_key(reading) and start_s <= t_s < end_s]
+        now = [act for key, start_s, end_s, act in self._acts if key == reading.face_id and start_s <= t_s < end_s]
         return reading._replace(t_s=t_s, **{name: value for act in now for name, value in act.items()})
 
     def wink(self, face, target, start_s, other_eye=0.0):

@@ -17,10 +17,16 @@ def table(count=4):
 
 
 def test_players_go_by_name_or_colour_and_namesakes_by_both():
-    roster, guests = table(5)
-    for guest, name in zip(guests, ["Sam", " sam\n", "", "Green", "<b>"], strict=True):
-        roster.rename(guest, name, [])
-    assert [player.name for player in roster.players()] == ["Sam (Red)", "sam (Blue)", "Green", "Green (Yellow)", "<b>"]
+    roster, players = table(5)
+    for player, name in zip(players, ["Sam", " sam\n", "", "Green", "<b>"], strict=True):
+        roster.rename(player, name, [])
+    assert [player.name for player in roster.seated_players()] == [
+        "Sam (Red)",
+        "sam (Blue)",
+        "Green",
+        "Green (Yellow)",
+        "<b>",
+    ]
 
 
 def test_a_typed_name_brings_its_profile_and_another_name_lets_it_go():
@@ -46,8 +52,8 @@ def test_saving_keeps_named_players_and_never_touches_a_namesakes_profile():
 
 
 def test_an_unnamed_players_profile_is_filed_under_their_colour_when_asked():
-    roster, guests = table()
-    guests[1].measured_eyes = EYES
+    roster, players = table()
+    players[1].measured_eyes = EYES
     assert [(each.name, each.eyes) for each in roster.save_profiles(unnamed_too=True)] == [("Blue", EYES)]
 
 
@@ -61,28 +67,28 @@ def test_directions_belong_to_one_seating_and_eye_levels_to_the_player():
     assert [facing.target for facing in roster.seat(red).facings] == [blue.id]
     roster.swap_seats(red, blue)
     assert (roster.seat(red).facings, roster.seat(red).eyes) == ((), EYES)
-    assert roster.guests == [blue, red, yellow, green]
+    assert roster.players == [blue, red, yellow, green]
 
 
 def test_two_cameras_faces_are_joined_and_parted():
     roster, (red, *_) = table()
     side = FacePosition(1, 0, 0.5, 0.5, 0.1)
     roster.join(roster.add([side]), into=red)
-    assert (len(roster.guests), red.keys) == (4, {(0, 0), (1, 0)})
+    assert (len(roster.players), red.keys) == (4, {(0, 0), (1, 0)})
     roster.part(red)
-    assert (red.keys, roster.guests[-1].places) == ({(0, 0)}, (side,))
+    assert (red.keys, roster.players[-1].places) == ({(0, 0)}, (side,))
 
 
 def test_a_restored_seating_is_the_same_seating():
     roster, (red, blue, *_) = table()
-    for guest in (red, blue):
-        roster.rename(guest, "Sam", [])
+    for player in (red, blue):
+        roster.rename(player, "Sam", [])
     red.measured_eyes, blue.own_signal = EYES, "kiss"
     roster.set_facings(red, (Facing(0, 1, 10, 5),))
     roster.save_profiles()
     restored = Roster()
-    restored.restore(roster.players(), "wink", list_profiles().profiles)
-    assert restored.players() == roster.players()
+    restored.restore(roster.seated_players(), "wink", list_profiles().profiles)
+    assert restored.seated_players() == roster.seated_players()
     assert restored.save_profiles() == []
     assert restored.add().id == 4
 
@@ -91,7 +97,7 @@ def test_a_restored_seating_is_the_same_seating():
 def test_no_edits_ever_share_a_colour_a_seat_or_a_face(edits):
     roster, _ = table(6)
     for edit, first, second in edits:
-        one, other = (roster.guests[index % len(roster.guests)] for index in (first, second))
+        one, other = (roster.players[index % len(roster.players)] for index in (first, second))
         match edit:
             case "a" if not roster.is_full:
                 roster.add()
@@ -105,6 +111,6 @@ def test_no_edits_ever_share_a_colour_a_seat_or_a_face(edits):
                 roster.recolour(one, COLOURS[second])
             case "s":
                 roster.swap_seats(one, other)
-        guests = roster.guests
-        for values in ([g.colour for g in guests], [g.id for g in guests], [key for g in guests for key in g.keys]):
+        players = roster.players
+        for values in ([g.colour for g in players], [g.id for g in players], [key for g in players for key in g.keys]):
             assert len(values) == len(set(values))

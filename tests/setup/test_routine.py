@@ -5,7 +5,7 @@ from tests.vision.readings import film, round_table
 from winkcam.errors import InputError
 from winkcam.resources import shipped
 from winkcam.setup.routine import load_routine
-from winkcam.setup.routine_run import CAMERA, Sitting, all_cues
+from winkcam.setup.routine_run import CAMERA, TableCalibration, all_cues
 from winkcam.vision.seating import Seat
 from winkcam.vision.thresholds import shipped_thresholds
 
@@ -18,7 +18,7 @@ def copy_with(home, old, new):
 
 
 def test_eight_players_take_about_a_minute():
-    assert Sitting(load_routine(), round_table(8)).duration_s == 60
+    assert TableCalibration(load_routine(), round_table(8)).duration_s == 60
 
 
 def test_the_users_copy_wins(user_home):
@@ -59,8 +59,8 @@ def test_a_name_is_never_read_as_a_placeholder():
 
 
 def test_readings_count_by_their_own_time_once_the_step_has_settled():
-    sitting = Sitting(load_routine(), round_table())
-    run = sitting.start({0: [0, 1]}, now_s=2)
+    calibration = TableCalibration(load_routine(), round_table())
+    run = calibration.start({0: [0, 1]}, now_s=2)
     run.feed(film(seconds=20, fps=2))
     spans = {position: (take.readings[0].t_s, take.readings[-1].t_s) for position, take in run.takes(0).items()}
     assert spans == {0: (6, 8.5), 1: (10, 13.5)}
@@ -68,21 +68,21 @@ def test_readings_count_by_their_own_time_once_the_step_has_settled():
     assert (run.is_over(14), run.is_over(15)) == (False, True)
 
 
-def sit(sitting, wanted, **lapses):
-    party, run = Party(), sitting.start(wanted, now_s=0)
+def sit(calibration, wanted, **lapses):
+    party, run = Party(), calibration.start(wanted, now_s=0)
     party.follow(run.cues, start_s=3, **lapses)
     run.feed(party.acting(face, frame / 15) for frame in range(40 * 15) for face in party.faces.values())
-    for seat in sitting.keep(run):
-        sitting.results[seat] = sitting.work_out(round_table()[seat], shipped_thresholds())
+    for seat in calibration.keep(run):
+        calibration.results[seat] = calibration.work_out(round_table()[seat], shipped_thresholds())
     return run
 
 
 def test_a_missed_step_is_repeated_alone_and_by_that_player_alone():
-    sitting = Sitting(load_routine(), round_table())
-    sit(sitting, {seat: sitting.cues_of(seat) for seat in range(4)}, skipped=[(1, 3)])
-    wanted, others = {seat: sitting.to_repeat(seat) for seat in range(4)}, sitting.results[0]
+    calibration = TableCalibration(load_routine(), round_table())
+    sit(calibration, {seat: calibration.cues_of(seat) for seat in range(4)}, skipped=[(1, 3)])
+    wanted, others = {seat: calibration.to_repeat(seat) for seat in range(4)}, calibration.results[0]
     assert wanted == {0: [], 1: [6], 2: [], 3: []}
-    assert [(cue.target, cue.seats) for cue in sit(sitting, wanted).cues] == [(3, {1})]
-    assert sitting.to_repeat(1) == []
-    assert sorted(facing.target for facing in sitting.results[1].facings) == [0, 2, 3]
-    assert sitting.results[0] is others
+    assert [(cue.target, cue.seats) for cue in sit(calibration, wanted).cues] == [(3, {1})]
+    assert calibration.to_repeat(1) == []
+    assert sorted(facing.target for facing in calibration.results[1].facings) == [0, 2, 3]
+    assert calibration.results[0] is others

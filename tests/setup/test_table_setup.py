@@ -8,21 +8,21 @@ from tests.vision.readings import PANORAMA, SIZE, eyes
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source
 from winkcam.game import Game
-from winkcam.setup.table_setup import Matching, TableSetup
+from winkcam.setup.table_setup import MatchPolicy, TableSetup
 from winkcam.vision.seating import FacePosition
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 BETWEEN = FacePosition(0, 9, 0.5, 0.4, SIZE)
 
 
-def wait(setup, seconds, matching=Matching.ADMIT):
+def wait(setup, seconds, matching=MatchPolicy.ADMIT):
     for _ in range(seconds):
         setup.rig.run_to(setup.rig.now_s() + 1)
         setup.catch_up(matching)
 
 
 def seated(setup):
-    return [(guest.name, *sorted(face for _, face in guest.keys)) for guest in setup.roster.guests]
+    return [(player.name, *sorted(face for _, face in player.keys)) for player in setup.roster.players]
 
 
 @pytest.fixture
@@ -35,8 +35,8 @@ def setup():
 
 @pytest.fixture
 def named(setup):
-    for guest, name in zip(setup.roster.guests, NAMES, strict=True):
-        setup.roster.rename(guest, name, [])
+    for player, name in zip(setup.roster.players, NAMES, strict=True):
+        setup.roster.rename(player, name, [])
     return setup
 
 
@@ -69,21 +69,21 @@ def test_still_faces_are_seated_at_once_and_one_that_never_stirs_is_then_dropped
 def test_colours_go_round_the_table_in_order_until_someone_is_named(setup):
     setup.rig.arrive(BETWEEN)
     wait(setup, 4)
-    assert [guest.colour for guest in setup.roster.guests] == ["red", "blue", "green", "yellow", "purple"]
-    setup.roster.rename(setup.roster.guests[4], "Di", [])
-    setup.roster.dismiss(setup.roster.guests[0])
+    assert [player.colour for player in setup.roster.players] == ["red", "blue", "green", "yellow", "purple"]
+    setup.roster.rename(setup.roster.players[4], "Di", [])
+    setup.roster.dismiss(setup.roster.players[0])
     wait(setup, 2)
-    assert [guest.colour for guest in setup.roster.guests] == ["blue", "green", "yellow", "purple"]
+    assert [player.colour for player in setup.roster.players] == ["blue", "green", "yellow", "purple"]
 
 
 def test_an_order_given_by_hand_stays(named):
-    named.roster.move(named.roster.guests[3], 0)
+    named.roster.move(named.roster.players[3], 0)
     wait(named, 2)
     assert [name for name, _ in seated(named)] == ["Di", "Ann", "Bo", "Cy"]
 
 
 def test_a_dismissed_face_stays_out_and_is_offered_again(setup):
-    setup.roster.dismiss(setup.roster.guests[1])
+    setup.roster.dismiss(setup.roster.players[1])
     wait(setup, 2)
     assert [face for _, face in seated(setup)] == [0, 2, 3]
     assert [spare.face for spare in setup.spare_faces] == [1]
@@ -94,7 +94,7 @@ def test_someone_who_only_passes_leaves_no_seat_behind(setup):
     wait(setup, 4)
     setup.rig.leave(9)
     wait(setup, 4)
-    assert len(setup.roster.guests) == 4
+    assert len(setup.roster.players) == 4
 
 
 def test_a_player_who_looks_away_keeps_their_seat_and_colour(setup):
@@ -108,10 +108,10 @@ def test_a_player_who_looks_away_keeps_their_seat_and_colour(setup):
 def test_a_name_follows_a_player_to_a_new_chair_but_only_where_people_can_check(named):
     named.rig.leave(1)
     named.rig.arrive(BETWEEN)
-    wait(named, 6, Matching.NONE)
+    wait(named, 6, MatchPolicy.NONE)
     assert ("Bo", 1) in seated(named)
     assert not named.faces_were_guessed
-    wait(named, 1, Matching.REPLACE_LOST)
+    wait(named, 1, MatchPolicy.REPLACE_LOST)
     assert ("Bo", 9) in seated(named)
     assert named.faces_were_guessed
 
@@ -126,8 +126,8 @@ def test_a_name_that_went_to_a_visitor_comes_back_with_its_owner(named):
 
 
 def test_a_player_who_steps_out_does_not_take_a_face_that_was_already_there(setup):
-    for guest in setup.roster.guests[:3]:
-        setup.roster.rename(guest, "Ann", [])
+    for player in setup.roster.players[:3]:
+        setup.roster.rename(player, "Ann", [])
     wait(setup, 2)
     setup.rig.leave(0)
     wait(setup, 6)

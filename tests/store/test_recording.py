@@ -10,14 +10,12 @@ from tests.scripted import CAMERA, FPS, PLAN, portrait, shows, sighting
 from winkcam.errors import InputError
 from winkcam.game import Place
 from winkcam.store import face_codec, readings
+from winkcam.store.faces import StoredFaces
 from winkcam.store.journal_writer import write_journal
 from winkcam.store.plan_file import write_plan
-from winkcam.store.recent_faces import KEEP_S, MOST_PINS, RecentFaces
-from winkcam.store.recorder import Recorder
+from winkcam.store.recorder import KEEP_S, MOST_PINS, FaceBuffer, Recorder
 from winkcam.store.recording import Recording
-from winkcam.store.stored_faces import StoredFaces
-from winkcam.store.views import View
-from winkcam.vision.reading import PORTRAIT_PX, Sighting
+from winkcam.vision.reading import PORTRAIT_PX, FaceId, Sighting
 
 TIMES_S = [n / FPS for n in range(45 * FPS) if not 300 < n < 330]
 EVENTS = [PLAN.start(), Place(4, "red", 12)]
@@ -52,7 +50,7 @@ def test_a_seek_lands_on_the_very_frame(copy):
 
 def test_readings_and_portraits_pair_up(stored):
     recording = Recording(stored)
-    assert [each.reading.t_s for each in recording.faces.sightings(View(0, 1))] == TIMES_S
+    assert [each.reading.t_s for each in recording.faces.sightings(FaceId(0, 1))] == TIMES_S
     assert [each.t_s for each in recording.readings()] == sorted(TIMES_S * 2)
     assert recording.duration_s == TIMES_S[-1]
 
@@ -71,7 +69,7 @@ def test_the_last_frames_before_a_stall_are_put_on_disk(tmp_path):
             recorder.add(sighting(0, t_s))
             recorder.rest()
         recorder.rest()
-        assert [frame.t_s for frame in StoredFaces(tmp_path).frames(View(0, 0))] == TIMES_S[:30]
+        assert [frame.t_s for frame in StoredFaces(tmp_path).frames(FaceId(0, 0))] == TIMES_S[:30]
     assert len(list(tmp_path.rglob("*.mkv"))) == 1
 
 
@@ -126,9 +124,9 @@ def test_an_hour_of_noisy_faces_fits_a_gigabyte(tmp_path, views):
 
 
 def test_memory_holds_a_bounded_time_however_long_the_evening():
-    recent, view = RecentFaces(), View(0, 0)
+    recent, view = FaceBuffer(), FaceId(0, 0)
     for second in range(3000):
-        recent.add(view, readings.pack(sighting(0, second).reading), face_codec.Coded(second, b"", is_key=True))
+        recent.add(view, readings.pack(sighting(0, second).reading), face_codec.EncodedFace(second, b"", is_key=True))
         if second % 20 == 0:
             recent.pin(view, second - 2, second)
     assert KEEP_S < len(list(recent.readings(view, 0, 3000))) <= KEEP_S + 1 + 3 * MOST_PINS

@@ -12,7 +12,7 @@ from winkcam.play import LiveSession
 from winkcam.store.folders import interrupted_session, is_in_use
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
-from winkcam.ui.navigation import Evening, Options
+from winkcam.ui.navigation import Navigator, Options
 from winkcam.ui.replay.flow import ReplayFlow
 from winkcam.ui.setup import SetupFlow
 
@@ -24,17 +24,17 @@ def no_webcams(monkeypatch):
 
 def open_evening(window, rig, plan=None, interrupted=None, **options):
     """With a plan, set-up hands it over at once."""
-    window.host(evening := Evening(rig, Options(**options), interrupted))
+    window.host(navigator := Navigator(rig, Options(**options), interrupted))
     if plan:
-        evening.findChild(SetupFlow).finished.emit(plan)
-    return evening
+        navigator.findChild(SetupFlow).finished.emit(plan)
+    return navigator
 
 
 @pytest.mark.parametrize("hands", [Mouse, Keyboard])
 def test_a_whole_game_with_each_verdict_an_overrule_an_undo_and_a_rematch(qtbot, window, tmp_path, hands):
     hidden = (3, 24, 26, {"left_hidden": 1.0, "right_hidden": 1.0})
     rig, hands, out = ScriptedRig([*green_winks_at_red(8), hidden]), hands(qtbot, window), tmp_path / "night"
-    evening = open_evening(window, rig, replace(PLAN, cards=8), out=out)
+    navigator = open_evening(window, rig, replace(PLAN, cards=8), out=out)
 
     def dispute(at_s, accuser, accused, card, answer):
         rig.run_to(at_s)
@@ -71,60 +71,60 @@ def test_a_whole_game_with_each_verdict_an_overrule_an_undo_and_a_rematch(qtbot,
         "winners": ["yellow"],
         "rulings": [{"verdict": "seen"}, {"verdict": "clear"}, {"verdict": "seen", "by": "table"}],
     }
-    first = evening.session
+    first = navigator.session
     hands.press("Rematch")
     hands.press("All dealt: play!")
     hands.card(2)
-    assert (evening.session.plan, evening.session.folder.name) == (first.plan, "night-2")
-    assert [step.move for step in evening.session.game.steps] == [Place(0, "red", 2)]
+    assert (navigator.session.plan, navigator.session.folder.name) == (first.plan, "night-2")
+    assert [step.move for step in navigator.session.game.steps] == [Place(0, "red", 2)]
     window.close()
-    assert not is_in_use(out) and not is_in_use(evening.session.folder)
+    assert not is_in_use(out) and not is_in_use(navigator.session.folder)
 
 
 def test_the_end_leads_to_the_replay_and_to_set_up_and_back(qtbot, window):
-    keys, evening = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN)
+    keys, navigator = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN)
     for text in ("All dealt: play!", "Menu", "End the game now", "Replay"):
         keys.press(text)
     keys.wait_until(
-        lambda: isinstance(evening.currentWidget(), ReplayFlow) and evening.currentWidget().viewer is not None
+        lambda: isinstance(navigator.currentWidget(), ReplayFlow) and navigator.currentWidget().viewer is not None
     )
     keys.type("Esc")
     assert "Undo" not in keys.buttons()  # The session is closed.
     keys.press("Set-up")
     keys.press("Play")
     keys.press("All dealt: play!")
-    assert evening.session.plan.names == PLAN.names and not evening.session.game.over
+    assert navigator.session.plan.names == PLAN.names and not navigator.session.game.over
 
 
 def test_with_no_camera_a_game_starts_by_keys_alone(qtbot, window):
-    keys, evening = Keyboard(qtbot, window), open_evening(window, ScriptedRig())
+    keys, navigator = Keyboard(qtbot, window), open_evening(window, ScriptedRig())
     keys.type("Enter")
     keys.press("Play")
     keys.press("All dealt: play!")
     keys.card(12)
-    assert evening.session.game.position.player("red").chip == 12
+    assert navigator.session.game.position.player("red").chip == 12
 
 
 @pytest.mark.parametrize(("answer", "screen"), [("Resume", "TableScreen"), ("New game", "SetupFlow")])
 def test_an_interrupted_game_is_offered(qtbot, window, answer, screen):
     with LiveSession.start(ScriptedRig(), PLAN) as session:
         session.submit(Place(1, "red", 12))
-    evening = open_evening(window, ScriptedRig(), interrupted=Recording(interrupted_session()))
+    navigator = open_evening(window, ScriptedRig(), interrupted=Recording(interrupted_session()))
     Keyboard(qtbot, window).press(answer)
-    assert type(evening.currentWidget()).__name__ == screen
-    assert answer == "New game" or evening.currentWidget().display.prompt.player == "blue"
+    assert type(navigator.currentWidget()).__name__ == screen
+    assert answer == "New game" or navigator.currentWidget().display.prompt.player == "blue"
 
 
 def test_closing_a_referee_only_evening_finishes_it(window):
-    evening = open_evening(window, ScriptedRig(), replace(PLAN, referee_only=True))
+    navigator = open_evening(window, ScriptedRig(), replace(PLAN, referee_only=True))
     window.close()
-    assert evening.session.game.over and interrupted_session() is None
+    assert navigator.session.game.over and interrupted_session() is None
 
 
 def test_a_folder_that_cannot_be_written_does_not_lose_the_set_up(qtbot, window, tmp_path):
     (obstacle := tmp_path / "file").touch()
-    keys, evening = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN, out=obstacle / "game")
-    assert evening.session is None
+    keys, navigator = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN, out=obstacle / "game")
+    assert navigator.session is None
     obstacle.unlink()
     keys.press("Try again")
-    assert evening.session.plan == PLAN
+    assert navigator.session.plan == PLAN

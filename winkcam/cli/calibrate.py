@@ -37,7 +37,7 @@ def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> 
 
     def load() -> "MakeScreen":
         from winkcam.capture.rig import LiveRig
-        from winkcam.ui.setup.calibrate_screen import CalibrateScreen
+        from winkcam.ui.setup.flow import CalibrateScreen
 
         return lambda: CalibrateScreen(LiveRig(), sources, lens, saved.extend)
 

@@ -57,12 +57,12 @@ def _print_game(out: Path | None) -> None:
     with DemoGame(load_script(), out) as performance, progress_bar("Refereeing") as show_progress:
         click.echo("The sample game. A script makes the moves; the verdicts come from the video.\n")
         while not performance.is_over:
-            beat = performance.advance(_STRIDE_S)
-            show_progress(beat.t_s, performance.length_s)
-            if beat.step:
+            progress = performance.advance(_STRIDE_S)
+            show_progress(progress.t_s, performance.length_s)
+            if progress.step:
                 with tqdm.external_write_mode():
-                    clock = f"{int(beat.t_s) // 60}:{int(beat.t_s) % 60:02}"
-                    click.secho(f"{clock}  {wording.describe_step(beat.step)}", bold=beat.hearing is not None)
+                    clock = f"{int(progress.t_s) // 60}:{int(progress.t_s) % 60:02}"
+                    click.secho(f"{clock}  {wording.describe_step(progress.step)}", bold=progress.hearing is not None)
     view = public_view(performance.session.game)
     click.echo("\nFinal score: " + ", ".join(f"{colour.capitalize()} {score}" for colour, score in view.scores.items()))
     click.echo(wording.describe_win(view.winners))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from winkcam.store.face_codec import FaceFrame
-from winkcam.store.views import FaceStore, clearness, views_of
+from winkcam.store.faces import FaceStore, clearness
 from winkcam.vision.seating import Seat
 from winkcam.vision.signals.closure import Closure, eye_traces
 from winkcam.vision.thresholds import Thresholds
@@ -24,7 +24,7 @@ def cut_excerpt(
     stores: Sequence[FaceStore], seat: Seat, start_s: float, end_s: float, thresholds: Thresholds
 ) -> Excerpt:
     """From the store and the camera that show that time best."""
-    choices = [(store, view) for store in stores for view in views_of(seat)]
+    choices = [(store, view) for store in stores for view in seat.face_ids]
     if not choices:
         return Excerpt([], [])
     store, view = max(choices, key=lambda choice: clearness(choice[0].readings(choice[1], start_s, end_s)))

@@ -18,11 +18,10 @@ from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
 from winkcam.play.opening import Opened, open_interrupted, open_new
 from winkcam.play.recorder_thread import RecorderThread
 from winkcam.store import disk
+from winkcam.store.faces import FaceStore, StoredFaces
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import TablePlan
 from winkcam.store.recorder import Recorder
-from winkcam.store.stored_faces import StoredFaces
-from winkcam.store.views import FaceStore, views_of
 from winkcam.vision.reading import Sighting
 from winkcam.vision.signals.watcher import Watcher
 
@@ -44,7 +43,7 @@ class LiveSession:
         """Immutable; it is replaced as moves and evidence come in."""
         self._rig, self._opened, self._journal = rig, opened, opened.journal
         self._colours = {player.seat.id: player.colour for player in self.plan.players}
-        self._views = {view for seat in self.plan.seats for view in views_of(seat)}
+        self._views = {view for seat in self.plan.seats for view in seat.face_ids}
         self._watcher = Watcher(self.plan.seats, self.plan.lenses, self.thresholds)
         recorder = Recorder(self.folder if opened.record else None, len(self._views))
         self._recorder = RecorderThread(recorder, lossless=not rig.runs_by_itself)
@@ -195,7 +194,7 @@ class LiveSession:
                 self._pin(event.player, event.start_s, event.end_s)
 
     def _pin(self, player: str, start_s: float, end_s: float) -> None:
-        for view in views_of(self.plan.seat_of(player)):
+        for view in self.plan.seat_of(player).face_ids:
             self._recorder.recorder.recent.pin(view, start_s - LEAD_IN_S, end_s + _AFTERMATH_S)
 
     def _tick(self) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from winkcam.game import Signal
 from winkcam.game.wording import NameOf, signal_words
-from winkcam.replay.story import Fate, SignalStory, Story
+from winkcam.replay.story import SignalStory, Story, WinkResult
 from winkcam.replay.words import counted, who_signalled
 
 SMOOTHEST, SHARPEST, UNSEEN, BLUFF = "Smoothest wink", "Sharpest eye", "The wink nobody saw", "Best bluff"
@@ -45,8 +45,10 @@ def _for_wink(name_of: NameOf, title: str, wink: SignalStory, sequel: str) -> Aw
 
 def _smoothest(story: Story, name_of: NameOf) -> Award:
     """The briefest wink that won its card; where none did, the briefest that nobody caught."""
-    uncaught = [wink for wink in story.winks if wink.fate in (Fate.DELIVERED, Fate.UNANSWERED)]
-    wink = min(uncaught, key=lambda w: (w.fate is not Fate.DELIVERED, _is_doubtful(w), _length_s(w)), default=None)
+    uncaught = [wink for wink in story.winks if wink.result in (WinkResult.DELIVERED, WinkResult.UNANSWERED)]
+    wink = min(
+        uncaught, key=lambda w: (w.result is not WinkResult.DELIVERED, _is_doubtful(w), _length_s(w)), default=None
+    )
     if wink is None:
         return Award(SMOOTHEST, "Nobody got away with one.")
     gain = f", and it won them the {wink.answer.claim.card}" if wink.answer else ""
@@ -58,7 +60,7 @@ def _sharpest(story: Story, name_of: NameOf) -> Award:
     catches = [
         (wink.answer.claim.claimed_s - wink.signal.start_s, wink.answer.claim.claimant, wink.signal)
         for wink in story.winks
-        if wink.answer and wink.fate is Fate.CAUGHT
+        if wink.answer and wink.result is WinkResult.CAUGHT
     ]
     quickest = {player: (after_s, signal) for after_s, player, signal in sorted(catches, key=lambda catch: -catch[0])}
     tallies, no_catch = story.tallies, (float("inf"), None)
@@ -75,7 +77,7 @@ def _sharpest(story: Story, name_of: NameOf) -> Award:
 
 def _unseen(story: Story, name_of: NameOf, taken: Signal | None) -> Award:
     """The longest wink that nobody acted on, for choice one at a player who was waiting for it."""
-    lost = [wink for wink in story.winks if wink.fate is Fate.UNANSWERED and wink.signal != taken]
+    lost = [wink for wink in story.winks if wink.result is WinkResult.UNANSWERED and wink.signal != taken]
     wink = max(lost, key=lambda wink: (wink.sought is not None, _length_s(wink)), default=None)
     if wink is None:
         return Award(UNSEEN, "None went to waste.")
@@ -85,7 +87,7 @@ def _unseen(story: Story, name_of: NameOf, taken: Signal | None) -> Award:
 
 def _best_bluff(story: Story, name_of: NameOf) -> Award:
     """The bluff that cost most: an opponent's counterintelligence card, or else a seeker's naming."""
-    bluffs = [(wink, wink.answer) for wink in story.winks if wink.answer and wink.fate is Fate.BLUFF]
+    bluffs = [(wink, wink.answer) for wink in story.winks if wink.answer and wink.result is WinkResult.BLUFF]
     if not bluffs:
         return Award(BLUFF, "Nobody fell for one.")
     wink, answer = min(bluffs, key=lambda bluff: (bluff[1].void, not bluff[1].claim.is_accusation))

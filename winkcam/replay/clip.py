@@ -1,20 +1,30 @@
-"""What a clip to send to friends shows: two faces, at real speed and then slowed, with a caption."""
+"""A clip to send to friends: two faces, at real speed and then slowed, as a GIF or an MP4 that phones play."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from io import BytesIO
 from typing import NamedTuple
+
+import av
+import PIL.Image
 
 from winkcam.capture.frame import Image
 from winkcam.game import Ruling, Signal, Span, Verdict
 from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.game.wording import VERDICT_WORDS, NameOf, explain
 from winkcam.replay import words
-from winkcam.replay.face_video import Projector, ReadFaces
-from winkcam.replay.moments import Caption
+from winkcam.replay.captions import Caption
+from winkcam.replay.face_video import FacePlayback, ReadFaces
 from winkcam.replay.story import Story
 
 SLOWED = 4
 _RUN_UP_S, _FOLLOW_THROUGH_S, _SLOW_MARGIN_S = 1.2, 0.9, 0.15
+Film = Callable[[int], Iterable[PIL.Image.Image]]
+"""Gives a clip's pictures at a number of frames a second."""
+
+_GIF_FPS = 25  # a GIF counts time in hundredths of a second, so it cannot run at 30
+_MP4_FPS = 30
+_SAMPLE_PX = (128, 96)
 
 
 class Clip(NamedTuple):
@@ -36,8 +46,8 @@ class ClipFrame(NamedTuple):
 def wink_clip(signal: Signal, story: Story, name_of: NameOf) -> Clip:
     wink = story.wink_of(signal)
     target = wink.target if wink else next(iter(signal.targets), None)
-    fate = words.describe_fate(wink, name_of) if wink and story.timeline.game else ""
-    caption = Caption(words.who_signalled(signal, target, name_of), fate)
+    result = words.describe_result(wink, name_of) if wink and story.timeline.game else ""
+    caption = Caption(words.who_signalled(signal, target, name_of), result)
     return Clip((signal.player, target) if target else (signal.player,), caption, *_around(signal))
 
 
@@ -53,11 +63,11 @@ def dispute_clip(ruling: Ruling, name_of: NameOf) -> Clip:
 
 def shots(clip: Clip, read: ReadFaces, fps: int) -> Iterator[ClipFrame]:
     passes = [(clip.span, 1), (clip.slowed, SLOWED)] if clip.slowed else [(clip.span, 1)]
-    with closing(Projector(read, clip.players)) as projector:
+    with closing(FacePlayback(read, clip.players)) as playback:
         for span, slowness in passes:
             for number in range(max(1, round((span.end_s - span.start_s) * slowness * fps))):
                 t_s = span.start_s + number / fps / slowness
-                faces = projector.at(t_s)
+                faces = playback.at(t_s)
                 yield ClipFrame(t_s, [faces[player] for player in clip.players], slowness > 1)
 
 
@@ -67,3 +77,32 @@ def _around(signal: Signal) -> tuple[Span, Span]:
         Span(max(0.0, signal.start_s - _RUN_UP_S), end_s + _FOLLOW_THROUGH_S),
         Span(max(0.0, signal.start_s - _SLOW_MARGIN_S), end_s + _SLOW_MARGIN_S),
     )
+
+
+def gif(film: Film) -> bytes:
+    """One palette serves the whole clip: finding one is slow, and a change of palette flickers."""
+    samples = [picture.resize(_SAMPLE_PX, PIL.Image.Resampling.NEAREST).tobytes() for picture in film(2)]
+    sheet = PIL.Image.frombytes("RGB", (_SAMPLE_PX[0], _SAMPLE_PX[1] * len(samples)), b"".join(samples))
+    palette = sheet.quantize(255, PIL.Image.Quantize.MEDIANCUT)  # one is left to mean "as before"
+    first, *rest = (picture.quantize(palette=palette, dither=PIL.Image.Dither.NONE) for picture in film(_GIF_FPS))
+    data = BytesIO()
+    first.save(data, "GIF", save_all=True, append_images=rest, duration=1000 // _GIF_FPS, loop=0)
+    return data.getvalue()
+
+
+def mp4(film: Film) -> bytes:
+    data = BytesIO()
+    with av.open(data, "w", format="mp4") as container:
+        stream = container.add_stream("libx264", rate=_MP4_FPS, options={"crf": "20", "preset": "veryfast"})
+        stream.pix_fmt = "yuv420p"  # the one that every player decodes
+        for number, picture in enumerate(film(_MP4_FPS)):
+            if number == 0:
+                stream.width, stream.height = picture.size
+            frame = av.VideoFrame.from_image(picture)  # type: ignore[no-untyped-call]
+            frame.pts = number
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return data.getvalue()
+
+
+ENCODERS = {".gif": gif, ".mp4": mp4}

@@ -15,7 +15,7 @@ from winkcam.replay.words import counted
 SLACK_S = 0.25  # two accounts of one signal may be this far from overlapping
 
 
-class Pair(NamedTuple):
+class SignalPair(NamedTuple):
     """One signal in two accounts; it may be absent from either."""
 
     before: Signal | None
@@ -56,7 +56,7 @@ class Accuracy(NamedTuple):
         return f"{self.found} of {counted(real, 'signal')} found{share}, {counted(self.false_calls, 'false call')}"
 
 
-def pair_up(before: Iterable[Signal], after: Iterable[Signal]) -> list[Pair]:
+def pair_up(before: Iterable[Signal], after: Iterable[Signal]) -> list[SignalPair]:
     """Every signal of both accounts once, in time order."""
     groups: dict[tuple[str, str], tuple[list[Signal], list[Signal]]] = defaultdict(lambda: ([], []))
     for side, signals in enumerate((before, after)):
@@ -66,11 +66,11 @@ def pair_up(before: Iterable[Signal], after: Iterable[Signal]) -> list[Pair]:
     for old, new in groups.values():  # two stacks, the earliest on top
         while old or new:
             if old and (not new or _is_alone(old, new[-1])):
-                pairs.append(Pair(old.pop(), None))
+                pairs.append(SignalPair(old.pop(), None))
             elif not old or _is_alone(new, old[-1]):
-                pairs.append(Pair(None, new.pop()))
+                pairs.append(SignalPair(None, new.pop()))
             else:
-                pairs.append(Pair(old.pop(), new.pop()))
+                pairs.append(SignalPair(old.pop(), new.pop()))
     return sorted(pairs, key=lambda pair: pair.signal.start_s)
 
 

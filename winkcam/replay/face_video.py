@@ -60,7 +60,7 @@ class FaceVideo:
                 self._known_from_s = self._kept.popleft()[0] + _SAME_S
 
 
-class Projector:
+class FacePlayback:
     """Several faces in step."""
 
     def __init__(self, read: ReadFaces, players: Iterable[str]) -> None:

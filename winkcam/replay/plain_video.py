@@ -14,9 +14,8 @@ from winkcam.replay.replay import Replay
 from winkcam.replay.timeline import Timeline
 from winkcam.replay.words import one_line
 from winkcam.store import disk
+from winkcam.store.faces import StoredFaces
 from winkcam.store.recorder import Recorder
-from winkcam.store.stored_faces import StoredFaces
-from winkcam.store.views import views_of
 from winkcam.vision.detect import detect
 from winkcam.vision.detection import Detection
 from winkcam.vision.seating import EyeProfile
@@ -47,7 +46,7 @@ def open_video(
         notices = list(detection.warnings)
         if recorder.fault:
             notices.append(f"{path}: some of its faces cannot be shown, because {disk.describe(recorder.fault)}")
-        stored, views = StoredFaces(folder), {COLOURS[seat.id]: views_of(seat) for seat in detection.seats}
+        stored, views = StoredFaces(folder), {COLOURS[seat.id]: seat.face_ids for seat in detection.seats}
 
         def faces(player: str, start_s: float, end_s: float) -> Iterator[Still]:
             return stored.frames(views[player][0], start_s, end_s)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from winkcam.errors import InputError
 from winkcam.game import Signal
 from winkcam.game.events import LONGEST_SIGNAL_S
+from winkcam.replay.captions import LEAD_S, TimelineItem
 from winkcam.replay.marks import Marks, load_marks, save_marks
-from winkcam.replay.moments import LEAD_S, Moment
 from winkcam.replay.story import Story
 from winkcam.replay.timeline import Timeline, starting_between
 
@@ -76,8 +76,8 @@ class Replay:
         timeline, self.marks = self.timeline, marks
         self.story = Story(timeline, marks.corrected(timeline.signals))
         self._winks = [wink.signal for wink in self.story.winks]
-        self.winks = list(map(Moment.of, self._winks))
-        self.signals = sorted(map(Moment.of, [*timeline.signals, *marks.missed]), key=lambda moment: moment.t_s)
-        self.disputes = [moment for moment in map(Moment.of, timeline.steps) if moment.ruling]
-        self.highlights = sorted([*self.winks, *self.disputes], key=lambda moment: moment.t_s)
+        self.winks = list(map(TimelineItem.of, self._winks))
+        self.signals = sorted(map(TimelineItem.of, [*timeline.signals, *marks.missed]), key=lambda item: item.t_s)
+        self.disputes = [item for item in map(TimelineItem.of, timeline.steps) if item.ruling]
+        self.highlights = sorted([*self.winks, *self.disputes], key=lambda item: item.t_s)
         """What is told while it plays. Doubts are many, and wait to be chosen."""

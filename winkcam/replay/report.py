@@ -10,9 +10,9 @@ from winkcam.game import Signal
 from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_step, explain, listed
 from winkcam.replay import words
 from winkcam.replay.awards import give_awards
-from winkcam.replay.comparison import Pair, camera_verdict
+from winkcam.replay.captions import TimelineItem, caption
+from winkcam.replay.comparison import SignalPair, camera_verdict
 from winkcam.replay.figures import columns, marks_summary, outcome, result_words
-from winkcam.replay.moments import Moment, caption
 from winkcam.replay.replay import Replay
 
 if TYPE_CHECKING:
@@ -25,11 +25,13 @@ def replay_lines(replay: Replay) -> Iterator[str]:
     timeline, name_of = replay.timeline, replay.timeline.name_of
     yield f"{replay.title}. {outcome(timeline, name_of)}."
     yield ""
-    events = [(step.move.t, "", describe_step(step, name_of)) for step in timeline.steps if not Moment.of(step).ruling]
-    for label, moments in (("wink", replay.winks), ("dispute", replay.disputes)):
+    events = [
+        (step.move.t, "", describe_step(step, name_of)) for step in timeline.steps if not TimelineItem.of(step).ruling
+    ]
+    for label, items in (("wink", replay.winks), ("dispute", replay.disputes)):
         events += [
-            (moment.t_s, f"{label} {number}", " ".join(caption(moment, replay.story, replay.marks, name_of)))
-            for number, moment in enumerate(moments, 1)
+            (item.t_s, f"{label} {number}", " ".join(caption(item, replay.story, replay.marks, name_of)))
+            for number, item in enumerate(items, 1)
         ]
     rows = [[words.clock(t_s), label, text] for t_s, label, text in sorted(events, key=lambda event: event[0])]
     yield from _aligned(rows, "><<")
@@ -102,7 +104,7 @@ def second_look_objects(replay: Replay, look: SecondLook) -> Iterator[dict[str, 
     yield {"type": "summary", **counts} | ({"accuracy": look.accuracy._asdict()} if look.accuracy else {})
 
 
-def _pair_object(pair: Pair) -> dict[str, object]:
+def _pair_object(pair: SignalPair) -> dict[str, object]:
     then, now = (
         signal
         and {"start": signal.start_s, "end": signal.end_s, "targets": signal.targets, "confidence": signal.confidence}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from winkcam.errors import InputError
 from winkcam.game import Evidence, Signal
 from winkcam.game.events import by_colour
-from winkcam.replay.comparison import Accuracy, ChangedVerdict, Pair, accuracy, changed_verdicts, pair_up
+from winkcam.replay.comparison import Accuracy, ChangedVerdict, SignalPair, accuracy, changed_verdicts, pair_up
 from winkcam.replay.replay import Replay
 from winkcam.setup.profiles import Profile, list_profiles, same_name
 from winkcam.store.plan import SeatedPlayer
@@ -26,7 +26,7 @@ _BATCH = 30  # frames of one face that a thread reads at a time
 
 
 class SecondLook(NamedTuple):
-    signals: list[Pair]  # all of them, alike or not
+    signals: list[SignalPair]  # all of them, alike or not
     verdicts: list[ChangedVerdict]
     profiled: list[str]  # the players whose saved profile differs from the one they played with
     accuracy: Accuracy | None  # against the user's marks, if there are any

@@ -75,7 +75,7 @@ def _signal_rows(story: Story, marks: Marks) -> Iterator[Row]:
             "card": wink.sought if wink else None,
             "kind": signal.kind,
             "confidence": signal.confidence,
-            "outcome": wink.fate.value if wink else None,
+            "outcome": wink.result.value if wink else None,
             "mark": "missed" if signal in marks.missed else "wrong" if marks.is_wrong(signal) else None,
             "description": describe_signal(signal, timeline.name_of),
         }

@@ -12,14 +12,14 @@ from winkcam.game.referee import CALL_LEAD_S
 from winkcam.replay.timeline import Timeline, starting_between
 
 
-class Fate(StrEnum):
+class WinkResult(StrEnum):
     UNANSWERED = "unanswered"
     DELIVERED = "delivered"  # the seeker named the winker, rightly
     CAUGHT = "caught"
     BLUFF = "bluff"  # someone fell for it, and the winker did not have the card
 
 
-class Settled(NamedTuple):
+class SettledClaim(NamedTuple):
     """A naming or an accusation, and the ruling on it if it was disputed."""
 
     claim: Claim
@@ -35,8 +35,8 @@ class Settled(NamedTuple):
 class SignalStory:
     signal: Signal
     target: str | None
-    fate: Fate = Fate.UNANSWERED
-    answer: Settled | None = None
+    result: WinkResult = WinkResult.UNANSWERED
+    answer: SettledClaim | None = None
     sought: int | None = None  # the card that the target was seeking
 
 
@@ -81,9 +81,9 @@ class Story:
         self._follow_chips()
         for wink in self.winks:
             tally = self.tallies[wink.signal.player]
-            tally.caught += wink.fate is Fate.CAUGHT
-            tally.bluffs += wink.fate is Fate.BLUFF
-            tally.unnoticed += wink.fate in (Fate.UNANSWERED, Fate.DELIVERED)
+            tally.caught += wink.result is WinkResult.CAUGHT
+            tally.bluffs += wink.result is WinkResult.BLUFF
+            tally.unnoticed += wink.result in (WinkResult.UNANSWERED, WinkResult.DELIVERED)
         self.pairs = Counter((wink.signal.player, wink.target) for wink in self.winks if wink.target)
         """How often the first winked at the second."""
 
@@ -99,7 +99,7 @@ class Story:
         possible = [
             wink
             for wink in winks
-            if wink.fate is Fate.UNANSWERED and (seeker in wink.signal.targets or not wink.signal.targets)
+            if wink.result is WinkResult.UNANSWERED and (seeker in wink.signal.targets or not wink.signal.targets)
         ]
         return [wink for wink in winks if wink.target == seeker] or possible[-1:]
 
@@ -113,17 +113,23 @@ class Story:
                 tally.wrong += not settled.holds and not settled.void
             if settled.ruling and settled.ruling.verdict is Verdict.CLEAR:
                 continue
-            fate = Fate.BLUFF if not settled.holds else Fate.CAUGHT if claim.is_accusation else Fate.DELIVERED
+            result = (
+                WinkResult.BLUFF
+                if not settled.holds
+                else WinkResult.CAUGHT
+                if claim.is_accusation
+                else WinkResult.DELIVERED
+            )
             for wink in self._meant_for(claim.suspect, claim.seeker, claim.placed_s - CALL_LEAD_S, claim.claimed_s):
                 if wink.answer is None:
-                    wink.target, wink.fate, wink.answer = claim.seeker, fate, settled
+                    wink.target, wink.result, wink.answer = claim.seeker, result, settled
 
     def _follow_reviews(self) -> None:
         for _, ruling in self.timeline.disputes:
             if ruling.disputed is None and ruling.verdict is Verdict.SEEN:
                 asked = ruling.finding.question
                 for wink in self._meant_for(asked.accused, asked.seeker, asked.called_s, asked.accused_s):
-                    wink.target, wink.fate = asked.seeker, Fate.CAUGHT
+                    wink.target, wink.result = asked.seeker, WinkResult.CAUGHT
 
     def _follow_chips(self) -> None:
         """Times the first wink after each call. Only the holder's counts, as far as the holder is known."""
@@ -145,11 +151,11 @@ class Story:
                     break
 
 
-def _settled_claims(timeline: Timeline) -> Iterator[Settled]:
+def _settled_claims(timeline: Timeline) -> Iterator[SettledClaim]:
     rulings = {ruling.disputed: ruling for _, ruling in timeline.disputes}
     for step in timeline.steps:
         if isinstance(step.outcome, Showing):
-            yield Settled(step.outcome.claim, step.outcome.holds, rulings.get(step.outcome))
+            yield SettledClaim(step.outcome.claim, step.outcome.holds, rulings.get(step.outcome))
 
 
 def _chip_stays(timeline: Timeline) -> Iterator[tuple[Place, float]]:

@@ -5,7 +5,7 @@ from unicodedata import category
 
 from winkcam.game import Ruling, Signal
 from winkcam.game.wording import NameOf, listed, signal_words
-from winkcam.replay.story import Fate, SignalStory
+from winkcam.replay.story import SignalStory, WinkResult
 from winkcam.replay.timeline import Gap
 
 SPOILER = "This game is not finished. The replay shows every wink, and will spoil it."
@@ -57,13 +57,13 @@ def describe_signal(signal: Signal, name_of: NameOf) -> str:
     return f"{who_signalled(signal, first, name_of)}{doubt}."
 
 
-def describe_fate(wink: SignalStory, name_of: NameOf) -> str:
+def describe_result(wink: SignalStory, name_of: NameOf) -> str:
     if wink.answer is None:
-        return "It was caught." if wink.fate is Fate.CAUGHT else "Nobody caught it."
+        return "It was caught." if wink.result is WinkResult.CAUGHT else "Nobody caught it."
     claimant, card = name_of(wink.answer.claim.claimant), wink.answer.claim.card
-    if wink.fate is Fate.BLUFF:
+    if wink.result is WinkResult.BLUFF:
         return f"A bluff, without the {card}: {claimant} fell for it."
-    return f"{claimant} caught it." if wink.fate is Fate.CAUGHT else f"It got through, and won them the {card}."
+    return f"{claimant} caught it." if wink.result is WinkResult.CAUGHT else f"It got through, and won them the {card}."
 
 
 def describe_gap(player: str, gap: Gap, name_of: NameOf) -> str:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from winkcam.capture.layout import Lens
 from winkcam.capture.rig import CameraStatus
-from winkcam.setup.recent import face_key
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
 from winkcam.vision.table.table_map import TableMap
@@ -41,7 +40,7 @@ def advise(
 ) -> list[Advice]:
     """What stands in the way, worst first, in whichever camera sees this player best."""
     views = [
-        _advise_view([each for each in readings if face_key(each) == face_key(place)], cameras[place.camera], limits)
+        _advise_view([each for each in readings if each.face_id == place.face_id], cameras[place.camera], limits)
         for place in seat.places
     ]
     return min(views, key=lambda view: (any(each.blinds for each in view), len(view)), default=[_OUT_OF_VIEW])

@@ -4,8 +4,9 @@ import math
 from collections.abc import Collection, Sequence, Set
 
 from winkcam.capture.layout import Lens
-from winkcam.setup.recent import FaceKey, RecentFaces, face_key
-from winkcam.setup.roster import Guest, Roster
+from winkcam.setup.recent import RecentFaces
+from winkcam.setup.roster import Participant, Roster
+from winkcam.vision.reading import FaceId
 from winkcam.vision.seating import FacePosition, Seat
 from winkcam.vision.table.seat_finder import find_seats, places_of
 
@@ -19,9 +20,9 @@ _HANDOVER_S = 1.0
 
 def refresh_places(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens]) -> list[FacePosition]:
     """Move each player's places to where their face now is. Returns the faces in view that are nobody's."""
-    places = {face_key(place): place for place in places_of(recent.readings(_PLACE_OVER_S), lenses)}
-    for guest in roster.guests:
-        guest.take_places([places.pop(key) for key in guest.keys if key in places])
+    places = {place.face_id: place for place in places_of(recent.readings(_PLACE_OVER_S), lenses)}
+    for player in roster.players:
+        player.take_places([places.pop(key) for key in player.keys if key in places])
     return [place for place in places.values() if recent.is_present(place)]
 
 
@@ -30,11 +31,11 @@ def forget_cameras(roster: Roster, recent: RecentFaces, cameras: Collection[int]
     recent.forget(cameras)
     roster.dismissed = {key for key in roster.dismissed if key[0] not in cameras}
     roster.told_apart = {key for key in roster.told_apart if key[0] not in cameras}
-    for guest in roster.guests:
-        guest.places = tuple(place for place in guest.places if place.camera not in cameras)
-        guest.former_keys = set()
-        guest.facings = tuple(facing for facing in guest.facings if facing.camera not in cameras)
-    roster.guests = [guest for guest in roster.guests if guest.places or guest.is_settled]
+    for player in roster.players:
+        player.places = tuple(place for place in player.places if place.camera not in cameras)
+        player.former_keys = set()
+        player.facings = tuple(facing for facing in player.facings if facing.camera not in cameras)
+    roster.players = [player for player in roster.players if player.places or player.is_settled]
 
 
 def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, admit: bool) -> bool:
@@ -42,57 +43,57 @@ def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, 
 
     Returns whether a player was given a new face, which is a guess that people should check.
     """
-    readings = [reading for reading in recent.readings() if face_key(reading) not in roster.dismissed]
+    readings = [reading for reading in recent.readings() if reading.face_id not in roster.dismissed]
     found = find_seats(readings, lenses, still_too=admit and recent.watched_for_s < _FIRST_LOOK_S)
     present = [seat for seat in found if any(map(recent.is_present, seat.places))]
-    ranks = {face_key(place): seat.id for seat in found for place in seat.places}
-    roster.guests = [g for g in roster.guests if g.is_settled or _stays(g, recent, ranks.keys())]
+    ranks = {place.face_id: seat.id for seat in found for place in seat.places}
+    roster.players = [g for g in roster.players if g.is_settled or _stays(g, recent, ranks.keys())]
     guessed = _return_lost_faces(roster, recent, present)
     for seat in present:
         _claim(roster, seat, admit)
     if admit and not roster.is_ordered_by_hand:
-        rank_of = {g: min(ranks[key] for key in seen) for g in roster.guests if (seen := g.keys & ranks.keys())}
+        rank_of = {g: min(ranks[key] for key in seen) for g in roster.players if (seen := g.keys & ranks.keys())}
         in_order = iter(sorted(rank_of, key=rank_of.__getitem__))
-        roster.guests = [next(in_order) if guest in rank_of else guest for guest in roster.guests]
+        roster.players = [next(in_order) if player in rank_of else player for player in roster.players]
         roster.colour_in_order()
     return guessed
 
 
-def _stays(guest: Guest, recent: RecentFaces, seated: Set[FaceKey]) -> bool:
+def _stays(player: Participant, recent: RecentFaces, seated: Set[FaceId]) -> bool:
     """A stand-in gives way to the first face. A face may look away for a while, once it has sat for a while."""
-    if not guest.had_face:
+    if not player.had_face:
         return not seated
-    stays = [recent.stay(key) for key in guest.keys & seated]
-    has_sat = any(stay.last_s - stay.first_s >= _PASSING_S for stay in stays)
-    return bool(stays) and (has_sat or any(map(recent.is_present, guest.places)))
+    stays = [recent.presence(key) for key in player.keys & seated]
+    has_sat = any(presence.last_s - presence.first_s >= _PASSING_S for presence in stays)
+    return bool(stays) and (has_sat or any(map(recent.is_present, player.places)))
 
 
-def _owners(roster: Roster, places: Sequence[FacePosition]) -> list[Guest]:
-    keys = {face_key(place) for place in places}
-    return [guest for guest in roster.guests if guest.keys & keys]
+def _owners(roster: Roster, places: Sequence[FacePosition]) -> list[Participant]:
+    keys = {place.face_id for place in places}
+    return [player for player in roster.players if player.keys & keys]
 
 
 def _return_lost_faces(roster: Roster, recent: RecentFaces, found: Sequence[Seat]) -> bool:
     """When as many faces have appeared as players have vanished, a camera or a chair was moved."""
-    lost = [g for g in roster.guests if g.is_settled and g.had_face and not any(map(recent.is_present, g.places))]
-    vanished_s = min((recent.stay(key).last_s for guest in lost for key in guest.keys), default=-math.inf)
+    lost = [g for g in roster.players if g.is_settled and g.had_face and not any(map(recent.is_present, g.places))]
+    vanished_s = min((recent.presence(key).last_s for player in lost for key in player.keys), default=-math.inf)
     free = [seat for seat in found if not any(owner.is_settled for owner in _owners(roster, seat.places))]
     since_s = vanished_s - _HANDOVER_S
-    new = [seat for seat in free if all(recent.stay(face_key(place)).first_s >= since_s for place in seat.places)]
-    back = [(guest, seat) for guest in lost for seat in free if face_key(seat.places[0]) in guest.former_keys]
+    new = [seat for seat in free if all(recent.presence(place.face_id).first_s >= since_s for place in seat.places)]
+    back = [(player, seat) for player in lost for seat in free if seat.places[0].face_id in player.former_keys]
     pairs = back[:1] or (list(zip(lost, new, strict=True)) if len(new) == len(lost) else [])
-    for guest, seat in pairs:
+    for player, seat in pairs:
         for stand_in in _owners(roster, seat.places):
-            roster.guests.remove(stand_in)
-        guest.former_keys |= guest.keys
-        guest.places = seat.places
+            roster.players.remove(stand_in)
+        player.former_keys |= player.keys
+        player.places = seat.places
     return bool(pairs)
 
 
 def _claim(roster: Roster, seat: Seat, admit: bool) -> None:
     """A face that the census has joined with a player's becomes their second view."""
-    places = [place for place in seat.places if face_key(place) not in roster.told_apart]
-    owners = sorted(_owners(roster, places), key=lambda guest: (not guest.name, not guest.is_settled))
+    places = [place for place in seat.places if place.face_id not in roster.told_apart]
+    owners = sorted(_owners(roster, places), key=lambda player: (not player.name, not player.is_settled))
     if not owners:
         if places and admit and not roster.is_full:
             roster.add(places, settled=False)

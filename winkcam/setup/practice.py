@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from winkcam.capture.layout import Lens
 from winkcam.game.events import Signal
-from winkcam.setup.recent import face_key
-from winkcam.vision.reading import Reading
+from winkcam.vision.reading import FaceId, Reading
 from winkcam.vision.seating import Eye, EyeProfile, Seat
 from winkcam.vision.signals.closure import Closure, default_profile
 from winkcam.vision.signals.watcher import Watcher
@@ -51,12 +50,12 @@ class Practice:
         """Each seat's newest."""
         self._lenses, self._thresholds = lenses, thresholds
         self._watcher = Watcher([], lenses, thresholds)
-        self._seat_at: dict[tuple[int, int], int] = {}
+        self._seat_at: dict[FaceId, int] = {}
 
     def watch(self, seats: Sequence[Seat], lead_in: Iterable[Reading]) -> None:
         """From now on, with these seats' thresholds. `lead_in` teaches it their open eyes."""
         self._watcher = Watcher(seats, self._lenses, self._thresholds)
-        self._seat_at = {face_key(place): seat.id for seat in seats for place in seat.places}
+        self._seat_at = {place.face_id: seat.id for seat in seats for place in seat.places}
         self.traces = {seat.id: self.traces.get(seat.id, deque()) for seat in seats}
         for reading in lead_in:
             self._watcher.learn(reading)
@@ -64,7 +63,7 @@ class Practice:
     def feed(self, readings: Iterable[Reading], now_s: float) -> None:
         evidence = []
         for reading in readings:
-            if (seat_id := self._seat_at.get(face_key(reading))) is not None:
+            if (seat_id := self._seat_at.get(reading.face_id)) is not None:
                 evidence += self._watcher.feed(reading)
                 trace, closure = self.traces[seat_id], self._watcher.closure(seat_id)
                 if closure and (not trace or closure.t_s > trace[-1].t_s):

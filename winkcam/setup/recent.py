@@ -6,25 +6,19 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from winkcam.capture.frame import Image
-from winkcam.vision.reading import Reading, Sighting
+from winkcam.vision.reading import FaceId, Reading, Sighting
 from winkcam.vision.seating import FacePosition
 
-FaceKey = tuple[int, int]
-"""A camera's number, and its tracker's number for a face."""
 REMEMBERED_S = 15.0
 _AWAY_S = 3.0
 _MAX_WAITING = 20_000
 
 
-class Stay(NamedTuple):
+class Presence(NamedTuple):
     """When a face was first and last found."""
 
     first_s: float
     last_s: float
-
-
-def face_key(face: FacePosition | Reading) -> FaceKey:
-    return face.camera, face.face
 
 
 class RecentFaces:
@@ -33,13 +27,13 @@ class RecentFaces:
     def __init__(self) -> None:
         self._waiting: deque[Reading] = deque(maxlen=_MAX_WAITING)
         self._readings: deque[Reading] = deque()
-        self._portraits: dict[FaceKey, Image] = {}
-        self._stays: dict[FaceKey, Stay] = {}
+        self._portraits: dict[FaceId, Image] = {}
+        self._presences: dict[FaceId, Presence] = {}
         self._now_s = -math.inf
 
     def receive(self, sightings: list[Sighting]) -> None:
         for reading, portrait in sightings:
-            self._portraits[face_key(reading)] = portrait
+            self._portraits[reading.face_id] = portrait
             self._waiting.append(reading)
 
     def catch_up(self, now_s: float) -> list[Reading]:
@@ -49,12 +43,14 @@ class RecentFaces:
         self._readings += fresh
         for reading in fresh:
             if reading.found:
-                key = face_key(reading)
-                self._stays[key] = Stay(self._stays[key].first_s if key in self._stays else reading.t_s, reading.t_s)
+                key = reading.face_id
+                self._presences[key] = Presence(
+                    self._presences[key].first_s if key in self._presences else reading.t_s, reading.t_s
+                )
         while self._readings and self._readings[0].t_s < now_s - REMEMBERED_S:
             self._readings.popleft()
         for key in list(self._portraits):
-            if self.stay(key).last_s < now_s - REMEMBERED_S:
+            if self.presence(key).last_s < now_s - REMEMBERED_S:
                 del self._portraits[key]
         return fresh
 
@@ -63,22 +59,22 @@ class RecentFaces:
         gone = set(cameras)
         self.catch_up(self._now_s)
         self._readings = deque(reading for reading in self._readings if reading.camera not in gone)
-        self._stays = {key: stay for key, stay in self._stays.items() if key[0] not in gone}
+        self._presences = {key: presence for key, presence in self._presences.items() if key[0] not in gone}
 
     @property
     def watched_for_s(self) -> float:
         """How long ago the first face was found."""
-        return self._now_s - min((stay.first_s for stay in self._stays.values()), default=self._now_s)
+        return self._now_s - min((presence.first_s for presence in self._presences.values()), default=self._now_s)
 
     def readings(self, last_s: float = REMEMBERED_S) -> list[Reading]:
         return [reading for reading in self._readings if reading.t_s >= self._now_s - last_s]
 
-    def stay(self, key: FaceKey) -> Stay:
-        return self._stays.get(key, Stay(-math.inf, -math.inf))
+    def presence(self, key: FaceId) -> Presence:
+        return self._presences.get(key, Presence(-math.inf, -math.inf))
 
     def is_present(self, place: FacePosition) -> bool:
-        return self.stay(face_key(place)).last_s >= self._now_s - _AWAY_S
+        return self.presence(place.face_id).last_s >= self._now_s - _AWAY_S
 
     def portrait(self, places: Iterable[FacePosition]) -> Image | None:
         """The newest picture from the first of these places that has a face in it."""
-        return next((self._portraits.get(face_key(place)) for place in places if self.is_present(place)), None)
+        return next((self._portraits.get(place.face_id) for place in places if self.is_present(place)), None)

@@ -41,7 +41,7 @@ def all_cues(routine: Routine, seats: Sequence[Seat]) -> list[Cue]:
     return [cue for cue in cues if cue.seats]
 
 
-class Progress(NamedTuple):
+class RoutineProgress(NamedTuple):
     """`number` counts the cues from 0, and is -1 during the countdown."""
 
     number: int
@@ -58,12 +58,12 @@ class RoutineRun:
         self._starts_s = list(accumulate(durations_s, initial=now_s))
         self._readings: list[list[Reading]] = [[] for _ in self.cues]
 
-    def progress(self, now_s: float) -> Progress:
+    def progress(self, now_s: float) -> RoutineProgress:
         """Past the end it stays at the last cue."""
         stage = min(max(bisect_right(self._starts_s, now_s) - 1, 0), len(self.cues))
         start_s, end_s = self._starts_s[stage : stage + 2]
         left_s = max(end_s - now_s, 0.0)
-        return Progress(stage - 1, left_s, 1 - left_s / max(end_s - start_s, 1e-9))
+        return RoutineProgress(stage - 1, left_s, 1 - left_s / max(end_s - start_s, 1e-9))
 
     def is_over(self, now_s: float) -> bool:
         return now_s >= self._starts_s[-1] + _LAST_READING_S
@@ -84,7 +84,7 @@ class RoutineRun:
         }
 
 
-class Sitting:
+class TableCalibration:
     """A table's calibration: the first pass, and the repeats that replace parts of it for some players."""
 
     def __init__(self, routine: Routine, seats: Sequence[Seat]) -> None:

@@ -9,11 +9,10 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.rig import CameraState, CameraStatus, Rig
 from winkcam.capture.source import Source
 from winkcam.game import MIN_PLAYERS, Rules, default_deck_size
-from winkcam.setup.camera_choice import CameraChoice
+from winkcam.setup.camera_choice import CameraChoice, save_cameras
 from winkcam.setup.matching import forget_cameras, match_faces, refresh_places
 from winkcam.setup.profiles import Profile, list_profiles
 from winkcam.setup.recent import RecentFaces
-from winkcam.setup.remembered import save_cameras
 from winkcam.setup.roster import Roster
 from winkcam.setup.routine import load_routine
 from winkcam.store.plan import Camera, TablePlan
@@ -25,7 +24,7 @@ _CENSUS_EVERY_S = 1.0
 _SMALLEST_HAND, _LARGEST_DECK = 2, 60
 
 
-class Matching(Enum):
+class MatchPolicy(Enum):
     """What a new face may do. A name moves to another face only where people can see that it has."""
 
     NONE = auto()
@@ -80,18 +79,18 @@ class TableSetup:
     def stop_listening(self) -> None:
         self.rig.remove_listener(self.recent.receive)
 
-    def catch_up(self, matching: Matching = Matching.NONE) -> list[Reading]:
+    def catch_up(self, matching: MatchPolicy = MatchPolicy.NONE) -> list[Reading]:
         """Follow the cameras and their faces. Returns the readings that are new."""
         now_s = self.rig.now_s()
         self._follow_cameras()
         fresh = self.recent.catch_up(now_s)
         if removed := {reading.camera for reading in fresh if reading.camera >= len(self.statuses)}:
             self.recent.forget(removed)  # Their last frame was under way when they went.
-        self.seats_were_seen |= matching is Matching.ADMIT
+        self.seats_were_seen |= matching is MatchPolicy.ADMIT
         if now_s - self._census_s >= _CENSUS_EVERY_S:
             self._census_s = now_s
-            if matching is not Matching.NONE:
-                admit = matching is Matching.ADMIT
+            if matching is not MatchPolicy.NONE:
+                admit = matching is MatchPolicy.ADMIT
                 self.faces_were_guessed |= match_faces(self.roster, self.recent, self.lenses, admit=admit)
             self.spare_faces = refresh_places(self.roster, self.recent, self.lenses)
         return fresh
@@ -101,7 +100,7 @@ class TableSetup:
         self._follow_cameras()
         self._census_s = -math.inf
         is_blind = all(status.state == CameraState.FAILED and status.preview is None for status in self.statuses)
-        while is_blind and len(self.roster.guests) < MIN_PLAYERS:
+        while is_blind and len(self.roster.players) < MIN_PLAYERS:
             self.roster.add(settled=False)
 
     def plan(self) -> TablePlan:
@@ -110,7 +109,7 @@ class TableSetup:
         cameras = tuple(Camera(status.source, status.lens) for status in self.statuses) if is_watched else ()
         cards = None if self._hand_size is None else self.deck_size
         referee_only = self.referee_only and is_watched
-        return TablePlan(self.roster.players(), cameras, cards, self.rules, self.roster.signal, referee_only)
+        return TablePlan(self.roster.seated_players(), cameras, cards, self.rules, self.roster.signal, referee_only)
 
     def restore(self, plan: TablePlan) -> None:
         """Start from the plan of a game that was set up elsewhere, such as one that was resumed."""
@@ -129,7 +128,7 @@ class TableSetup:
 
     @property
     def _player_count(self) -> int:
-        return max(len(self.roster.guests), MIN_PLAYERS)
+        return max(len(self.roster.players), MIN_PLAYERS)
 
     def _follow_cameras(self) -> None:
         """The rig starts a new tracker for a camera whose number or lens has changed."""

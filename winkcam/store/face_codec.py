@@ -26,7 +26,7 @@ class FaceFrame(NamedTuple):
     rgb: Image
 
 
-class Coded(NamedTuple):
+class EncodedFace(NamedTuple):
     """One portrait. Decoding can start at any that `is_key`."""
 
     t_s: float
@@ -60,19 +60,21 @@ class FaceEncoder:
         self._codec = av.CodecContext.create("libx264", "w")
         configure(self._codec, side_px, most_bits_per_s)
 
-    def encode(self, t_s: float, portrait: Image, *, as_key: bool) -> Coded:
+    def encode(self, t_s: float, portrait: Image, *, as_key: bool) -> EncodedFace:
         planes = cast(Image, cv2.cvtColor(portrait, cv2.COLOR_RGB2YUV_I420))
         picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
         picture.pts = round(t_s * 1000)
         picture.pict_type = PictureType.I if as_key else PictureType.NONE
         (packet,) = self._codec.encode(picture)
-        return Coded(t_s, bytes(packet), packet.is_keyframe)
+        return EncodedFace(t_s, bytes(packet), packet.is_keyframe)
 
 
-def decode(codec: av.VideoCodecContext, coded: Iterable[Coded], start_s: float, end_s: float) -> Iterator[FaceFrame]:
+def decode(
+    codec: av.VideoCodecContext, coded: Iterable[EncodedFace], start_s: float, end_s: float
+) -> Iterator[FaceFrame]:
     """The portraits within that time. It ends early at damage, since only real frames may be shown."""
     codec.thread_count = 1
-    needed: list[Coded] = []
+    needed: list[EncodedFace] = []
     for each in coded:
         if each.t_s > end_s:
             return
@@ -90,6 +92,6 @@ def decode(codec: av.VideoCodecContext, coded: Iterable[Coded], start_s: float, 
             yield FaceFrame(each.t_s, cast(Image, cv2.cvtColor(picture.to_ndarray(), cv2.COLOR_YUV2RGB_I420)))
 
 
-def _decode_one(codec: av.VideoCodecContext, coded: Coded) -> list[av.VideoFrame]:
+def _decode_one(codec: av.VideoCodecContext, coded: EncodedFace) -> list[av.VideoFrame]:
     packet: av.Packet[Any] = av.Packet(coded.data)
     return codec.decode(packet)

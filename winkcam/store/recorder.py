@@ -3,25 +3,83 @@
 import errno
 import math
 import os
+import threading
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
+
+import av
 
 from winkcam.store import disk, readings
-from winkcam.store.face_codec import KEY_EVERY_S, Coded, FaceEncoder, bits_per_s
-from winkcam.store.recent_faces import RecentFaces
-from winkcam.store.segment import SEGMENT_S, SegmentWriter
-from winkcam.store.views import View
-from winkcam.vision.reading import Sighting
+from winkcam.store.face_codec import KEY_EVERY_S, EncodedFace, FaceEncoder, FaceFrame, bits_per_s, decode
+from winkcam.store.faces import SEGMENT_S, SegmentWriter, face_folder
+from winkcam.vision.reading import FaceId, Reading, Sighting
 from winkcam.vision.seating import MAX_SEATS
 
+KEEP_S = 90.0
+"""Long enough to enter an accusation after the buzzer."""
+MOST_PINS = 16
+"""For each view. A new one replaces the oldest, so memory stays flat all evening."""
 RESERVE_BYTES = 200_000_000
 """Video stops short of filling the disk, which leaves room for the journal and for other programs."""
 _SYNC_EVERY_S = 1.0
 _RETRY_S = 5.0
 
 
-class _Track:
+class _Buffered(NamedTuple):
+    row: bytes
+    coded: EncodedFace
+
+
+_Run = list[_Buffered]
+"""From one key frame to the next."""
+
+
+class FaceBuffer:
+    """Thread-safe."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._recent: defaultdict[FaceId, deque[_Run]] = defaultdict(deque)
+        self._pinned: defaultdict[FaceId, list[_Run]] = defaultdict(list)
+        self._pins: defaultdict[FaceId, deque[tuple[float, float]]] = defaultdict(lambda: deque(maxlen=MOST_PINS))
+
+    def add(self, view: FaceId, row: bytes, coded: EncodedFace) -> None:
+        with self._lock:
+            runs = self._recent[view]
+            if coded.is_key:
+                runs.append([])
+            runs[-1].append(_Buffered(row, coded))
+            while runs[0][-1].coded.t_s < coded.t_s - KEEP_S:
+                older = [*self._pinned[view], runs.popleft()]
+                self._pinned[view] = [run for run in older if any(_touches(run, *pin) for pin in self._pins[view])]
+
+    def pin(self, view: FaceId, start_s: float, end_s: float) -> None:
+        """Keep this time after it has grown old."""
+        with self._lock:
+            self._pins[view].append((start_s, end_s))
+
+    def readings(self, view: FaceId, start_s: float, end_s: float) -> Iterator[Reading]:
+        entries = self._entries(view, start_s, end_s)
+        return iter(readings.unpack(entry.row for entry in entries if start_s <= entry.coded.t_s <= end_s))
+
+    def frames(self, view: FaceId, start_s: float, end_s: float) -> Iterator[FaceFrame]:
+        coded = [entry.coded for entry in self._entries(view, start_s, end_s)]
+        return decode(av.CodecContext.create("h264", "r"), coded, start_s, end_s)
+
+    def _entries(self, view: FaceId, start_s: float, end_s: float) -> list[_Buffered]:
+        with self._lock:
+            runs = [*self._pinned[view], *self._recent[view]]
+            return [entry for run in runs if _touches(run, start_s, end_s) for entry in run]
+
+
+def _touches(run: _Run, start_s: float, end_s: float) -> bool:
+    return run[0].coded.t_s <= end_s and run[-1].coded.t_s >= start_s
+
+
+class _FaceRecording:
     """One view's encoder, and its open segment."""
 
     def __init__(self, side_px: int, most_bits_per_s: int) -> None:
@@ -34,10 +92,10 @@ class Recorder:
     """Use it from one thread. While the disk refuses, `fault` says why; it tries again every few seconds."""
 
     def __init__(self, folder: Path | None, view_count: int = MAX_SEATS) -> None:
-        self.recent = RecentFaces()
+        self.recent = FaceBuffer()
         self.fault: OSError | None = None
         self._folder, self._bits_per_s = folder, bits_per_s(view_count)
-        self._tracks: dict[View, _Track] = {}
+        self._tracks: dict[FaceId, _FaceRecording] = {}
         self._retry_s = -math.inf
 
     def __enter__(self) -> Self:
@@ -49,9 +107,9 @@ class Recorder:
     def add(self, sighting: Sighting) -> None:
         """A view's sightings come in time order, with portraits of one even size."""
         reading, portrait = sighting.reading, sighting.portrait
-        view, t_s = View(reading.camera, reading.face), reading.t_s
+        view, t_s = reading.face_id, reading.t_s
         if view not in self._tracks:
-            self._tracks[view] = _Track(len(portrait), self._bits_per_s)
+            self._tracks[view] = _FaceRecording(len(portrait), self._bits_per_s)
         track = self._tracks[view]
         if t_s < 0 or round(t_s, 3) <= round(track.last_s, 3):
             return
@@ -61,7 +119,7 @@ class Recorder:
         self.recent.add(view, row, coded)
         if self._folder:
             try:
-                self._store(view.folder(self._folder), self._folder, track, row, coded)
+                self._store(face_folder(self._folder, view), self._folder, track, row, coded)
             except OSError as error:
                 self._fail(error, t_s)
 
@@ -78,7 +136,7 @@ class Recorder:
             self._finish_or_fail(track)
         self._tracks.clear()
 
-    def _store(self, view_folder: Path, session: Path, track: _Track, row: bytes, coded: Coded) -> None:
+    def _store(self, view_folder: Path, session: Path, track: _FaceRecording, row: bytes, coded: EncodedFace) -> None:
         if coded.is_key and track.segment and coded.t_s - track.segment.start_s >= SEGMENT_S:
             self._finish(track)
         if coded.is_key and not track.segment and coded.t_s >= self._retry_s:
@@ -92,12 +150,12 @@ class Recorder:
                 track.segment.sync()
                 track.synced_s, self.fault = coded.t_s, None
 
-    def _finish(self, track: _Track) -> None:
+    def _finish(self, track: _FaceRecording) -> None:
         segment, track.segment = track.segment, None
         if segment:
             segment.close()
 
-    def _finish_or_fail(self, track: _Track) -> None:
+    def _finish_or_fail(self, track: _FaceRecording) -> None:
         try:
             self._finish(track)
         except OSError as error:

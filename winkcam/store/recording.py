@@ -10,13 +10,12 @@ from pathlib import Path
 
 from winkcam.errors import InputError
 from winkcam.store.face_codec import FaceFrame
+from winkcam.store.faces import StoredFaces, clearness
 from winkcam.store.folders import PLAN_NAME
 from winkcam.store.journal import JOURNAL_NAME, Journal, journal_path, read_journal
 from winkcam.store.plan import TablePlan
 from winkcam.store.plan_file import read_plan
-from winkcam.store.stored_faces import StoredFaces
-from winkcam.store.views import View, clearness, views_of
-from winkcam.vision.reading import Reading
+from winkcam.vision.reading import FaceId, Reading
 
 _SHOT_S = 5.0
 """How long one camera's view of a player is kept before the best is chosen again."""
@@ -61,17 +60,17 @@ class Recording:
     def duration_s(self) -> float:
         return max([self.journal.end_s, *(self.faces.end_s(view) for view in self.views())])
 
-    def views(self, player: str | None = None) -> list[View]:
+    def views(self, player: str | None = None) -> list[FaceId]:
         """Of that colour, or of everyone."""
         players = self.plan.players if self.plan else ()
-        return [view for each in players if player in (None, each.colour) for view in views_of(each.seat)]
+        return [view for each in players if player in (None, each.colour) for view in each.seat.face_ids]
 
     def readings(self, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[Reading]:
         """Everyone's, in time order."""
         each_view = (self.faces.readings(view, start_s, end_s) for view in self.views())
         return heapq.merge(*each_view, key=lambda reading: reading.t_s)
 
-    def best_view(self, player: str, start_s: float, end_s: float) -> View | None:
+    def best_view(self, player: str, start_s: float, end_s: float) -> FaceId | None:
         views = self.views(player)
         if len(views) < 2:
             return views[0] if views else None

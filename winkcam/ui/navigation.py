@@ -39,7 +39,7 @@ class Options:
     record: bool = True
 
 
-class Evening(QStackedWidget):
+class Navigator(QStackedWidget):
     """It owns the rig, and closes it."""
 
     def __init__(self, rig: Rig, options: Options, interrupted: Recording | None = None) -> None:

@@ -1,9 +1,10 @@
 """What is measured on one face in one frame: the seam between pixels and judgement."""
 
 from math import cos, isfinite, nan, radians
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from winkcam.capture.frame import Image
+if TYPE_CHECKING:
+    from winkcam.capture.frame import Image
 
 PORTRAIT_PX = 256
 FROZEN_CHANGE = 0.03
@@ -12,6 +13,13 @@ _ENOUGH_FACE_PX = 140.0
 """A larger face shows its eyes no better."""
 _HIDDEN_EYE_COST = 0.8
 """Not all: such a view still beats one without the face."""
+
+
+class FaceId(NamedTuple):
+    """One face as one camera sees it. A player whom several cameras see has several."""
+
+    camera: int
+    face: int
 
 
 class Reading(NamedTuple):
@@ -61,6 +69,10 @@ class Reading(NamedTuple):
     pucker: float = nan
 
     @property
+    def face_id(self) -> FaceId:
+        return FaceId(self.camera, self.face)
+
+    @property
     def found(self) -> bool:
         return self.presence > 0
 
@@ -78,7 +90,7 @@ class Sighting(NamedTuple):
     """A reading and the square RGB portrait, `PORTRAIT_PX` wide, that it was taken from."""
 
     reading: Reading
-    portrait: Image
+    portrait: "Image"
 
     def as_lost(self) -> "Sighting":
         """The same picture, with nothing claimed about a face in it."""

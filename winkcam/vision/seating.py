@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from winkcam.vision.reading import FaceId
+
 Eye = Literal["left", "right"]
 SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MAX_SEATS = 8
@@ -19,6 +21,10 @@ class FacePosition:
     y: float
     size: float
     yaw_deg: float = 0.0
+
+    @property
+    def face_id(self) -> FaceId:
+        return FaceId(self.camera, self.face)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,3 +69,7 @@ class Seat:
     signal: str = "wink"
     eyes: EyeProfile | None = None
     facings: tuple[Facing, ...] = ()
+
+    @property
+    def face_ids(self) -> list[FaceId]:
+        return [place.face_id for place in self.places]

@@ -20,17 +20,17 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source
 from winkcam.game import COLOURS, End, Game, Place
 from winkcam.resources import shipped
+from winkcam.store.faces import SEGMENT_S, Segment, face_folder
 from winkcam.store.journal_writer import write_journal
 from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
 from winkcam.store.plan_file import write_plan
 from winkcam.store.recorder import Recorder
-from winkcam.store.segment import SEGMENT_S, Segment
-from winkcam.store.views import View
 from winkcam.ui.kit import theme
 from winkcam.ui.replay.flow import ReplayFlow
 from winkcam.ui.window import Window
 from winkcam.vision import seating
 from winkcam.vision.detect import detect
+from winkcam.vision.reading import FaceId
 
 HOUR_S, SEEKS = 3600, 200
 SAMPLE, LENS = shipped("samples/game.mp4"), Lens(Layout.PANORAMA)
@@ -49,7 +49,7 @@ def write_faces(folder):
         detect([SAMPLE], LENS, on_sighting=recorder.add, on_progress=stop)
     firsts = [min(view.glob("*.mkv")) for view in (folder / "faces").rename(folder / "first").iterdir()]
     for face in range(len(COLOURS)):
-        (view := View(0, face).folder(folder)).mkdir(parents=True)
+        (view := face_folder(folder, FaceId(0, face))).mkdir(parents=True)
         for start_ms in range(0, HOUR_S * 1000, round(SEGMENT_S * 1000)):
             shutil.copy(firsts[face % len(firsts)], Segment(start_ms, view).path(".mkv"))
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from winkcam.ui.replay.axis import Axis
+from winkcam.ui.replay.lanes import Axis
 
 
 def test_zooming_keeps_the_time_under_the_pointer():

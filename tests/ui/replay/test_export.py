@@ -7,8 +7,8 @@ from tests.scripted import FPS, shows
 from winkcam.replay.clip import dispute_clip, shots, wink_clip
 from winkcam.replay.stored import open_session
 from winkcam.store.face_codec import FaceFrame
+from winkcam.ui.replay.clip_art import lettered, wrapped
 from winkcam.ui.replay.export import export_clip
-from winkcam.ui.replay.lettering import lettered, wrapped
 
 
 def test_a_wink_is_real_frames_of_both_faces_at_real_speed_and_then_slowed(party):

@@ -13,8 +13,8 @@ from winkcam.game import End, Place, Review, Start
 from winkcam.replay.plain_video import open_video
 from winkcam.store.folders import lock_session, sessions_folder
 from winkcam.store.journal_writer import write_journal
+from winkcam.ui.replay.flow import MessageScreen
 from winkcam.ui.replay.library import Library
-from winkcam.ui.replay.notice import Notice
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
 
@@ -36,12 +36,12 @@ def test_deleting_asks_first(user, party):
     user.start()
     user.sees(Library)
     user.presses("Del")
-    user.sees(Notice, "Delete this game?")
+    user.sees(MessageScreen, "Delete this game?")
     user.presses("Return", "Esc")
     user.sees(Library)
     assert party.exists()
     user.clicks("Delete")
-    user.sees(Notice, "Delete this game?")
+    user.sees(MessageScreen, "Delete this game?")
     user.clicks("Delete")
     assert (user.sees(Library).rows, party.exists()) == ([], False)
 
@@ -57,7 +57,7 @@ def test_a_game_being_played_cannot_be_deleted_nor_a_broken_one_opened(user, par
 
 def test_an_unfinished_game_shows_nothing_until_the_warning_is_accepted(user, tmp_path):
     user.start(write_session(tmp_path, EVENTS[:-1]))
-    user.sees(Notice, "Spoilers ahead")
+    user.sees(MessageScreen, "Spoilers ahead")
     user.presses("Space", "Return")
     assert user.flow.viewer is None
     user.presses("Y")
@@ -66,7 +66,7 @@ def test_an_unfinished_game_shows_nothing_until_the_warning_is_accepted(user, tm
 
 def test_what_cannot_be_opened_is_explained(user, tmp_path):
     user.start(tmp_path)
-    assert "is not a winkcam session" in user.sees(Notice, "That did not work").text.text
+    assert "is not a winkcam session" in user.sees(MessageScreen, "That did not work").text.text
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_plain_video_opens_with_its_winks_and_leaves_only_its_marks(user, tmp_
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     video = Path(shutil.copy(ONE_FACE, tmp_path / "party.mp4"))
     viewer = user.view(video, lens=Lens(fov_deg=90), alone=True)
-    assert has_the_winks([moment.t_s for moment in viewer.replay.winks])
+    assert has_the_winks([item.t_s for item in viewer.replay.winks])
     user.presses("N", "X")
     user.until(lambda: viewer.playhead.settled)
     assert viewer.gallery.views["red"].image and viewer.replay.marks
@@ -112,6 +112,6 @@ def test_a_plain_video_opens_with_its_winks_and_leaves_only_its_marks(user, tmp_
 def test_closing_while_a_video_is_read_leaves_nothing_behind(user, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     user.start(FOOTAGE / "play.mp4")
-    user.sees(Notice, "Looking for winks")
+    user.sees(MessageScreen, "Looking for winks")
     user.window.close()
     assert contents(tmp_path) == {}

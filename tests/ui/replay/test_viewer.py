@@ -5,7 +5,7 @@ from PyQt6.QtWidgets import QFileDialog
 
 from tests.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, UNANSWERED
 from tests.scripted import portrait
-from winkcam.replay.moments import Moment
+from winkcam.replay.captions import TimelineItem
 from winkcam.replay.stored import open_session
 from winkcam.store.recording import Recording
 from winkcam.ui.replay.story_screen import StoryScreen
@@ -34,13 +34,13 @@ def test_the_next_wink_brings_faces_arrow_board_and_words_together(user, viewer)
     assert said(viewer) == "Cleo winked at Ben. Dev caught it. 0.40 s, confidence 90%. It may have been for Ada."
     user.window.grab()
     user.clicks("Previous")
-    assert viewer.moment.signal == DELIVERED
+    assert viewer.item.signal == DELIVERED
     user.clicks_on(viewer.gallery, viewer.gallery.views["yellow"].geometry().center())
-    assert viewer.moment.signal == BLUFF
+    assert viewer.item.signal == BLUFF
     user.presses("Shift+N", "Shift+N")
-    assert viewer.moment.signal == DOUBT and DOUBT in viewer.gallery.overlay.signals
+    assert viewer.item.signal == DOUBT and DOUBT in viewer.gallery.overlay.signals
     user.presses("Home", *["Shift+Right"] * 5)
-    assert viewer.moment.signal == UNANSWERED and DOUBT not in viewer.gallery.overlay.signals
+    assert viewer.item.signal == UNANSWERED and DOUBT not in viewer.gallery.overlay.signals
 
 
 def test_a_dispute_has_its_full_reason_and_can_be_watched(user, viewer):
@@ -48,13 +48,13 @@ def test_a_dispute_has_its_full_reason_and_can_be_watched(user, viewer):
     assert "Cannot tell. For 1.5 s before the buzzer, a signal from Cleo to Ada could have been missed" in said(viewer)
     assert viewer.gallery.overlay.badges == {"red": "4", "blue": "6", "green": "3", "yellow": "5"}
     user.presses("W")
-    assert (viewer.playhead.playing, viewer.playhead.t_s, viewer.moment) == (True, 24, viewer.replay.disputes[1])
+    assert (viewer.playhead.playing, viewer.playhead.t_s, viewer.item) == (True, 24, viewer.replay.disputes[1])
     user.presses("Space", "Shift+D")
     assert said(viewer).startswith("Did Cleo wink at Ben? Seen.")
 
 
 def test_a_click_in_a_gap_goes_there_and_shows_no_face(user, viewer):
-    gap = Moment(26, "green", viewer.replay.timeline.lanes["green"].gaps[0])
+    gap = TimelineItem(26, "green", viewer.replay.timeline.lanes["green"].gaps[0])
     user.clicks_on(viewer.lanes, viewer.lanes.rect_of(gap).center().toPoint())
     user.until(lambda: viewer.playhead.settled)
     assert viewer.playhead.t_s == pytest.approx(26.75, abs=0.1)
@@ -94,7 +94,7 @@ def test_the_window_never_waits_for_video(user, party, monkeypatch):
     disk.clear()
     try:
         user.presses("N", "N", "N")
-        assert (viewer.moment.signal, viewer.playhead.settled) == (BLUFF, False)
+        assert (viewer.item.signal, viewer.playhead.settled) == (BLUFF, False)
     finally:
         disk.set()
     assert shows_frame(user, viewer, 16.15)
@@ -144,6 +144,6 @@ def test_an_award_leads_to_its_wink(user, viewer):
     story = user.sees(StoryScreen)
     user.until(lambda: all(card.face.image for card in story.cards))
     user.presses("4")
-    assert (user.flow.page, viewer.moment.signal, viewer.playhead.playing) == (viewer, BLUFF, True)
+    assert (user.flow.page, viewer.item.signal, viewer.playhead.playing) == (viewer, BLUFF, True)
     user.presses("S")
     assert not viewer.playhead.playing

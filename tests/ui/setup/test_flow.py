@@ -11,12 +11,12 @@ from tests.setup.test_profiles import EYES
 from tests.vision.readings import PANORAMA, SIZE
 from winkcam.capture.layout import Lens
 from winkcam.game import Rules
+from winkcam.setup.camera_choice import load_cameras
 from winkcam.setup.profiles import Profile, list_profiles, profiles_folder, save_profile
-from winkcam.setup.remembered import load_cameras
 from winkcam.store.plan import Camera
 from winkcam.ui.setup import SetupFlow
-from winkcam.ui.setup.calibrate_screen import CalibrateScreen
-from winkcam.ui.setup.spare_faces import FaceButton
+from winkcam.ui.setup.flow import CalibrateScreen
+from winkcam.ui.setup.seats_page import FaceButton
 from winkcam.vision.seating import FacePosition
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -39,8 +39,8 @@ def calibrate(user, **lapses):
     page = user.flow.calibration
     user.click("Calibrate")
     user.click("Start")
-    user.rig.follow(page.sitting.cues, user.rig.now_s() + 3, **lapses)
-    user.wait(page.sitting.duration_s + 1)
+    user.rig.follow(page.calibration.cues, user.rig.now_s() + 3, **lapses)
+    user.wait(page.calibration.duration_s + 1)
     user.until(lambda: not page.is_busy)
     return page
 
@@ -154,7 +154,7 @@ def test_typing_a_name_presses_no_buttons(seat):
     QTest.keyClicks(user.card(0).name, "P 1")
     user.press(Key.Key_Return)
     user.press(Key.Key_Escape)
-    assert (user.roster.guests[0].name, user.flow.page, user.plans) == ("P 1", user.flow.seats, [])
+    assert (user.roster.players[0].name, user.flow.page, user.plans) == ("P 1", user.flow.seats, [])
 
 
 def test_a_face_is_dismissed_and_seated_again_and_a_player_added_out_of_view(seat):
@@ -199,7 +199,7 @@ def test_two_cameras_views_of_one_player_are_joined_by_hand(drive):
     user = drive(SetupFlow(party, [CAMERA.source, LID], PANORAMA))
     user.wait(2)
     user.click("Next: Seats")
-    twin = next(card for card in user.flow.seats.cards.values() if card.guest.keys == {(1, 0)})
+    twin = next(card for card in user.flow.seats.cards.values() if card.player.keys == {(1, 0)})
     user.choose(twin.more, "Is the same person as", "Blue")
     user.wait(2)
     user.click("Play")
@@ -220,7 +220,7 @@ def test_enter_starts_the_calibration_and_n_skips_it(seat):
 def test_a_missed_step_is_repeated_and_someone_who_cannot_wink_picks_another_signal(seat, chimes):
     user = seat()
     page = calibrate(user, skipped=[(1, 3)], cannot_wink=[2])
-    assert len(chimes) == 1 + len(page.sitting.cues) + 1
+    assert len(chimes) == 1 + len(page.calibration.cues) + 1
     findings = [row.finding.text() for row in page.results.rows]
     assert findings[:2] == ["Ready. You wink with your left eye.", "We missed your signal to Yellow."]
     assert findings[2].startswith("Your wink looks like a blink")
@@ -255,7 +255,7 @@ def test_a_threshold_is_dragged_moved_by_keys_and_put_back(seat):
     user.rig.wink(0, 2, start_s=4)
     user.wait(4)
     assert "Red winked at Green!" in user.text()
-    red = user.roster.guests[0]
+    red = user.roster.players[0]
     trace = user.flow.practice.traces[red]
     drag(trace, QPoint(50, trace.height() - 5), QPoint(50, round(trace.y_of(1, 0.3))))
     QTest.keyClick(trace, Key.Key_Up)
@@ -270,7 +270,7 @@ def test_the_games_options(seat):
     user.press(Key.Key_6)
     for text in ("−", "−", "As in the box", "Kiss"):
         user.click(text)
-    user.choose(user.flow.page.own_signals[user.roster.guests[1]], "Wink")
+    user.choose(user.flow.page.own_signals[user.roster.players[1]], "Wink")
     user.click("Referee only")
     user.click("Play")
     start = user.plans[0].start()

@@ -13,7 +13,7 @@ from winkcam.capture.source import Source
 from winkcam.game import COLOURS, public_view
 from winkcam.setup.profiles import list_profiles
 from winkcam.store.recording import Recording
-from winkcam.ui.navigation import Evening, Options
+from winkcam.ui.navigation import Navigator, Options
 from winkcam.ui.setup import SetupFlow
 
 VIDEO = FOOTAGE / "calibration.mp4"
@@ -22,8 +22,8 @@ NAMES = ["Ada", "Bruno", "Chloé", "Dev", "Emeka", "Freya"]
 
 
 def test_a_table_of_six_is_set_up_calibrated_and_takes_its_first_turn(window, qtbot, chimes, tmp_path):
-    window.host(evening := Evening(SteppedRig(), Options(sources=[Source.of_file(VIDEO)], out=tmp_path / "game")))
-    user = Driver(flow := evening.findChild(SetupFlow), qtbot)
+    window.host(navigator := Navigator(SteppedRig(), Options(sources=[Source.of_file(VIDEO)], out=tmp_path / "game")))
+    user = Driver(flow := navigator.findChild(SetupFlow), qtbot)
 
     user.wait_to(4)
     assert "6 faces" in user.text()
@@ -53,7 +53,7 @@ def test_a_table_of_six_is_set_up_calibrated_and_takes_its_first_turn(window, qt
     hands = Mouse(qtbot, window)
     hands.press("All dealt: play!")
     hands.card(12)
-    assert public_view(evening.session.game).position.turn == "blue"
+    assert public_view(navigator.session.game).position.turn == "blue"
 
     window.close()
     plan = Recording(tmp_path / "game").plan

@@ -24,7 +24,7 @@ _SEATING_S = 2.0  # of video, to find the faces in
 _NEAR = 0.05  # of the picture's width
 
 
-class Beat(NamedTuple):
+class DemoProgress(NamedTuple):
     """Where the performance has got to, and the move that was made there, if one was."""
 
     t_s: float
@@ -63,20 +63,20 @@ class DemoGame:
     def length_s(self) -> float:
         return self.script.moves[-1].t
 
-    def advance(self, by_s: float) -> Beat:
+    def advance(self, by_s: float) -> DemoProgress:
         """Play this much more video, or up to the next move, and make it."""
         next_move_s = self._moves[0].t if self._moves else math.inf
         t_s = min(self._rig.now_s() + by_s, next_move_s)
         self._rig.advance_to(t_s)
-        beat = Beat(t_s, self._rig.cameras()[0].preview)
+        progress = DemoProgress(t_s, self._rig.cameras()[0].preview)
         if t_s < next_move_s:
-            return beat
+            return progress
         move, hearing = self._moves.popleft(), None
         if isinstance(move, Dispute):
             hearing = hear(self.session, move)
         else:
             self.session.submit(move)
-        return beat._replace(step=self.session.game.last, hearing=hearing)
+        return progress._replace(step=self.session.game.last, hearing=hearing)
 
     def close(self) -> None:
         self._opened.close()

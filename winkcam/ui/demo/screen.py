@@ -1,24 +1,25 @@
 """Runs a performance at the video's pace, or as fast as this machine can read it, and stops for each review."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PyQt6.QtCore import Qt, QTimer
-from PyQt6.QtGui import QImage
+from PyQt6.QtCore import QPointF, QRectF, Qt, QTimer
+from PyQt6.QtGui import QImage, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import PublicRuling, PublicView, public_view
-from winkcam.play.demo.game import Beat, DemoGame
+from winkcam.play.demo.game import DemoGame, DemoProgress
+from winkcam.play.demo.script import ScriptedPlayer
 from winkcam.play.review import Hearing
-from winkcam.ui.demo.footage import Footage
-from winkcam.ui.kit import colours
+from winkcam.ui.kit import art, colours, paint, theme
 from winkcam.ui.kit.boxes import clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import to_qimage
+from winkcam.ui.kit.picture import FaceView, to_qimage
 from winkcam.ui.kit.splash import splash
+from winkcam.ui.kit.theme import px
 from winkcam.ui.review.page import ReviewPage, question
 from winkcam.ui.table import pages, prompts
 from winkcam.ui.table.display import TableDisplay
@@ -30,6 +31,25 @@ _HURRIED_S = 0.25
 _VERDICT_STAYS_S = 5.0
 _WIDEST_FOOTAGE = 1920
 _LAST_WORDS = "Every verdict came from the video. Your turn: run “winkcam play”."
+
+
+class Footage(FaceView):
+    def __init__(self, players: Sequence[ScriptedPlayer]) -> None:
+        super().__init__()
+        self._players = players
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        if self.image is None:
+            return
+        super().paintEvent(event)
+        rect = self.picture_rect()
+        with paint.painting(self) as painter:
+            for player in self._players:
+                tag = QRectF(0, 0, px(108), px(28))
+                tag.moveCenter(QPointF(rect.left() + player.x * rect.width(), rect.bottom() - px(20)))
+                paint.rounded(painter, tag, px(14), theme.colour(colours.NIGHT, 0.8))
+                art.paint_chip(painter, QRectF(tag.left(), tag.top(), px(28), px(28)), player.colour)
+                paint.text(painter, tag.adjusted(px(28), 0, -px(6), 0), player.colour.capitalize(), px(17), face="bold")
 
 
 class DemoScreen(KeyedScreen):
@@ -97,22 +117,22 @@ class DemoScreen(KeyedScreen):
         by_s = _HURRIED_S if self._is_hurried else _FRAME_S
         width = min(round(self.width() * self.devicePixelRatioF()), _WIDEST_FOOTAGE)
 
-        def advance() -> tuple[Beat, QImage | None]:
-            beat = performance.advance(by_s)
-            return beat, to_qimage(beat.picture.rgb(width)) if beat.picture else None
+        def advance() -> tuple[DemoProgress, QImage | None]:
+            progress = performance.advance(by_s)
+            return progress, to_qimage(progress.picture.rgb(width)) if progress.picture else None
 
         self._jobs.run(advance, lambda done: self._show_beat(performance, *done))
 
-    def _show_beat(self, performance: DemoGame, beat: Beat, picture: QImage | None) -> None:
+    def _show_beat(self, performance: DemoGame, progress: DemoProgress, picture: QImage | None) -> None:
         self._footage.set_image(picture)
-        if (caption := performance.script.caption_at(beat.t_s)) != self._scripted_caption:
+        if (caption := performance.script.caption_at(progress.t_s)) != self._scripted_caption:
             self._scripted_caption = caption
             self.caption.setText(caption)
-        if beat.step:
+        if progress.step:
             self._is_hurried = False
             view = public_view(performance.session.game)
-            if beat.hearing and isinstance(view.outcome, PublicRuling):
-                self._show_review(view, beat.hearing, view.outcome)
+            if progress.hearing and isinstance(view.outcome, PublicRuling):
+                self._show_review(view, progress.hearing, view.outcome)
                 return
             self._show_table(performance)
         now_s = time.monotonic()

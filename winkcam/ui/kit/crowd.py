@@ -26,7 +26,7 @@ def paint_felt(painter: QPainter, rect: QRectF) -> None:
     paint.rounded(painter, paint.inset(rect, px(7)), px(20), None, paint.pen(theme.colour(c.GOLD, 0.22), px(1)))
 
 
-class Felt(QWidget):
+class Tabletop(QWidget):
     """The table's top, behind a layout."""
 
     def __init__(self, layout: QLayout | None = None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from winkcam.replay.moments import Caption
+from winkcam.replay.captions import Caption
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import Panel, clear, column, row
 from winkcam.ui.kit.button import Button

@@ -5,25 +5,23 @@ from pathlib import Path
 from winkcam.datafile import write_atomically
 from winkcam.errors import InputError
 from winkcam.game import Signal
-from winkcam.replay.clip import dispute_clip, shots, wink_clip
-from winkcam.replay.moments import Moment
-from winkcam.replay.movie import ENCODERS
+from winkcam.replay.captions import TimelineItem
+from winkcam.replay.clip import ENCODERS, dispute_clip, shots, wink_clip
 from winkcam.replay.replay import Replay
 from winkcam.replay.spreadsheet import events_csv
-from winkcam.ui.replay.clip_art import ClipArt
-from winkcam.ui.replay.lettering import lettered
+from winkcam.ui.replay.clip_art import ClipArt, lettered
 
 _NAME_PX = 20
 
 
-def export_clip(replay: Replay, moment: Moment, path: Path) -> None:
+def export_clip(replay: Replay, item: TimelineItem, path: Path) -> None:
     """A signal or a dispute, as a GIF or an MP4 as the file's name says."""
 
     def name_of(player: str) -> str:
         """A name that no font here can draw, such as an emoji, gives way to the colour."""
         return lettered(replay.timeline.name_of(player), _NAME_PX)[0] or player.capitalize()
 
-    faces, subject = replay.faces, moment.signal or moment.ruling
+    faces, subject = replay.faces, item.signal or item.ruling
     assert subject is not None
     clip = wink_clip(subject, replay.story, name_of) if isinstance(subject, Signal) else dispute_clip(subject, name_of)
     if faces is None or next(faces(clip.players[0], *clip.span), None) is None:

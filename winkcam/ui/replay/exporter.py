@@ -7,7 +7,7 @@ from PyQt6.QtCore import QObject, QStandardPaths, pyqtSignal
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from winkcam.errors import InputError
-from winkcam.replay.moments import Caption, Moment
+from winkcam.replay.captions import Caption, TimelineItem
 from winkcam.replay.replay import Replay
 from winkcam.replay.words import clock
 from winkcam.ui.kit.jobs import Jobs
@@ -24,9 +24,9 @@ class Exporter(QObject):
         self._folder = Path(downloads) if downloads and Path(downloads).is_dir() else Path.home()
         self._jobs = Jobs()
 
-    def clip(self, moment: Moment, suffix: str) -> None:
-        name = f"{'wink' if moment.signal else 'dispute'}-{clock(moment.t_s).replace(':', '-')}"
-        self._save(name, suffix, lambda path: export_clip(self._replay, moment, path))
+    def clip(self, item: TimelineItem, suffix: str) -> None:
+        name = f"{'wink' if item.signal else 'dispute'}-{clock(item.t_s).replace(':', '-')}"
+        self._save(name, suffix, lambda path: export_clip(self._replay, item, path))
 
     def events(self) -> None:
         self._save("wink-events", ".csv", lambda path: export_events(self._replay, path))

@@ -8,23 +8,66 @@ from pathlib import Path
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QResizeEvent
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from winkcam.capture.layout import Lens
 from winkcam.errors import InputError
+from winkcam.replay.captions import TimelineItem
 from winkcam.replay.library import PastGame, delete_session, list_entries
-from winkcam.replay.moments import Moment
 from winkcam.replay.replay import Replay
 from winkcam.replay.source import is_video
 from winkcam.replay.stored import open_session
 from winkcam.replay.words import SPOILER, date_and_time, file_size
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row
+from winkcam.ui.kit.button import Button, Kind
 from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.keys import KeyedScreen
+from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.picture import mask_drawing
 from winkcam.ui.replay.commentary import Action
 from winkcam.ui.replay.library import Library
-from winkcam.ui.replay.notice import Notice
+from winkcam.ui.replay.paragraph import Paragraph
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
 from winkcam.vision.seating import EyeProfile
+
+_BAR_STEPS = 1000
+
+
+class MessageScreen(KeyedScreen):
+    """`back` is always offered; `go_on` is the choice that needs a deliberate key."""
+
+    def __init__(
+        self, title: str, text: str, back: Action, go_on: Action | None = None, kind: Kind = "primary"
+    ) -> None:
+        super().__init__()
+        self.title = Label(title, "title", c.GOLD, centred=True)
+        self.text = Paragraph(text, c.TEXT, largest_px=20, centred=True)
+        self._bar = QProgressBar()
+        self._bar.setRange(0, _BAR_STEPS)
+        self._bar.hide()
+        actions = [back, go_on] if go_on else [back]
+        buttons = [
+            Button(action.text, action.run, "secondary" if action is back else kind, key=action.key)
+            for action in actions
+        ]
+        mask = fix_size(mask_drawing(winking=True), height=130)
+        middle = column(
+            STRETCH,
+            mask,
+            self.title,
+            fix_size(self.text, height=90),
+            self._bar,
+            row(STRETCH, *buttons, STRETCH),
+            STRETCH,
+            spacing=20,
+        )
+        self.setLayout(row(STRETCH, (middle, 3), STRETCH))
+
+    def show_progress(self, share: float) -> None:
+        self._bar.setValue(round(min(share, 1.0) * _BAR_STEPS))
+        self._bar.show()
 
 
 class _GivenUp(Exception):
@@ -108,7 +151,7 @@ class ReplayFlow(QWidget):
         self._jobs.run(self._opened.close)
 
     def _wait(self, title: str, text: str, back: Callable[[], object]) -> None:
-        self._show(Notice(title, text, Action("Back", "Esc", back)))
+        self._show(MessageScreen(title, text, Action("Back", "Esc", back)))
 
     def _list(self) -> None:
         self._wait("Past games", "One moment…", self.closed.emit)
@@ -133,7 +176,7 @@ class ReplayFlow(QWidget):
 
         text = f"{date_and_time(entry.started)}, {file_size(entry.size_bytes)}.\nIts moves and faces will be lost."
         self._show(
-            Notice(
+            MessageScreen(
                 "Delete this game?", text, Action("Keep it", "Esc", self._list), Action("Delete", "Y", delete), "danger"
             )
         )
@@ -161,7 +204,7 @@ class ReplayFlow(QWidget):
         self._jobs.run(load, self._warn_of_spoilers, self._failed)
 
     def _show_progress(self, share: float) -> None:
-        if isinstance(self.page, Notice) and not self._given_up.is_set():
+        if isinstance(self.page, MessageScreen) and not self._given_up.is_set():
             self.page.title.setText("Looking for winks")
             self.page.show_progress(share)
 
@@ -173,7 +216,7 @@ class ReplayFlow(QWidget):
     def _warn_of_spoilers(self, replay: Replay) -> None:
         if replay.spoils:
             go_on = Action("Show the secrets", "Y", partial(self._view, replay))
-            self._show(Notice("Spoilers ahead", SPOILER, Action("Back", "Esc", self._back), go_on, "danger"))
+            self._show(MessageScreen("Spoilers ahead", SPOILER, Action("Back", "Esc", self._back), go_on, "danger"))
         else:
             self._view(replay)
 
@@ -190,7 +233,7 @@ class ReplayFlow(QWidget):
         story.watch_wanted.connect(self._return_to_viewer)
         self._show(story)
 
-    def _return_to_viewer(self, to_watch: Moment | None = None) -> None:
+    def _return_to_viewer(self, to_watch: TimelineItem | None = None) -> None:
         assert self.viewer is not None
         self._show(self.viewer)
         if to_watch:

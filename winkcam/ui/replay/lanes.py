@@ -1,25 +1,174 @@
 """The timeline: the whole session in a strip, and below it a lane per player for the stretch in view."""
 
+import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PyQt6.QtGui import QBrush, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF, QWheelEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from winkcam.game import Signal, Step
-from winkcam.replay.moments import Moment
+from winkcam.game import Accuse, Name, Place, Ruling, Showing, Signal, Step, Verdict
+from winkcam.replay.captions import TimelineItem
 from winkcam.replay.replay import Replay
 from winkcam.replay.words import clock
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.theme import px
-from winkcam.ui.replay import lane_art
-from winkcam.ui.replay.axis import Axis
 
+SHORTEST_S = 4.0
+_OPENING_S = 150.0
+_TICK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+_LOOK_BACK = 0.1  # of the stretch, kept behind the playhead when the page turns
+_VERDICT_SIGNS = {Verdict.SEEN: "!", Verdict.CLEAR: "✓", Verdict.CANNOT_TELL: "?"}
 _PADDING, _NAMES, _STRIP, _RULER, _LEGEND, _TALLEST_LANE, _GLYPH = 10, 118, 12, 20, 22, 44, 20
 _MOST_TICKS = 10
 _MOVES_UP_TO_S = 1200  # in a longer stretch they would bury the winks
 _WHEEL_NOTCH = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    duration_s: float
+    start_s: float
+    length_s: float
+
+    @classmethod
+    def opening(cls, duration_s: float) -> Self:
+        return cls(duration_s, 0.0, min(duration_s, _OPENING_S))
+
+    @property
+    def end_s(self) -> float:
+        return self.start_s + self.length_s
+
+    def share(self, t_s: float) -> float:
+        """From 0 at the left edge to 1 at the right."""
+        return (t_s - self.start_s) / self.length_s
+
+    def time(self, share: float) -> float:
+        return self.start_s + share * self.length_s
+
+    def starting(self, start_s: float) -> Self:
+        return replace(self, start_s=max(0.0, min(start_s, self.duration_s - self.length_s)))
+
+    def zoomed(self, factor: float, about_s: float) -> Self:
+        """Closer by `factor`, with that time staying where it is."""
+        length_s = min(max(self.length_s / factor, SHORTEST_S), self.duration_s)
+        return replace(self, length_s=length_s).starting(about_s - self.share(about_s) * length_s)
+
+    def showing(self, t_s: float) -> Self:
+        """The page turns when the playhead leaves it: lanes that crawl are hard to read and to click."""
+        if self.start_s <= t_s <= self.end_s:
+            return self
+        return self.starting(t_s - self.length_s * (_LOOK_BACK if t_s > self.end_s else 0.5))
+
+    def ticks(self, most: int) -> list[float]:
+        least_s = self.length_s / most
+        step_s = next((step for step in _TICK_STEPS_S if step >= least_s), 3600 * math.ceil(least_s / 3600))
+        first = math.ceil(self.start_s / step_s)
+        return [t_s for number in range(first, first + most + 1) if (t_s := number * step_s) <= self.end_s]
+
+
+def paint_gap(painter: QPainter, rect: QRectF, partial: bool) -> None:
+    """A gap toward only some players takes the lower half of the lane."""
+    if partial:
+        rect = rect.adjusted(0, rect.height() / 2, 0, 0)
+    painter.fillRect(rect, theme.colour(c.NIGHT, 0.55 if partial else 0.9))
+    painter.fillRect(rect, QBrush(theme.colour(c.MUTED, 0.3 if partial else 0.5), Qt.BrushStyle.BDiagPattern))
+
+
+def paint_signal(painter: QPainter, rect: QRectF, player: str, *, sure: bool, mark: str = "") -> None:
+    """Solid when sure, hollow when a doubt. `mark` is "wrong" or "missed"."""
+    tint, radius = c.livery(player).hex, px(3)
+    if mark == "wrong":
+        paint.rounded(painter, rect, radius, theme.colour(tint, 0.3))
+        cross = paint.square(rect.center(), px(9))
+        paint.use(painter, None, paint.pen(c.IVORY, px(2)))
+        painter.drawLine(cross.topLeft(), cross.bottomRight())
+        painter.drawLine(cross.topRight(), cross.bottomLeft())
+    elif sure:
+        paint.rounded(painter, rect, radius, tint, paint.pen(c.IVORY if mark else c.NIGHT, px(2 if mark else 1)))
+    else:
+        paint.rounded(painter, paint.inset(rect, px(1)), radius, None, paint.pen(theme.colour(tint, 0.7), px(1.5)))
+
+
+def paint_step(painter: QPainter, rect: QRectF, step: Step) -> None:
+    """A move, in a square."""
+    match step.move, step.outcome:
+        case _, Ruling(verdict=verdict):
+            paint_verdict(painter, rect, verdict)
+        case _, Showing(holds=holds):
+            paint_dot(painter, rect, c.GOOD if holds else c.BAD)
+        case Place(card=card), _:
+            paint_call(painter, rect, card)
+        case Accuse(), _:
+            paint_accusation(painter, rect)
+        case Name(named=named), _:
+            paint_naming(painter, rect, named)
+        case _:
+            paint_dot(painter, rect, c.MUTED)
+
+
+def paint_dot(painter: QPainter, rect: QRectF, colour: str) -> None:
+    paint.use(painter, colour)
+    painter.drawEllipse(paint.inset(rect, rect.width() * 0.32))
+
+
+def paint_call(painter: QPainter, rect: QRectF, card: int) -> None:
+    face = rect.adjusted(rect.width() * 0.08, 0, -rect.width() * 0.08, 0)
+    paint.rounded(painter, face, px(2.5), c.IVORY, paint.pen(c.NIGHT, px(1)))
+    paint.text(painter, face, str(card), rect.height() * 0.62, c.INK, "bold", shrink_to=0.4)
+
+
+def paint_accusation(painter: QPainter, rect: QRectF) -> None:
+    art.paint_eye(painter, paint.inset(rect, -px(1)), c.GOLD, c.INK)
+
+
+def paint_naming(painter: QPainter, rect: QRectF, named: str) -> None:
+    art.paint_chip(painter, paint.inset(rect, px(1)), named)
+
+
+def paint_verdict(painter: QPainter, rect: QRectF, verdict: Verdict) -> None:
+    middle, reach = rect.center(), rect.width() * 0.62
+    corners = [QPointF(0, -reach), QPointF(reach, 0), QPointF(0, reach), QPointF(-reach, 0)]
+    paint.use(painter, c.VERDICT_COLOURS[verdict], paint.pen(c.NIGHT, px(1)))
+    painter.drawPolygon(QPolygonF(corners).translated(middle))
+    paint.text(painter, rect, _VERDICT_SIGNS[verdict], rect.height() * 0.68, c.INK, "bold")
+
+
+def paint_legend(painter: QPainter, rect: QRectF, *, moves: bool) -> None:
+    side, size = px(14), px(12.5)
+    narrow = QRectF(side / 4, 0, side / 2, side)
+    box = QRectF(0, 0, side, side)
+
+    def gap(partial: bool) -> None:
+        paint.rounded(painter, paint.inset(box, -px(1)), px(2), c.LINE)
+        paint_gap(painter, box, partial)
+
+    entries: list[tuple[str, Callable[[], None]]] = [
+        ("signal", lambda: paint_signal(painter, narrow, "", sure=True)),
+        ("doubt", lambda: paint_signal(painter, narrow, "", sure=False)),
+        ("gap", lambda: gap(partial=False)),
+        ("gap to one side", lambda: gap(partial=True)),
+    ]
+    if moves:
+        entries += [
+            ("call", lambda: paint_call(painter, box, 7)),
+            ("naming", lambda: paint_naming(painter, box, "")),
+            ("accusation", lambda: paint_accusation(painter, box)),
+            ("show", lambda: paint_dot(painter, box, c.GOOD)),
+        ]
+    entries.append(("ruling", lambda: paint_verdict(painter, box, Verdict.CANNOT_TELL)))
+    painter.save()
+    painter.translate(rect.left(), rect.center().y() - side / 2)
+    for words, draw in entries:
+        draw()
+        painter.translate(side + px(5), 0)
+        paint.text(painter, QRectF(0, 0, rect.width(), side), words, size, c.MUTED, align=paint.Align.AlignLeft)
+        painter.translate(painter.fontMetrics().horizontalAdvance(words) + px(14), 0)
+    painter.restore()
 
 
 class Lanes(QWidget):
@@ -33,26 +182,26 @@ class Lanes(QWidget):
         self._replay, self._timeline = replay, replay.timeline
         self.axis = Axis.opening(replay.timeline.duration_s)
         self._t_s = 0.0
-        self._moment: Moment | None = None
+        self._moment: TimelineItem | None = None
         self._sheet, self._sheet_of = QPixmap(), (object(), self.size(), self.axis)
         self._dragged = self.axis
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_time(self, t_s: float, moment: Moment | None) -> None:
+    def show_time(self, t_s: float, item: TimelineItem | None) -> None:
         if t_s != self._t_s:
             self.axis = self.axis.showing(t_s)
-        self._t_s, self._moment = t_s, moment
+        self._t_s, self._moment = t_s, item
         self.update()
 
     def zoom(self, factor: float, about_s: float | None = None) -> None:
         self.axis = self.axis.zoomed(factor, self._t_s if about_s is None else about_s)
         self.update()
 
-    def rect_of(self, moment: Moment) -> QRectF:
-        lane, subject = self._lane(moment.player or self._timeline.players[0]), moment.subject
+    def rect_of(self, item: TimelineItem) -> QRectF:
+        lane, subject = self._lane(item.player or self._timeline.players[0]), item.subject
         if isinstance(subject, Step):
-            return paint.square(QPointF(self._x(moment.t_s), lane.center().y()), min(px(_GLYPH), lane.height() - px(4)))
+            return paint.square(QPointF(self._x(item.t_s), lane.center().y()), min(px(_GLYPH), lane.height() - px(4)))
         left, right = self._x(subject.start_s), self._x(subject.end_s)
         if isinstance(subject, Signal):
             spare = max(0.0, px(8) - (right - left)) / 2
@@ -65,7 +214,7 @@ class Lanes(QWidget):
         point = event.position()
         on_strip = point.y() < self._strip().bottom() + px(3)
         self._dragged = Axis(self.axis.duration_s, 0.0, self.axis.duration_s) if on_strip else self.axis
-        hits = [moment for moment in self._in_view() if paint.inset(self.rect_of(moment), -px(2)).contains(point)]
+        hits = [item for item in self._in_view() if paint.inset(self.rect_of(item), -px(2)).contains(point)]
         if not hits or not isinstance(hits[-1].subject, Signal | Step):
             self.mouseMoveEvent(event)
         if hits and point.x() >= self._track().left() - px(_GLYPH) / 2:
@@ -129,17 +278,17 @@ class Lanes(QWidget):
         track = self._track()
         return min(max((x - track.left()) / track.width(), 0.0), 1.0)
 
-    def _in_view(self) -> list[Moment]:
+    def _in_view(self) -> list[TimelineItem]:
         """From the back to the front: gaps, moves, then signals and rulings."""
         start_s, end_s, gaps, moves = self.axis.start_s, self.axis.end_s, [], []
         for player, lane in self._timeline.lanes.items():
             first = bisect_left(lane.gaps, start_s, key=lambda gap: gap.end_s)
             last = bisect_right(lane.gaps, end_s, key=lambda gap: gap.start_s)
-            gaps += [Moment(gap.start_s, player, gap) for gap in lane.gaps[first:last]]
+            gaps += [TimelineItem(gap.start_s, player, gap) for gap in lane.gaps[first:last]]
             if self.axis.length_s <= _MOVES_UP_TO_S:
-                moves += [Moment.of(step) for step in lane.steps if start_s <= step.move.t <= end_s]
-        moments = [*self._replay.signals, *self._replay.disputes]
-        front = [moment for moment in moments if moment.t_s <= end_s and moment.still_s >= start_s]
+                moves += [TimelineItem.of(step) for step in lane.steps if start_s <= step.move.t <= end_s]
+        items = [*self._replay.signals, *self._replay.disputes]
+        front = [item for item in items if item.t_s <= end_s and item.still_s >= start_s]
         return [*gaps, *(move for move in moves if not move.ruling), *front]
 
     def _draw_sheet(self) -> QPixmap:
@@ -154,9 +303,9 @@ class Lanes(QWidget):
             self._paint_frame(painter)
             legend = QRectF(px(_PADDING + 4), whole.bottom() - px(_LEGEND + 4), whole.width(), px(_LEGEND))
             game = self._timeline.game
-            lane_art.paint_legend(painter, legend, moves=game is not None and not game.start.referee_only)
-            for moment in self._in_view():
-                self._paint_moment(painter, moment, track)
+            paint_legend(painter, legend, moves=game is not None and not game.start.referee_only)
+            for item in self._in_view():
+                self._paint_moment(painter, item, track)
         return sheet
 
     def _paint_strip(self, painter: QPainter) -> None:
@@ -165,9 +314,9 @@ class Lanes(QWidget):
         if self.axis.length_s < self.axis.duration_s:
             left, right = self._strip_x(self.axis.start_s), self._strip_x(self.axis.end_s)
             paint.rounded(painter, QRectF(left, strip.top(), right - left, strip.height()), px(3), c.LINE)
-        for moment in self._replay.winks:
-            tick = QRectF(self._strip_x(moment.t_s) - px(1), strip.top() + px(2), px(2), strip.height() - px(4))
-            painter.fillRect(tick, theme.colour(c.livery(moment.player or "").hex))
+        for item in self._replay.winks:
+            tick = QRectF(self._strip_x(item.t_s) - px(1), strip.top() + px(2), px(2), strip.height() - px(4))
+            painter.fillRect(tick, theme.colour(c.livery(item.player or "").hex))
 
     def _paint_frame(self, painter: QPainter) -> None:
         track = self._track()
@@ -184,13 +333,13 @@ class Lanes(QWidget):
             label = QRectF(x - px(30), track.top() - px(_RULER - 2), px(60), px(_RULER - 2))
             paint.text(painter, label, clock(t_s), px(12), c.MUTED)
 
-    def _paint_moment(self, painter: QPainter, moment: Moment, track: QRectF) -> None:
-        rect, subject, marks = self.rect_of(moment), moment.subject, self._replay.marks
+    def _paint_moment(self, painter: QPainter, item: TimelineItem, track: QRectF) -> None:
+        rect, subject, marks = self.rect_of(item), item.subject, self._replay.marks
         if isinstance(subject, Step):
-            lane_art.paint_step(painter, rect, subject)
+            paint_step(painter, rect, subject)
         elif isinstance(subject, Signal):
             mark = "missed" if subject in marks.missed else "wrong" if marks.is_wrong(subject) else ""
             sure = subject.is_sure
-            lane_art.paint_signal(painter, rect & paint.inset(track, -px(4)), subject.player, sure=sure, mark=mark)
+            paint_signal(painter, rect & paint.inset(track, -px(4)), subject.player, sure=sure, mark=mark)
         else:
-            lane_art.paint_gap(painter, rect & track, partial=subject.toward is not None)
+            paint_gap(painter, rect & track, partial=subject.toward is not None)

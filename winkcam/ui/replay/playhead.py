@@ -1,19 +1,34 @@
-"""The replay's clock, and the faces that go with it. Decoding runs on a thread, which the clock never waits for."""
+"""The replay's clock, its faces and its controls. Decoding runs on a thread, which the clock never waits for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from PyQt6.QtCore import QElapsedTimer, QObject, Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QImage
+from PyQt6.QtCore import QElapsedTimer, QObject, QRectF, Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QColor, QImage, QPaintEvent, QTransform
+from PyQt6.QtWidgets import QWidget
 
-from winkcam.replay.face_video import Projector
+from winkcam.replay.face_video import FacePlayback
 from winkcam.replay.replay import Replay
+from winkcam.replay.words import clock
+from winkcam.ui.kit import art, paint
+from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.boxes import STRETCH, fix_size, row
+from winkcam.ui.kit.button import Button, Kind
 from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import to_qimage
+from winkcam.ui.kit.theme import px
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 FRAME_S = 1 / 30  # a step where there is no video to step by
 
 Faces = Mapping[str, QImage | None]
+# Outlines in the form that `art.outline` reads, pointing forward.
+_PLAY = ("-6 -9, 9 0, -6 9",)
+_PAUSE = ("-7 -8, -2 -8, -2 8, -7 8", "2 -8, 7 -8, 7 8, 2 8")
+_STEP = ("-8 -7, -5 -7, -5 7, -8 7", "-2 -7, 9 0, -2 7")
+_LESS = ("-6 -1.5, 6 -1.5, 6 1.5, -6 1.5",)
+_MORE = (*_LESS, "-1.5 -6, 1.5 -6, 1.5 6, -1.5 6")
+_FRACTIONS = {0.125: "1/8", 0.25: "1/4", 0.5: "1/2"}
 
 
 class Playhead(QObject):
@@ -25,7 +40,7 @@ class Playhead(QObject):
         super().__init__()
         self.t_s, self.speed = 0.0, 1.0
         self._duration_s = replay.timeline.duration_s
-        self._projector = Projector(replay.faces, replay.timeline.players) if replay.faces else None
+        self._playback = FacePlayback(replay.faces, replay.timeline.players) if replay.faces else None
         self._jobs = Jobs()
         self._fetched_s: float | None = None
         self._steps_owed, self._stepped_by = 0, ""
@@ -68,7 +83,7 @@ class Playhead(QObject):
     def step(self, direction: int, player: str | None = None) -> None:
         """Pause, one real frame on (1) or back (-1)."""
         self.pause()
-        if self._projector is None:
+        if self._playback is None:
             self._go(self.t_s + direction * FRAME_S)
         else:
             self._steps_owed, self._stepped_by = self._steps_owed + direction, player or ""
@@ -77,9 +92,9 @@ class Playhead(QObject):
     def shutdown(self) -> None:
         self._ticks.stop()
         self._jobs.shutdown()
-        if self._projector:
-            self._projector.close()
-        self._projector = None
+        if self._playback:
+            self._playback.close()
+        self._playback = None
 
     def _tick(self) -> None:
         self._go(self.t_s + self.speed * self._stopwatch.restart() / 1000)
@@ -93,19 +108,19 @@ class Playhead(QObject):
 
     def _fetch(self) -> None:
         """One request at a time, always for the newest time: a slow disk skips frames and never falls behind."""
-        projector, t_s = self._projector, self.t_s
-        if projector is None or self._jobs.busy:
+        playback, t_s = self._playback, self.t_s
+        if playback is None or self._jobs.busy:
             return
         if self._steps_owed:
             direction, player = 1 if self._steps_owed > 0 else -1, self._stepped_by
             self._steps_owed -= direction
             self._jobs.run(
-                lambda: projector.beside(t_s, direction, player),
+                lambda: playback.beside(t_s, direction, player),
                 lambda frame_s: self._stepped(t_s, t_s + direction * FRAME_S if frame_s is None else frame_s),
             )
         elif t_s != self._fetched_s:
             self._fetched_s = t_s
-            self._jobs.run(lambda: _faces(projector, t_s), self._deliver)
+            self._jobs.run(lambda: _faces(playback, t_s), self._deliver)
 
     def _stepped(self, from_s: float, to_s: float) -> None:
         self._go(to_s if self.t_s == from_s else self.t_s)  # a seek in the meantime wins
@@ -115,5 +130,62 @@ class Playhead(QObject):
         self._fetch()
 
 
-def _faces(projector: Projector, t_s: float) -> Faces:
-    return {player: None if face is None else to_qimage(face) for player, face in projector.at(t_s).items()}
+def _faces(playback: FacePlayback, t_s: float) -> Faces:
+    return {player: None if face is None else to_qimage(face) for player, face in playback.at(t_s).items()}
+
+
+class IconButton(Button):
+    def __init__(
+        self, icon: tuple[str, ...], tip: str, on_click: Callable[[], object], kind: Kind = "secondary", facing: int = 1
+    ) -> None:
+        super().__init__("", on_click, kind, size="small")
+        self.outlines, self._facing = icon, facing
+        self.setToolTip(tip)
+        self.setAccessibleName(tip)
+        fix_size(self, 58 if kind == "primary" else 38)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        super().paintEvent(event)
+        box, ink = paint.square(QRectF(self.rect()).center(), px(20)), c.INK if self.kind == "primary" else c.TEXT
+        with paint.painting(self) as painter, paint.fitted(painter, box, QRectF(-10, -10, 20, 20)):
+            for steps in self.outlines:
+                painter.fillPath(QTransform.fromScale(self._facing, 1).map(art.outline(steps)), QColor(ink))
+
+
+class Transport(QWidget):
+    def __init__(
+        self, playhead: Playhead, step: Callable[[int], None], to_wink: Callable[[int], None], duration_s: float
+    ) -> None:
+        super().__init__()
+        self._playhead, self._duration_s = playhead, duration_s
+        self.play = IconButton(_PLAY, "Play or pause (Space)", playhead.toggle, "primary")
+        self.back = IconButton(_STEP, "One frame back (←)", lambda: step(-1), facing=-1)
+        self.on = IconButton(_STEP, "One frame on (→)", lambda: step(1))
+        self.slower = IconButton(_LESS, "Slower (↓)", lambda: playhead.change_speed(-1), "quiet")
+        self.faster = IconButton(_MORE, "Faster (↑)", lambda: playhead.change_speed(1), "quiet")
+        self.previous_wink = Button("Previous", lambda: to_wink(-1), size="small", key="P")
+        self.next_wink = Button("Next wink", lambda: to_wink(1), size="small", key="N")
+        self.speed, self.time = Label("", "small", centred=True), Label("", "small", c.MUTED, centred=True)
+        self.setLayout(
+            row(
+                *(self.back, self.play, self.on),
+                fix_size(self.time, 156),
+                *(self.slower, fix_size(self.speed, 46), self.faster),
+                STRETCH,
+                *(self.previous_wink, self.next_wink),
+                spacing=4,
+            )
+        )
+        playhead.moved.connect(self._show_time)
+        playhead.pace_changed.connect(self._show_pace)
+        self._show_time()
+        self._show_pace()
+
+    def _show_time(self) -> None:
+        self.time.setText(f"{clock(self._playhead.t_s, tenths=True)} / {clock(self._duration_s)}")
+
+    def _show_pace(self) -> None:
+        speed = self._playhead.speed
+        self.speed.setText(f"{_FRACTIONS.get(speed, round(speed))}×")
+        self.play.outlines = _PAUSE if self._playhead.playing else _PLAY
+        self.play.update()

@@ -3,36 +3,95 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QHideEvent, QKeyEvent
+from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
-from winkcam.game import Signal, Span
+from winkcam.game import Ruling, Signal, Span, Step
+from winkcam.game.wording import NameOf, describe_effect, describe_step, signal_words
+from winkcam.replay.captions import LEAD_S, Caption, TimelineItem, caption, item_at, neighbour
 from winkcam.replay.clip import dispute_clip
 from winkcam.replay.marks import Marks, missed_signal
-from winkcam.replay.moments import LEAD_S, Caption, Moment, caption, moment_at, neighbour
 from winkcam.replay.replay import Replay
-from winkcam.replay.timeline import Gap
+from winkcam.replay.timeline import Gap, Timeline
 from winkcam.replay.words import counted
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
 from winkcam.ui.kit.boxes import column, fix_size, row
 from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.colours import TEXT
+from winkcam.ui.kit.crowd import CrowdView
 from winkcam.ui.kit.keys import KeyedScreen, key_name
 from winkcam.ui.kit.label import Label, short_name
-from winkcam.ui.replay.board import Board
 from winkcam.ui.replay.commentary import Action, Commentary
 from winkcam.ui.replay.exporter import Exporter
 from winkcam.ui.replay.gallery import ARROW_ROOM, Gallery, face_side
 from winkcam.ui.replay.lanes import Lanes
-from winkcam.ui.replay.missed_entry import MissedEntry
-from winkcam.ui.replay.playhead import Playhead
-from winkcam.ui.replay.transport import Transport
+from winkcam.ui.replay.paragraph import Paragraph
+from winkcam.ui.replay.playhead import Playhead, Transport
 
+_HOW = "Click their face, or press its number."
 _MARGIN = 16
 _SKIP_S, _RUN_UP_S = 5.0, 1.2
 _MISSED_HALF_S = 0.2  # a signal that the user adds lies this far to each side of the playhead
 _HINTS = "Space plays, ← and → step a frame, N goes to the next wink and D to the next dispute. The wheel zooms."
+
+
+class Board(QWidget):
+    def __init__(self, timeline: Timeline, name_of: NameOf) -> None:
+        super().__init__()
+        self._timeline, self._name_of = timeline, name_of
+        self.crowd, self.last_move = CrowdView(), Paragraph(colour=TEXT, centred=True)
+        self.setLayout(column((self.crowd, 1), fix_size(self.last_move, height=48), spacing=4))
+
+    def show_time(self, t_s: float) -> None:
+        if view := self._timeline.view_at(t_s):
+            claim, step = view.position.claim, self._timeline.step_at(t_s)
+            self.crowd.set_position(view.position, marked=claim.card if claim else None)
+            self.last_move.set_text(self._describe(step) if step else "The cards are dealt.")
+
+    def _describe(self, step: Step) -> str:
+        """A ruling's reason is the commentary's to give."""
+        if isinstance(ruling := step.outcome, Ruling):
+            return describe_effect(ruling.effect, ruling.disputed, self._name_of)
+        return describe_step(step, self._name_of)
+
+
+class MissedEntry(QObject):
+    changed = pyqtSignal(arguments=[])
+    completed = pyqtSignal(str, object, arguments=["winker", "target"])
+
+    def __init__(self, replay: Replay, name_of: NameOf) -> None:
+        super().__init__()
+        self._replay, self._name_of = replay, name_of
+        self.active = False
+        self._winker: str | None = None
+
+    def begin(self) -> None:
+        self.active, self._winker = True, None
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        self.active = False
+        self.changed.emit()
+
+    def pick(self, player: str | None) -> None:
+        """None is a target whom the user is not sure of."""
+        if self._winker is None:
+            self._winker = player
+            self.changed.emit()
+        elif player != self._winker:
+            self.cancel()
+            self.completed.emit(self._winker, player)
+
+    def prompt(self) -> tuple[Caption, list[Action]]:
+        cancel = Action("Cancel", "Esc", self.cancel)
+        if self._winker is None:
+            return Caption("Whose signal did the camera miss here?", _HOW), [cancel]
+        verb = signal_words(self._replay.signal_of(self._winker)).verb
+        not_sure = Action("Not sure", "0", lambda: self.pick(None))
+        return Caption(f"At whom did {self._name_of(self._winker)} {verb}?", _HOW), [not_sure, cancel]
 
 
 class Viewer(KeyedScreen):
@@ -42,9 +101,9 @@ class Viewer(KeyedScreen):
     def __init__(self, replay: Replay) -> None:
         super().__init__()
         self.replay, self._timeline = replay, replay.timeline
-        self.moment: Moment | None = None
+        self.item: TimelineItem | None = None
         """What the commentary is about: the user's choice, until the playhead comes to something else."""
-        self._passing: Moment | None = None
+        self._passing: TimelineItem | None = None
         self._run_up = Span(0.0, 0.0)  # to the chosen moment; what passes on the way is no news
         self._entry = MissedEntry(replay, self._name_of)
         self.playhead, self.exporter = Playhead(replay), Exporter(replay, self)
@@ -65,15 +124,15 @@ class Viewer(KeyedScreen):
         if replay.notices:
             self.commentary.say(Caption("Please note", " ".join(replay.notices)), outline=c.WARN)
 
-    def go_to(self, moment: Moment) -> None:
+    def go_to(self, item: TimelineItem) -> None:
         """Paused, it shows the moment itself; playing, it takes a run at it."""
-        self._choose(moment, moment.t_s - _RUN_UP_S if self.playhead.playing else moment.still_s)
+        self._choose(item, item.t_s - _RUN_UP_S if self.playhead.playing else item.still_s)
 
-    def watch(self, moment: Moment) -> None:
+    def watch(self, item: TimelineItem) -> None:
         """Play a signal, or the time that a dispute was about."""
         self.playhead.play()
-        ruling = moment.ruling
-        self._choose(moment, dispute_clip(ruling, self._name_of).span.start_s if ruling else moment.t_s - _RUN_UP_S)
+        ruling = item.ruling
+        self._choose(item, dispute_clip(ruling, self._name_of).span.start_s if ruling else item.t_s - _RUN_UP_S)
 
     def shutdown(self) -> None:
         self.playhead.shutdown()
@@ -133,36 +192,36 @@ class Viewer(KeyedScreen):
         return keys | {str(seat): partial(self._pick, player) for seat, player in enumerate(self._timeline.players, 1)}
 
     def _seek(self, t_s: float) -> None:
-        self._choose(moment_at(self.replay.highlights, t_s), t_s)
+        self._choose(item_at(self.replay.highlights, t_s), t_s)
 
-    def _choose(self, moment: Moment | None, t_s: float) -> None:
+    def _choose(self, item: TimelineItem | None, t_s: float) -> None:
         self.playhead.seek(t_s)
-        self.moment, self._run_up = moment, Span(t_s, moment.t_s if moment else t_s)
+        self.item, self._run_up = item, Span(t_s, item.t_s if item else t_s)
         self._comment()
 
-    def _clicked(self, moment: Moment) -> None:
+    def _clicked(self, item: TimelineItem) -> None:
         """A click in a gap has already gone to the place clicked."""
-        if isinstance(moment.subject, Gap):
-            self._choose(moment, self.playhead.t_s)
+        if isinstance(item.subject, Gap):
+            self._choose(item, self.playhead.t_s)
         else:
-            self.go_to(moment)
+            self.go_to(item)
 
     def _step(self, direction: int) -> None:
-        self.playhead.step(direction, self.moment.player if self.moment else None)
+        self.playhead.step(direction, self.item.player if self.item else None)
 
     def _to_wink(self, direction: int) -> None:
         self._jump(self.replay.winks, direction)
 
-    def _jump(self, moments: Sequence[Moment], direction: int) -> None:
-        if moment := neighbour(moments, self.playhead.t_s, self.moment, direction):
-            self.go_to(moment)
+    def _jump(self, items: Sequence[TimelineItem], direction: int) -> None:
+        if item := neighbour(items, self.playhead.t_s, self.item, direction):
+            self.go_to(item)
 
     def _show_time(self) -> None:
         t_s = self.playhead.t_s
-        if (passing := moment_at(self.replay.highlights, t_s)) != self._passing:
+        if (passing := item_at(self.replay.highlights, t_s)) != self._passing:
             self._passing = passing
             if not self._run_up.start_s <= t_s < self._run_up.end_s:
-                self.moment = passing
+                self.item = passing
                 self._comment()
         if self.board:
             self.board.show_time(t_s)
@@ -173,7 +232,7 @@ class Viewer(KeyedScreen):
         badges = {player: str(score) for player, score in view.scores.items()} if view else {}
         if self._entry.active:
             badges = {player: str(seat) for seat, player in enumerate(self._timeline.players, 1)}
-        arrows, chosen = self.replay.winks_at(t_s), self.moment.signal if self.moment else None
+        arrows, chosen = self.replay.winks_at(t_s), self.item.signal if self.item else None
         if (
             chosen
             and chosen.start_s - LEAD_S <= t_s <= chosen.end_s + LEAD_S
@@ -181,34 +240,34 @@ class Viewer(KeyedScreen):
         ):
             arrows[chosen.player] = chosen
         self.gallery.overlay.show_state(list(arrows.values()), badges, keys=self._entry.active)
-        self.lanes.show_time(t_s, self.moment)
+        self.lanes.show_time(t_s, self.item)
 
     def _comment(self) -> None:
-        replay, moment = self.replay, self.moment
+        replay, item = self.replay, self.item
         if self._entry.active:
             self.commentary.say(*self._entry.prompt(), c.GOLD)
-        elif moment is None:
+        elif item is None:
             counts = f"{counted(len(replay.winks), 'wink')}, {counted(len(replay.disputes), 'dispute')}"
             no_video = "" if replay.faces else "There is no video of this game. "
             self.commentary.say(Caption(counts, no_video + _HINTS))
         else:
-            tint = c.VERDICT_COLOURS[moment.ruling.verdict] if moment.ruling else c.livery(moment.player or "").hex
-            self.commentary.say(caption(moment, replay.story, replay.marks, self._name_of), self._actions(moment), tint)
+            tint = c.VERDICT_COLOURS[item.ruling.verdict] if item.ruling else c.livery(item.player or "").hex
+            self.commentary.say(caption(item, replay.story, replay.marks, self._name_of), self._actions(item), tint)
         self._show_marks()
 
     def _report(self, news: Caption) -> None:
-        self.commentary.say(news, self._actions(self.moment) if self.moment else ())
+        self.commentary.say(news, self._actions(self.item) if self.item else ())
 
-    def _actions(self, moment: Moment) -> list[Action]:
+    def _actions(self, item: TimelineItem) -> list[Action]:
         actions, marks = [], self.replay.marks
-        if signal := moment.signal:
+        if signal := item.signal:
             text = "Remove" if signal in marks.missed else "Restore" if marks.is_wrong(signal) else "Wrong"
             actions.append(Action(text, "X", lambda: self._mark(self.replay.marks.toggled(signal), signal)))
-        elif moment.ruling:
-            actions.append(Action("Watch", "W", lambda: self.watch(moment)))
+        elif item.ruling:
+            actions.append(Action("Watch", "W", lambda: self.watch(item)))
         if actions and self.replay.faces:
-            actions.append(Action("GIF", "G", lambda: self.exporter.clip(moment, ".gif")))
-            actions.append(Action("MP4", "M", lambda: self.exporter.clip(moment, ".mp4")))
+            actions.append(Action("GIF", "G", lambda: self.exporter.clip(item, ".gif")))
+            actions.append(Action("MP4", "M", lambda: self.exporter.clip(item, ".mp4")))
         return actions
 
     def _mark(self, marks: Marks, signal: Signal) -> None:
@@ -217,8 +276,8 @@ class Viewer(KeyedScreen):
         except InputError as error:
             self.commentary.say(Caption("The mark was not saved", str(error)), outline=c.BAD)
             return
-        self._passing = moment_at(self.replay.highlights, self.playhead.t_s)
-        self.moment = Moment.of(signal) if Moment.of(signal) in self.replay.signals else self._passing
+        self._passing = item_at(self.replay.highlights, self.playhead.t_s)
+        self.item = TimelineItem.of(signal) if TimelineItem.of(signal) in self.replay.signals else self._passing
         self._comment()
 
     def _begin_adding(self) -> None:
@@ -234,4 +293,4 @@ class Viewer(KeyedScreen):
         if self._entry.active:
             self._entry.pick(player)
         else:
-            self._jump([moment for moment in self.replay.winks if moment.player == player], 1)
+            self._jump([item for item in self.replay.winks if item.player == player], 1)

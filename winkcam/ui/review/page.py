@@ -11,7 +11,7 @@ from winkcam.play.review import Exhibit, Hearing
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.crowd import Felt
+from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.eye_trace import EyeTrace
 from winkcam.ui.kit.label import Label, with_units_joined
 from winkcam.ui.kit.picture import FaceView
@@ -29,7 +29,7 @@ def question(accused: str, seeker: str, kind: str, name_of: NameOf) -> str:
     return f"Did {name_of(accused)} {wording.signal_words(kind).verb} at {name_of(seeker)}?"
 
 
-class ReviewPage(Felt):
+class ReviewPage(Tabletop):
     """It opens at once, plays the hearing when that arrives, and ends on the verdict."""
 
     revealed = pyqtSignal(arguments=[])

@@ -1,31 +1,34 @@
 """Step 1: pick the cameras."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from PyQt6.QtCore import QTimer
-from PyQt6.QtGui import QImage
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
+from PyQt6.QtGui import QImage, QMouseEvent, QPaintEvent
+from PyQt6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from winkcam.capture import devices
 from winkcam.capture.frame import Frame
-from winkcam.capture.source import Source
+from winkcam.capture.layout import TYPICAL_WEBCAM_FOV_DEG, Layout, Lens
+from winkcam.capture.rig import CameraState, CameraStatus
+from winkcam.capture.source import Source, SourceKind
 from winkcam.errors import InputError
+from winkcam.setup.previews import Previews
 from winkcam.setup.table_setup import TableSetup
-from winkcam.ui.kit import colours
+from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import mask_drawing, to_qimage
-from winkcam.ui.setup.camera_list import CameraList
-from winkcam.ui.setup.camera_tile import CameraTile
-from winkcam.ui.setup.field import Field
-from winkcam.ui.setup.page import Page, heading
+from winkcam.ui.kit.picture import FaceView, mask_drawing, to_qimage
+from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.table_view import TableView
-from winkcam.ui.setup.tiles import place_tiles
+from winkcam.ui.setup.widgets import MenuButton, MenuEntry, SetupPage, TextField, heading, place_tiles
 from winkcam.vision.reading import Reading
+from winkcam.vision.seating import FacePosition
 
+_LENSES = (Lens(), Lens(fov_deg=90), Lens(fov_deg=110), Lens(Layout.PANORAMA), Lens(Layout.STRIPS))
+_RING_FACES = 1.35
 _LIST_EVERY_MS = 3000
 _PREVIEW_PX, _THUMBNAIL_PX = 1280, 320
 _UNREFEREED = "Without a camera you can still play: the screen keeps the cards and the score, with no referee."
@@ -34,7 +37,147 @@ _RING = "Stand the camera in the middle of the table, as near eye height as you 
 _BACK_TO_BACK = "Stand the cameras back to back in the middle of the table, each facing the players that it films."
 
 
-class CamerasPage(Page):
+class Thumbnail(FaceView):
+    """A tap on it presses its button."""
+
+    def __init__(self, button: Button) -> None:
+        super().__init__()
+        self.button = button
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.button() == Qt.MouseButton.LeftButton:
+            self.button.click()
+
+
+class CameraList(QScrollArea):
+    """`toggle` is called with the camera that was tapped, once it is free to be opened."""
+
+    def __init__(self, toggle: Callable[[Source], None]) -> None:
+        super().__init__()
+        self.thumbnails: dict[Source, Thumbnail] = {}
+        self._toggle, self._closing = toggle, Jobs()
+        self._previews: Previews | None = None
+        self._open: list[Previews] = []  # also those that are being closed
+        self._rows = column(spacing=8)
+        listed = QWidget()
+        listed.setLayout(column(self._rows, STRETCH, spacing=0))
+        self.setWidget(listed)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show_cameras(self, offered: Sequence[Source], in_use: Sequence[CameraStatus]) -> None:
+        if list(self.thumbnails) != list(offered):
+            self._list(offered)
+        used = {status.source for status in in_use}
+        # Those in use open first: a USB bus that is full refuses the last camera to come.
+        is_their_turn = all(status.state != CameraState.OPENING for status in in_use)
+        self._preview(
+            [each for each in offered if is_their_turn and each.kind == SourceKind.WEBCAM and each not in used]
+        )
+        pictures = self.pictures()
+        for source, thumbnail in self.thumbnails.items():
+            thumbnail.button.setChecked(source in used)
+            thumbnail.setVisible(source in pictures and thumbnail.image is not None)
+
+    def pictures(self) -> dict[Source, Frame]:
+        """The newest, for `show_thumbnails`."""
+        return self._previews.pictures() if self._previews else {}
+
+    def show_thumbnails(self, images: Mapping[Source, QImage]) -> None:
+        for source in images.keys() & self.thumbnails.keys():
+            self.thumbnails[source].set_image(images[source])
+
+    def release_cameras(self) -> None:
+        previews, self._previews = self._previews, None
+        if previews:
+            self._closing.run(previews.close, lambda _: self._open.remove(previews))
+
+    def shutdown(self) -> None:
+        self._closing.shutdown()
+        while self._open:
+            self._open.pop().close()
+
+    def _list(self, offered: Sequence[Source]) -> None:
+        clear(self._rows)
+        self.thumbnails = {}
+        for source in offered:
+            button = Button(source.name, partial(self._tapped, source), checkable=True)
+            self.thumbnails[source] = thumbnail = fix_size(Thumbnail(button), height=88)
+            self._rows.addWidget(button)
+            self._rows.addWidget(thumbnail)
+
+    def _preview(self, webcams: list[Source]) -> None:
+        if self._previews and self._previews.webcams != webcams:
+            self.release_cameras()
+        if webcams and not self._previews and not self._closing.busy:
+            self._previews = Previews(webcams)
+            self._open.append(self._previews)
+
+    def _tapped(self, source: Source) -> None:
+        self.release_cameras()
+        if self._closing.busy:
+            self._closing.run(lambda: None, lambda _: self._toggle(source))
+        else:
+            self._toggle(source)
+
+
+def lens_name(lens: Lens) -> str:
+    if lens.wraps:
+        return "360° in two strips" if lens.layout == Layout.STRIPS else "360° panorama"
+    return f"{'Wide' if lens.span_deg > TYPICAL_WEBCAM_FOV_DEG else 'Ordinary'}, {lens.span_deg:.0f}°"
+
+
+class Preview(FaceView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lens = Lens()
+        self.faces: Sequence[FacePosition] = ()
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(60), px(40))
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        super().paintEvent(event)
+        picture = self.picture_rect()
+        unrolled_width = picture.width() * (2 if self.lens.layout == Layout.STRIPS else 1)
+        with paint.painting(self) as painter:
+            painter.setClipRect(picture)
+            for face in self.faces:
+                x, y = self.lens.in_picture(face.x, face.y)
+                centre = picture.topLeft() + QPointF(x * picture.width(), y * picture.height())
+                ring: QRectF = paint.square(centre, _RING_FACES * face.size * unrolled_width)
+                paint.rounded(painter, ring, ring.width() / 4, None, paint.pen(colours.GOOD, px(2.5)))
+
+
+class CameraTile(Panel):
+    def __init__(self, name: str, set_lens: Callable[[Lens | None], None]) -> None:
+        super().__init__()
+        self.preview, self.message = Preview(), Label("", wrap=True, centred=True)
+        self._set_lens, self._summary = set_lens, Label(name, colour=colours.MUTED)
+        self.lens_button = MenuButton("Layout…", self._lens_entries)
+        self._shown = QStackedWidget()
+        self._shown.addWidget(self.message)
+        self._shown.addWidget(self.preview)
+        self.setLayout(column((self._shown, 1), row((self._summary, 1), self.lens_button), spacing=6, margin=12))
+
+    def show_status(self, status: CameraStatus, faces: Sequence[FacePosition]) -> None:
+        is_running = status.state == CameraState.RUNNING
+        self._shown.setCurrentWidget(self.preview if is_running and self.preview.image else self.message)
+        self.message.setText(f"{status.problem.rstrip('.')}." if status.problem else "Opening…")
+        self.message.set_colour(colours.WARN if status.problem else colours.MUTED)
+        self.preview.lens, self.preview.faces = status.lens or Lens(), faces
+        self.lens_button.setText(f"{lens_name(status.lens)}…" if status.lens else "Layout…")
+        count = "looking for faces" if not faces else "1 face" if len(faces) == 1 else f"{len(faces)} faces"
+        self._summary.setText(f"{status.source.name} · {count}" if is_running else status.source.name)
+
+    def _lens_entries(self) -> list[MenuEntry]:
+        entries = [
+            MenuEntry(lens_name(lens), partial(self._set_lens, lens), lens == self.preview.lens) for lens in _LENSES
+        ]
+        return [*entries, MenuEntry("Guess from the picture", partial(self._set_lens, None))]
+
+
+class CamerasPage(SetupPage):
     tab = "Cameras"
 
     def __init__(self, setup: TableSetup) -> None:
@@ -50,7 +193,7 @@ class CamerasPage(Page):
         mask = fix_size(mask_drawing(), height=130)
         self._no_camera = Panel(column(STRETCH, mask, self._nothing, STRETCH, spacing=24, margin=(60, 12)))
         self.problem = Label(setup.choice.problem or "", "small", colours.WARN, wrap=True)
-        self.address = Field("http://192.168.1.20:8080/video", self._add_address)
+        self.address = TextField("http://192.168.1.20:8080/video", self._add_address)
         self._sketch, self._tip = TableView(), Label("", wrap=True)
         self._how_to_sit = Panel(row(fix_size(self._sketch, 170, 120), (self._tip, 1), spacing=20, margin=(16, 8)))
         pictures = column((self._grid, 1), (self._no_camera, 1), self._how_to_sit)
@@ -74,7 +217,7 @@ class CamerasPage(Page):
         setup = self.setup
         self.list.show_cameras(self._choice.offered, setup.statuses)
         self._arrange_tiles()
-        faces = [place for guest in self.roster.guests for place in guest.places if setup.recent.is_present(place)]
+        faces = [place for player in self.roster.players for place in player.places if setup.recent.is_present(place)]
         for number, status in enumerate(setup.statuses):
             own = [place for place in faces + setup.spare_faces if place.camera == number]
             self.tiles[status.source].show_status(status, own)

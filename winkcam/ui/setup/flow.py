@@ -1,6 +1,6 @@
 """The frame round the steps: their tabs, the way on, and the start of the game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -24,10 +24,10 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.calibration_page import CalibrationPage
 from winkcam.ui.setup.cameras_page import CamerasPage
 from winkcam.ui.setup.options_page import OptionsPage
-from winkcam.ui.setup.page import Page
 from winkcam.ui.setup.practice_page import PracticePage
 from winkcam.ui.setup.seats_page import SeatsPage
 from winkcam.ui.setup.sight_page import SightPage
+from winkcam.ui.setup.widgets import SetupPage
 
 _TICK_MS = 66
 
@@ -55,16 +55,16 @@ class SetupFlow(KeyedScreen):
         self.cameras, self.sight = CamerasPage(setup), SightPage(setup)
         self.seats = SeatsPage(setup, record=record, calibrate_only=calibrate_only)
         self.calibration, self.practice = CalibrationPage(setup), PracticePage(setup)
-        self.pages: list[Page] = [self.cameras, self.seats, self.sight, self.calibration, self.practice]
+        self.pages: list[SetupPage] = [self.cameras, self.seats, self.sight, self.calibration, self.practice]
         self.pages += [] if calibrate_only else [OptionsPage(setup)]
-        self.page: Page = self.cameras
+        self.page: SetupPage = self.cameras
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.tick)
         self._lay_out()
 
     def reenter(self, plan: TablePlan | None = None) -> None:
         """Open at the seating. The plan of the last game is needed only if that game was not set up here."""
-        if plan and not self.setup.roster.guests:
+        if plan and not self.setup.roster.players:
             self.setup.restore(plan)
         self.setup.choice.reopen()
         self._go(self.seats)
@@ -72,7 +72,7 @@ class SetupFlow(KeyedScreen):
     def shutdown(self) -> None:
         """A calibration is kept even if the window is closed before the game."""
         self._close()
-        if any(guest.measured_eyes for guest in self.setup.roster.guests):
+        if any(player.measured_eyes for player in self.setup.roster.players):
             self._save()
         for page in self.pages:
             page.shutdown()
@@ -126,16 +126,16 @@ class SetupFlow(KeyedScreen):
             self._timer.stop()
             self.setup.stop_listening()
 
-    def _can_open(self, page: Page) -> bool:
+    def _can_open(self, page: SetupPage) -> bool:
         if page in (self.cameras, self.seats):
             return True
         return self.setup.seats_were_seen and (bool(self.setup.roster.in_view) or not page.needs_faces)
 
-    def _neighbour(self, step: int) -> Page | None:
+    def _neighbour(self, step: int) -> SetupPage | None:
         onward = self.pages[self.pages.index(self.page) :: step][1:]
         return next(filter(self._can_open, onward), None)
 
-    def _go(self, page: Page) -> None:
+    def _go(self, page: SetupPage) -> None:
         if self._is_open:
             self.page.leave()
         if self.page is self.seats and page is not self.cameras:
@@ -180,7 +180,7 @@ class SetupFlow(KeyedScreen):
 
     def _has_players(self) -> bool:
         roster = self.setup.roster
-        return bool(roster.in_view) if self._calibrate_only else len(roster.guests) >= MIN_PLAYERS
+        return bool(roster.in_view) if self._calibrate_only else len(roster.players) >= MIN_PLAYERS
 
     def _remark(self) -> str:
         setup = self.setup
@@ -217,3 +217,24 @@ class SetupFlow(KeyedScreen):
             self.finished.emit(self.setup.plan())
         if self.isVisible():
             self._open()
+
+
+class CalibrateScreen(SetupFlow):
+    """It owns the rig. When its window closes, `report` gets the profiles that were saved."""
+
+    def __init__(
+        self, rig: Rig, cameras: Sequence[Source], lens: Lens | None, report: Callable[[Iterable[Profile]], None]
+    ) -> None:
+        try:
+            super().__init__(rig, cameras, lens, calibrate_only=True)
+        except InputError:
+            rig.close()
+            raise
+        self._report = report
+        self.finished.connect(self.quit)
+        self.cancelled.connect(self.quit)
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        self.setup.rig.close()
+        self._report(self.saved.values())

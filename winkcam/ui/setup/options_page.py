@@ -7,14 +7,13 @@ from PyQt6.QtWidgets import QLayout, QWidget
 
 from winkcam.game import Rules
 from winkcam.game.events import BOX_CARDS
-from winkcam.setup.roster import Guest
+from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
-from winkcam.ui.setup.menus import Entry, MenuButton, signal_name
-from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
+from winkcam.ui.setup.widgets import LiveFace, MenuButton, MenuEntry, SetupPage, heading, refresh_faces, signal_name
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import SIGNAL_KINDS
 
@@ -28,7 +27,7 @@ _RULES = {
 }
 
 
-class OptionsPage(Page):
+class OptionsPage(SetupPage):
     tab = "Game"
     leads_to_finish = True
 
@@ -41,7 +40,7 @@ class OptionsPage(Page):
         self.deck = Label("", "large", centred=True)
         self._notes = {topic: Label("", colour=colours.MUTED) for topic in ("Screen", "Deck", "Disputes", "Signal")}
         self._notes["Signal"].setText("Everyone’s signal, unless they have their own.")
-        self.own_signals: dict[Guest, MenuButton] = {}
+        self.own_signals: dict[Participant, MenuButton] = {}
         self._players = column(spacing=2)
         options = column(
             self._topic("Screen", *self._modes.values()),
@@ -56,9 +55,11 @@ class OptionsPage(Page):
 
     def enter(self) -> None:
         clear(self._players)
-        self.own_signals = {guest: MenuButton("", partial(self._signal_entries, guest)) for guest in self.roster.guests}
-        for guest, button in self.own_signals.items():
-            face, name = fix_size(LiveFace(self.setup, guest), 52, 52), Label(self.roster.label(guest))
+        self.own_signals = {
+            player: MenuButton("", partial(self._signal_entries, player)) for player in self.roster.players
+        }
+        for player, button in self.own_signals.items():
+            face, name = fix_size(LiveFace(self.setup, player), 52, 52), Label(self.roster.label(player))
             self._players.addLayout(row(face, (name, 1), fix_size(button, 140), spacing=8))
 
     def tick(self, fresh: Sequence[Reading]) -> None:
@@ -86,8 +87,8 @@ class OptionsPage(Page):
         self._notes["Screen"].setText(_MODES[referee_only][1])
         self._notes["Deck"].setText("That is up to the table." if referee_only else deck)
         self._notes["Disputes"].setText("That is up to the table." if referee_only else _RULES[setup.rules][1])
-        for guest, menu in self.own_signals.items():
-            menu.setText(f"{signal_name(self.roster.seat(guest).signal)}…")
+        for player, menu in self.own_signals.items():
+            menu.setText(f"{signal_name(self.roster.seat(player).signal)}…")
         refresh_faces(self)
 
     def _topic(self, topic: str, *controls: QWidget) -> tuple[QLayout, int]:
@@ -108,12 +109,12 @@ class OptionsPage(Page):
         self.setup.hand_size += step
         self.changed.emit()
 
-    def _signal_entries(self, guest: Guest) -> list[Entry]:
+    def _signal_entries(self, player: Participant) -> list[MenuEntry]:
         names: dict[str | None, str] = {
             None: "The table’s signal",
             **{kind: signal_name(kind) for kind in SIGNAL_KINDS},
         }
         return [
-            Entry(name, self._setter(guest, "own_signal", kind), kind == guest.own_signal)
+            MenuEntry(name, self._setter(player, "own_signal", kind), kind == player.own_signal)
             for kind, name in names.items()
         ]

@@ -4,25 +4,29 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+
 from winkcam.game.events import Signal
 from winkcam.game.wording import signal_words
 from winkcam.setup.practice import TRACE_S, Practice, thinned, with_threshold
-from winkcam.setup.roster import Guest
+from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import TableSetup
-from winkcam.ui.kit import colours
+from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.eye_trace import EyeTrace
 from winkcam.ui.kit.label import Label
-from winkcam.ui.setup.page import LiveFace, Page, heading, refresh_faces
+from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.table_view import Arrow, TableView
-from winkcam.ui.setup.threshold_trace import ThresholdTrace
-from winkcam.ui.setup.tiles import list_tiles
+from winkcam.ui.setup.widgets import LiveFace, SetupPage, heading, list_tiles, refresh_faces
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
 from winkcam.vision.signals.closing import EYES
 from winkcam.vision.signals.closure import default_profile
 from winkcam.vision.table.table_map import TableMap
 
+_KEY_STEP = 0.05
 _SHOWN_S = 3.5
 _LEAD_IN_S = 5.0
 _DRAW_EVERY_S = 0.11
@@ -30,15 +34,63 @@ _DRAW_EVERY_S = 0.11
 _CLEAR_OF_HANDLE_S = 1.0
 
 
-class PracticePage(Page):
+class ThresholdTrace(EyeTrace):
+    """By keyboard, left and right pick an eye, and up and down move its threshold."""
+
+    moved = pyqtSignal(int, float, arguments=["eye", "closure"])
+    released = pyqtSignal(arguments=[])
+
+    def __init__(self, colour: str) -> None:
+        super().__init__(colour)
+        self._levels, self._eye = (0.0, 0.0), 0
+        self.setCursor(Qt.CursorShape.SizeVerCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def set_thresholds(self, thresholds: tuple[float, float] | None) -> None:
+        self._levels = thresholds or self._levels
+        super().set_thresholds(thresholds)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event:
+            self._eye = int(event.position().y() > self.height() / 2)
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        if event:
+            self.moved.emit(self._eye, self.closure_at(self._eye, event.position().y()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        self.released.emit()
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        key = event.key() if event else None
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._eye = int(key == Qt.Key.Key_Right)
+            self.update()
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.moved.emit(self._eye, self._levels[self._eye] + (_KEY_STEP if key == Qt.Key.Key_Up else -_KEY_STEP))
+            self.released.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        super().paintEvent(event)
+        with paint.painting(self) as painter:
+            for eye, level in enumerate(self._levels):
+                handle = QRectF(0, 0, px(30), px(12))
+                handle.moveCenter(QPointF(self.width() - px(20), self.y_of(eye, level)))
+                ring = paint.pen("white", px(3)) if self.hasFocus() and eye == self._eye else None
+                paint.rounded(painter, handle, px(6), colours.GOLD, ring)
+
+
+class PracticePage(SetupPage):
     tab = "Try it"
     needs_faces = leads_to_finish = True
 
     def __init__(self, setup: TableSetup) -> None:
         super().__init__(setup)
-        self.traces: dict[Guest, ThresholdTrace] = {}
+        self.traces: dict[Participant, ThresholdTrace] = {}
         self._practice = Practice([], setup.thresholds)
-        self._undragged: dict[Guest, EyeProfile | None] = {}
+        self._undragged: dict[Participant, EyeProfile | None] = {}
         self._drawn_s = -math.inf
         self._grid, self.plan = grid(6), TableView()
         self.headline = Label("", "heading", wrap=True, centred=True)
@@ -60,9 +112,9 @@ class PracticePage(Page):
         if now_s - self._drawn_s < _DRAW_EVERY_S:
             return
         self._drawn_s = now_s
-        for guest, trace in self.traces.items():
-            signal = practice.signals.get(guest.id)
-            trace.set_samples(thinned(practice.traces[guest.id]), now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
+        for player, trace in self.traces.items():
+            signal = practice.signals.get(player.id)
+            trace.set_samples(thinned(practice.traces[player.id]), now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
             trace.set_highlight((signal.start_s, signal.end_s) if signal else None)
         recent = [signal for signal in practice.signals.values() if now_s - signal.end_s < _SHOWN_S]
         self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])
@@ -72,12 +124,12 @@ class PracticePage(Page):
 
     def _list_players(self) -> None:
         clear(self._grid)
-        self.traces = {guest: ThresholdTrace(guest.colour) for guest in self.roster.in_view}
+        self.traces = {player: ThresholdTrace(player.colour) for player in self.roster.in_view}
         tiles = []
-        for guest, trace in self.traces.items():
-            trace.moved.connect(partial(self._drag, guest))
+        for player, trace in self.traces.items():
+            trace.moved.connect(partial(self._drag, player))
             trace.released.connect(self._watch)
-            face = fix_size(LiveFace(self.setup, guest, self.roster.label(guest)), 122)
+            face = fix_size(LiveFace(self.setup, player, self.roster.label(player)), 122)
             tiles.append(Panel(row(face, (trace, 1), spacing=4, margin=5)))
         list_tiles(self._grid, tiles)
 
@@ -86,24 +138,24 @@ class PracticePage(Page):
         self._show_thresholds()
 
     def _show_thresholds(self) -> None:
-        for guest, trace in self.traces.items():
-            eyes = guest.eyes or default_profile(self.setup.thresholds)
+        for player, trace in self.traces.items():
+            eyes = player.eyes or default_profile(self.setup.thresholds)
             trace.set_thresholds((eyes.left.threshold, eyes.right.threshold))
 
-    def _drag(self, guest: Guest, eye: int, closure: float) -> None:
-        self._undragged.setdefault(guest, guest.measured_eyes)
-        guest.measured_eyes = with_threshold(guest.eyes, EYES[eye], closure, self.setup.thresholds)
+    def _drag(self, player: Participant, eye: int, closure: float) -> None:
+        self._undragged.setdefault(player, player.measured_eyes)
+        player.measured_eyes = with_threshold(player.eyes, EYES[eye], closure, self.setup.thresholds)
         self._show_thresholds()
 
     def _put_back(self) -> None:
         while self._undragged:
-            guest, eyes = self._undragged.popitem()
-            guest.measured_eyes = eyes
+            player, eyes = self._undragged.popitem()
+            player.measured_eyes = eyes
         self._watch()
 
     def _arrows(self, signal: Signal[int]) -> list[Arrow]:
         """A bold one to the likeliest target, and faint ones to the others that it could have been."""
-        winker = self.roster.guest(signal.player)
+        winker = self.roster.player(signal.player)
         colour, is_sure = colours.livery(winker.colour if winker else "").hex, signal.is_sure
         return [
             Arrow(signal.player, target, colour, 7)
@@ -113,12 +165,12 @@ class PracticePage(Page):
         ]
 
     def _announce(self, signal: Signal[int] | None) -> None:
-        winker = self.roster.guest(signal.player) if signal else None
+        winker = self.roster.player(signal.player) if signal else None
         if signal is None or winker is None:
             self.headline.setText("Wink at someone" if self.roster.signal == "wink" else "Signal to someone")
             self.headline.set_colour(colours.MUTED)
             return
-        target = self.roster.guest(signal.targets[0]) if signal.targets else None
+        target = self.roster.player(signal.targets[0]) if signal.targets else None
         deed = signal_words(signal.kind).past + (f" at {self.name_of(target)}" if target else "")
         is_sure = signal.is_sure
         self.headline.setText(f"{self.name_of(winker)} {deed}" + ("!" if is_sure else "? Too faint to be sure."))

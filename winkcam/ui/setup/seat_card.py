@@ -9,15 +9,13 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import COLOURS
 from winkcam.setup.profiles import MAX_NAME_LENGTH, Profile, same_name
-from winkcam.setup.roster import Guest
+from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import art, colours, paint
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.theme import px
-from winkcam.ui.setup.field import Field
-from winkcam.ui.setup.menus import Entry, MenuButton
-from winkcam.ui.setup.page import LiveFace
+from winkcam.ui.setup.widgets import LiveFace, MenuButton, MenuEntry, TextField
 
 
 class ColourRow(QWidget):
@@ -70,12 +68,12 @@ class SeatCard(Panel):
     """Enter was pressed in the name."""
     dragged = pyqtSignal(QPoint, arguments=["global_position"])
 
-    def __init__(self, setup: TableSetup, guest: Guest) -> None:
+    def __init__(self, setup: TableSetup, player: Participant) -> None:
         super().__init__()
-        self._setup, self._roster, self.guest = setup, setup.roster, guest
-        self.face, self.colours = LiveFace(setup, guest), ColourRow(guest.colour)
-        self.colours.picked.connect(lambda colour: self._edit(self._roster.recolour, guest, colour)())
-        self.name = Field("", self._finish_name)
+        self._setup, self._roster, self.player = setup, setup.roster, player
+        self.face, self.colours = LiveFace(setup, player), ColourRow(player.colour)
+        self.colours.picked.connect(lambda colour: self._edit(self._roster.recolour, player, colour)())
+        self.name = TextField("", self._finish_name)
         self.name.setMaxLength(2 * MAX_NAME_LENGTH)  # Qt counts an emoji twice.
         self.name.textEdited.connect(self._hold_on)
         self.name.editingFinished.connect(self.commit_name)
@@ -96,15 +94,15 @@ class SeatCard(Panel):
         self._is_typed = False
 
     def refresh(self) -> None:
-        guest = self.guest
-        if self.colours.colour != guest.colour:
-            self.colours.colour = guest.colour
-            self.face.set_colour(guest.colour)
+        player = self.player
+        if self.colours.colour != player.colour:
+            self.colours.colour = player.colour
+            self.face.set_colour(player.colour)
             self.update()
-        self._number.setText(f"Seat {self._roster.guests.index(guest) + 1}")
-        self.name.setPlaceholderText(f"{guest.colour.capitalize()}: tap to name")
-        if not self._is_typed and self.name.text() != guest.name:
-            self.name.setText(guest.name)
+        self._number.setText(f"Seat {self._roster.players.index(player) + 1}")
+        self.name.setPlaceholderText(f"{player.colour.capitalize()}: tap to name")
+        if not self._is_typed and self.name.text() != player.name:
+            self.name.setText(player.name)
             self.name.setCursorPosition(0)
         self.saved.setEnabled(bool(self._setup.profiles))
         status, colour = self._status()
@@ -114,7 +112,7 @@ class SeatCard(Panel):
     def commit_name(self) -> None:
         if self._is_typed:
             self._is_typed = False
-            self._edit(self._roster.rename, self.guest, self.name.text(), self._setup.profiles)()
+            self._edit(self._roster.rename, self.player, self.name.text(), self._setup.profiles)()
             self.name.setCursorPosition(0)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
@@ -128,17 +126,17 @@ class SeatCard(Panel):
         self.set_outline(colours.LINE)
 
     def _status(self) -> tuple[str, str]:
-        guest = self.guest
+        player = self.player
         if not self._setup.statuses:
             return "", colours.MUTED
-        if not any(map(self._setup.recent.is_present, guest.places)):
-            return ("Not seen", colours.WARN) if guest.had_face else ("Out of view", colours.MUTED)
-        if guest.eyes:
+        if not any(map(self._setup.recent.is_present, player.places)):
+            return ("Not seen", colours.WARN) if player.had_face else ("Out of view", colours.MUTED)
+        if player.eyes:
             return "Calibrated", colours.GOOD
-        return (f"In {len(guest.places)} cameras" if len(guest.places) > 1 else "In view"), colours.MUTED
+        return (f"In {len(player.places)} cameras" if len(player.places) > 1 else "In view"), colours.MUTED
 
     def _hold_on(self) -> None:
-        self._is_typed = self.guest.is_settled = True
+        self._is_typed = self.player.is_settled = True
 
     def _finish_name(self) -> None:
         self.commit_name()
@@ -148,21 +146,23 @@ class SeatCard(Panel):
         """The roster may have moved on while a menu was open; the change is then dropped."""
 
         def apply() -> None:
-            if all(each in self._roster.guests for each in (self.guest, *arguments) if isinstance(each, Guest)):
+            if all(each in self._roster.players for each in (self.player, *arguments) if isinstance(each, Participant)):
                 change(*arguments)
                 self.edited.emit()
 
         return apply
 
-    def _profile_entries(self) -> list[Entry]:
-        roster, guest, setup = self._roster, self.guest, self._setup
+    def _profile_entries(self) -> list[MenuEntry]:
+        roster, player, setup = self._roster, self.player, self._setup
         entries = [
-            Entry(self._describe(profile), self._edit(roster.adopt, guest, profile))
+            MenuEntry(self._describe(profile), self._edit(roster.adopt, player, profile))
             for profile in roster.free_profiles(setup.profiles)
         ]
-        if guest.profile:
-            entries.insert(0, Entry(f"Someone else called {guest.name}", self._edit(roster.release_profile, guest)))
-        return entries or [Entry("Every saved player has a seat", None)]
+        if player.profile:
+            entries.insert(
+                0, MenuEntry(f"Someone else called {player.name}", self._edit(roster.release_profile, player))
+            )
+        return entries or [MenuEntry("Every saved player has a seat", None)]
 
     def _describe(self, profile: Profile) -> str:
         if sum(same_name(profile.name, other.name) for other in self._setup.profiles) == 1:
@@ -170,25 +170,27 @@ class SeatCard(Panel):
         played = f", played {profile.colour}" if profile.colour else ""
         return profile.name + played + (f", saved {profile.saved:%d %b %Y}" if profile.saved else "")
 
-    def _more_entries(self) -> list[Entry]:
-        roster, guest = self._roster, self.guest
-        position, others = roster.guests.index(guest), [other for other in roster.guests if other is not guest]
+    def _more_entries(self) -> list[MenuEntry]:
+        roster, player = self._roster, self.player
+        position, others = roster.players.index(player), [other for other in roster.players if other is not player]
         with_others = partial(self._with_each, others)
         entries = [
-            Entry("Not playing", self._edit(roster.dismiss, guest)),
-            Entry("Move earlier", self._edit(roster.move, guest, position - 1) if position else None),
-            Entry("Move later", self._edit(roster.move, guest, position + 1) if position < len(others) else None),
-            Entry("Has changed chairs with", with_others(roster.swap_seats)),
-            Entry("Is the same person as", self._with_each([o for o in others if self._could_be(o)], roster.join)),
+            MenuEntry("Not playing", self._edit(roster.dismiss, player)),
+            MenuEntry("Move earlier", self._edit(roster.move, player, position - 1) if position else None),
+            MenuEntry("Move later", self._edit(roster.move, player, position + 1) if position < len(others) else None),
+            MenuEntry("Has changed chairs with", with_others(roster.swap_seats)),
+            MenuEntry("Is the same person as", self._with_each([o for o in others if self._could_be(o)], roster.join)),
         ]
-        if len(guest.places) > 1:
-            entries.append(Entry("These cameras see different people", self._edit(roster.part, guest)))
+        if len(player.places) > 1:
+            entries.append(MenuEntry("These cameras see different people", self._edit(roster.part, player)))
         return entries
 
-    def _with_each(self, others: list[Guest], change: Callable[[Guest, Guest], None]) -> list[Entry]:
-        return [Entry(self._roster.label(other), self._edit(change, self.guest, other)) for other in others]
+    def _with_each(
+        self, others: list[Participant], change: Callable[[Participant, Participant], None]
+    ) -> list[MenuEntry]:
+        return [MenuEntry(self._roster.label(other), self._edit(change, self.player, other)) for other in others]
 
-    def _could_be(self, other: Guest) -> bool:
+    def _could_be(self, other: Participant) -> bool:
         """Two faces that one camera sees at once are two people."""
         seen_by = {place.camera for place in other.places if self._setup.recent.is_present(place)}
-        return bool(self.guest.places) and not seen_by & {place.camera for place in self.guest.places}
+        return bool(self.player.places) and not seen_by & {place.camera for place in self.player.places}

@@ -1,27 +1,29 @@
 """Step 2: who sits where."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
-from PyQt6.QtCore import QPoint
+from PyQt6.QtCore import QPoint, QRectF
+from PyQt6.QtGui import QImage, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import MAX_PLAYERS
-from winkcam.setup.roster import Guest
-from winkcam.setup.table_setup import Matching, TableSetup
-from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import STRETCH, Panel, column, grid
+from winkcam.setup.roster import Participant
+from winkcam.setup.table_setup import MatchPolicy, TableSetup
+from winkcam.ui.kit import colours, paint
+from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
-from winkcam.ui.setup.page import Page, heading, refresh_faces
+from winkcam.ui.kit.picture import paint_image, to_qimage
+from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.seat_card import SeatCard
-from winkcam.ui.setup.spare_faces import SpareFaces
-from winkcam.ui.setup.tiles import place_tiles
-from winkcam.vision.reading import Reading
+from winkcam.ui.setup.widgets import SetupPage, heading, place_tiles, refresh_faces
+from winkcam.vision.reading import FaceId, Reading
 from winkcam.vision.seating import FacePosition
 
+_MOST_SHOWN = 4
 _ROWS, _LEAST_COLUMNS = 2, 3
 _FOR_A_GAME = "Names are optional. Turns go in this order: drag a card to change it."
 _FOR_PROFILES = "Type the name that each profile is to be saved under."
@@ -30,13 +32,52 @@ _NOT_RECORDED = "Faces are kept in memory during the game, for disputes. No pict
 _PROFILES_ONLY = "No picture is saved, or leaves this computer. A profile holds only a name and a few numbers."
 
 
-class SeatsPage(Page):
+class FaceButton(Button):
+    def __init__(self, image: QImage, on_click: Callable[[], object]) -> None:
+        super().__init__("", on_click, size="large")
+        self._image = image
+        self.setAccessibleName("Seat this face")
+        fix_size(self, 64)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        super().paintEvent(event)
+        with paint.painting(self) as painter:
+            paint_image(painter, paint.inset(QRectF(self.rect()), px(5)), self._image, px(13))
+
+
+class SpareFaces(QWidget):
+    def __init__(self, setup: TableSetup, seat: Callable[[FacePosition], None]) -> None:
+        super().__init__()
+        self._setup, self._seat = setup, seat
+        self._shown: list[FaceId] = []
+        self._row = row(spacing=2)
+        lead = Label("Or tap a face that should play:", "small", colours.MUTED, centred=True)
+        self.setLayout(column(lead, row(STRETCH, self._row, STRETCH, spacing=0), spacing=4))
+
+    def refresh(self) -> None:
+        nearest = sorted(self._setup.spare_faces, key=lambda face: -face.size)[:_MOST_SHOWN]
+        keys = sorted(face.face_id for face in nearest)
+        self.setVisible(bool(keys))
+        if keys != self._shown:
+            self._shown = keys
+            clear(self._row)
+            for face in sorted(nearest, key=lambda face: face.face_id):
+                if (portrait := self._setup.recent.portrait([face])) is not None:
+                    self._row.addWidget(FaceButton(to_qimage(portrait), partial(self._seat_face, face.face_id)))
+
+    def _seat_face(self, key: FaceId) -> None:
+        for face in self._setup.spare_faces:
+            if face.face_id == key:
+                self._seat(face)
+
+
+class SeatsPage(SetupPage):
     tab = "Seats"
-    matching = Matching.ADMIT
+    matching = MatchPolicy.ADMIT
 
     def __init__(self, setup: TableSetup, *, record: bool, calibrate_only: bool) -> None:
         super().__init__(setup)
-        self.cards: dict[Guest, SeatCard] = {}
+        self.cards: dict[Participant, SeatCard] = {}
         self.leads_to_finish = not calibrate_only
         self._purpose = _FOR_PROFILES if calibrate_only else _FOR_A_GAME
         privacy = _PROFILES_ONLY if calibrate_only else _RECORDED if record else _NOT_RECORDED
@@ -72,13 +113,13 @@ class SeatsPage(Page):
             self._lead.setText(self._purpose)
 
     def _arrange(self) -> None:
-        guests = self.roster.guests
-        if list(self.cards) == guests:
+        players = self.roster.players
+        if list(self.cards) == players:
             return
-        for guest in self.cards.keys() - set(guests):
-            self.cards[guest].hide()
-            self.cards[guest].deleteLater()
-        self.cards = {guest: self.cards.get(guest) or self._new_card(guest) for guest in guests}
+        for player in self.cards.keys() - set(players):
+            self.cards[player].hide()
+            self.cards[player].deleteLater()
+        self.cards = {player: self.cards.get(player) or self._new_card(player) for player in players}
         tiles = [*self.cards.values(), self._vacancy][:MAX_PLAYERS]
         place_tiles(self._grid, tiles, max(math.ceil(len(tiles) / _ROWS), _LEAST_COLUMNS), _ROWS)
         self._vacancy.setVisible(not self.roster.is_full)
@@ -86,11 +127,11 @@ class SeatsPage(Page):
         for stop, following in pairwise([*stops, self._add_button]):
             QWidget.setTabOrder(stop, following)
 
-    def _new_card(self, guest: Guest) -> SeatCard:
-        card = SeatCard(self.setup, guest)
+    def _new_card(self, player: Participant) -> SeatCard:
+        card = SeatCard(self.setup, player)
         card.edited.connect(self.changed)
-        card.named.connect(partial(self._name_next, guest))
-        card.dragged.connect(partial(self._drag, guest))
+        card.named.connect(partial(self._name_next, player))
+        card.dragged.connect(partial(self._drag, player))
         return card
 
     def _add(self, face: FacePosition | None) -> None:
@@ -99,19 +140,19 @@ class SeatsPage(Page):
             self.setup.spare_faces = [spare for spare in self.setup.spare_faces if spare is not face]
             self.changed.emit()
 
-    def _name_next(self, guest: Guest) -> None:
-        guests = list(self.cards)
-        if later := guests[guests.index(guest) + 1 :]:
+    def _name_next(self, player: Participant) -> None:
+        players = list(self.cards)
+        if later := players[players.index(player) + 1 :]:
             self.cards[later[0]].name.setFocus()
             self.cards[later[0]].name.selectAll()
         else:
-            self.cards[guest].name.leave()
+            self.cards[player].name.leave()
 
-    def _drag(self, guest: Guest, at: QPoint) -> None:
+    def _drag(self, player: Participant, at: QPoint) -> None:
         """The others make way as a card is dragged over them."""
         for position, card in enumerate(self.cards.values()):
-            if card.guest is not guest and card.rect().contains(card.mapFromGlobal(at)):
-                self.roster.move(guest, position)
+            if card.player is not player and card.rect().contains(card.mapFromGlobal(at)):
+                self.roster.move(player, position)
                 self.changed.emit()
                 self._grid.activate()
                 return

@@ -6,14 +6,12 @@ from itertools import permutations
 
 from winkcam.game.wording import listed
 from winkcam.setup.advice import JUDGED_OVER_S, Advice, advise, unjudged_pairs, what_to_move
-from winkcam.setup.table_setup import Matching, TableSetup
+from winkcam.setup.table_setup import MatchPolicy, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.label import Label
-from winkcam.ui.setup.page import Page, heading, refresh_faces
-from winkcam.ui.setup.player_row import PlayerRow
 from winkcam.ui.setup.table_view import Arrow, TableView
-from winkcam.ui.setup.tiles import place_tiles
+from winkcam.ui.setup.widgets import PlayerRow, SetupPage, heading, place_tiles, refresh_faces
 from winkcam.vision.reading import Reading
 from winkcam.vision.table.table_map import TableMap
 
@@ -21,9 +19,9 @@ _JUDGE_EVERY_S = 1.0
 _ROOMY_ROWS = 4
 
 
-class SightPage(Page):
+class SightPage(SetupPage):
     tab = "Can we see you?"
-    matching = Matching.REPLACE_LOST
+    matching = MatchPolicy.REPLACE_LOST
     needs_faces = True
 
     def __init__(self, setup: TableSetup) -> None:
@@ -42,7 +40,7 @@ class SightPage(Page):
         self._sketch.show_how_to_sit(self.setup.lenses)
 
     def tick(self, fresh: Sequence[Reading]) -> None:
-        if [each.guest for each in self.rows] != self.roster.guests:
+        if [each.player for each in self.rows] != self.roster.players:
             self._list_players()
         if (now_s := self.setup.rig.now_s()) - self._judged_s >= _JUDGE_EVERY_S:
             self._judged_s = now_s
@@ -51,8 +49,8 @@ class SightPage(Page):
 
     def _list_players(self) -> None:
         clear(self._list)
-        is_roomy = len(self.roster.guests) <= _ROOMY_ROWS
-        self.rows = [PlayerRow(self.setup, guest, is_roomy=is_roomy) for guest in self.roster.guests]
+        is_roomy = len(self.roster.players) <= _ROOMY_ROWS
+        self.rows = [PlayerRow(self.setup, player, is_roomy=is_roomy) for player in self.roster.players]
         place_tiles(self._list, self.rows, columns=1, least_rows=_ROOMY_ROWS)
 
     def _judge(self) -> None:
@@ -62,8 +60,8 @@ class SightPage(Page):
         blind = {seat for seat, own in advice.items() if any(each.blinds for each in own)}
         unjudged, pairs = unjudged_pairs(seats, table, blind), list(permutations(advice, 2))
         for each in self.rows:
-            targets = [self.name_of(other) for other in self.roster.guests if (each.guest.id, other.id) in unjudged]
-            each.say(*_finding(advice[each.guest.id], targets))
+            targets = [self.name_of(other) for other in self.roster.players if (each.player.id, other.id) in unjudged]
+            each.say(*_finding(advice[each.player.id], targets))
         self.plan.show_table(self.roster, table)
         judged = [Arrow(*pair, colours.GOOD, 1.2, 0.3) for pair in pairs if pair not in unjudged]
         self.plan.set_arrows(judged + [Arrow(*pair, colours.WARN, 3, dotted=True) for pair in sorted(unjudged)])

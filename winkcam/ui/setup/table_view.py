@@ -28,7 +28,7 @@ _MOST_STRETCH = 3.0
 """A narrow table is drawn wider than it is, to make room for names and arrows."""
 
 
-class Spot(NamedTuple):
+class TablePoint(NamedTuple):
     """`at` is in metres, with the imaginary axis pointing up the screen."""
 
     at: complex
@@ -50,17 +50,19 @@ class TableView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.arrows: Sequence[Arrow] = ()
-        self._spots: Mapping[int, Spot] = {}
+        self._spots: Mapping[int, TablePoint] = {}
         self._cameras: Sequence[complex] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_table(self, roster: Roster, table: TableMap) -> None:
-        known = {guest.id: complex(*at) for guest in roster.guests if (at := table.position(guest.id))}
-        points = _with_gaps_filled([guest.id for guest in roster.guests], known)
+        known = {player.id: complex(*at) for player in roster.players if (at := table.position(player.id))}
+        points = _with_gaps_filled([player.id for player in roster.players], known)
         self._cameras = [complex(*at) for at in table.cameras]
         self._spots = {
-            guest.id: Spot(points[guest.id], guest.colour, short_name(roster.label(guest)), guest.id in known)
-            for guest in roster.guests
+            player.id: TablePoint(
+                points[player.id], player.colour, short_name(roster.label(player)), player.id in known
+            )
+            for player in roster.players
         }
         self.update()
 
@@ -71,7 +73,7 @@ class TableView(QWidget):
         else:
             points = [cmath.rect(1, -math.tau * seat / 6) for seat in range(6)]
             self._cameras = [0j] if len(lenses) == 1 else [0.24j, -0.24j]
-        self._spots = {seat: Spot(point, COLOURS[seat]) for seat, point in enumerate(points)}
+        self._spots = {seat: TablePoint(point, COLOURS[seat]) for seat, point in enumerate(points)}
         self.update()
 
     def set_arrows(self, arrows: Sequence[Arrow]) -> None:
@@ -110,7 +112,7 @@ class TableView(QWidget):
         moved = [[(at - origin) * scale for at in group] for group in groups]
         return [[room.center() + QPointF(at.real * stretch, -at.imag) for at in group] for group in moved]
 
-    def _paint_player(self, painter: QPainter, at: QPointF, spot: Spot, chip: float, is_far_side: bool) -> None:
+    def _paint_player(self, painter: QPainter, at: QPointF, spot: TablePoint, chip: float, is_far_side: bool) -> None:
         painter.setOpacity(1 if spot.in_view else 0.5)
         art.paint_chip(painter, paint.square(at, chip), spot.colour)
         if spot.name:

@@ -13,7 +13,7 @@ from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, row
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.crowd import Felt
+from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.table.pages import line, page, paint_emblem
@@ -28,7 +28,7 @@ def end_page(view: PublicView, name_of: NameOf, buttons: Sequence[Button]) -> QW
         return page("The masks come off", paint_emblem, [line("The replay shows who got away with what.")], buttons)
     podium = Drawing(lambda painter, rect: _paint_podium(painter, rect, view, name_of))
     heading = Label(describe_win(view.winners, name_of), "title", c.GOLD, centred=True)
-    return Felt(column(heading, (podium, 1), row(STRETCH, *buttons, STRETCH, spacing=10), margin=(24, 20)))
+    return Tabletop(column(heading, (podium, 1), row(STRETCH, *buttons, STRETCH, spacing=10), margin=(24, 20)))
 
 
 def _paint_podium(painter: QPainter, rect: QRectF, view: PublicView, name_of: NameOf) -> None:

@@ -14,7 +14,7 @@ from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.card_art import CARD, paint_card_back, paint_card_face
-from winkcam.ui.kit.crowd import Felt
+from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Draw, Drawing
 from winkcam.ui.table import prompts
@@ -33,7 +33,7 @@ def page(title: str, draw: Draw, lines: Sequence[Label], buttons: Sequence[Butto
 
     heading = Label(title, "title", c.GOLD, centred=True)
     choices = row(STRETCH, *buttons, STRETCH, spacing=16)
-    return Felt(column(heading, (Drawing(paint_scene), 1), *lines, choices, spacing=10, margin=(28, 20)))
+    return Tabletop(column(heading, (Drawing(paint_scene), 1), *lines, choices, spacing=10, margin=(28, 20)))
 
 
 def line(text: str, colour: str = c.TEXT) -> Label:
@@ -99,7 +99,7 @@ def watching_page(call: Call | None, name_of: NameOf) -> QWidget:
 
 def menu_page(buttons: Sequence[Button]) -> QWidget:
     choices = row((Drawing(paint_emblem), 1), (column(STRETCH, *buttons, STRETCH), 1), spacing=24)
-    return Felt(column(choices, margin=(32, 20)))
+    return Tabletop(column(choices, margin=(32, 20)))
 
 
 def paint_emblem(painter: QPainter, rect: QRectF) -> None:

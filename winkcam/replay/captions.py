@@ -15,13 +15,13 @@ LEAD_S = 0.6  # a moment is announced this long before it comes...
 LINGER_S = 6.0  # ...and stays this long, to be read
 
 
-class Moment(NamedTuple):
+class TimelineItem(NamedTuple):
     t_s: float
     player: str | None
     subject: Signal | Step | Gap
 
     @classmethod
-    def of(cls, subject: Signal | Step) -> "Moment":
+    def of(cls, subject: Signal | Step) -> "TimelineItem":
         if isinstance(subject, Signal):
             return cls(subject.start_s, subject.player, subject)
         return cls(subject.move.t, actor(subject), subject)
@@ -46,31 +46,33 @@ class Caption(NamedTuple):
     detail: str = ""
 
 
-def moment_at(moments: Sequence[Moment], t_s: float) -> Moment | None:
+def item_at(items: Sequence[TimelineItem], t_s: float) -> TimelineItem | None:
     """Of moments in time order, the one to talk about at this time."""
-    index = bisect_right(moments, t_s + LEAD_S, key=lambda moment: moment.t_s)
-    return moments[index - 1] if index and t_s < moments[index - 1].t_s + LINGER_S else None
+    index = bisect_right(items, t_s + LEAD_S, key=lambda item: item.t_s)
+    return items[index - 1] if index and t_s < items[index - 1].t_s + LINGER_S else None
 
 
-def neighbour(moments: Sequence[Moment], t_s: float, current: Moment | None, direction: int) -> Moment | None:
-    """The next of `moments` (1) or the one before (-1), from `current` if that is one of them, or else from a time."""
-    if current is not None and current in moments:
-        index = moments.index(current) + direction
+def neighbour(
+    items: Sequence[TimelineItem], t_s: float, current: TimelineItem | None, direction: int
+) -> TimelineItem | None:
+    """The next of `items` (1) or the one before (-1), from `current` if that is one of them, or else from a time."""
+    if current is not None and current in items:
+        index = items.index(current) + direction
     else:
-        index = bisect_right(moments, t_s, key=lambda moment: moment.t_s) - (direction < 0)
-    return moments[index] if 0 <= index < len(moments) else None
+        index = bisect_right(items, t_s, key=lambda item: item.t_s) - (direction < 0)
+    return items[index] if 0 <= index < len(items) else None
 
 
-def caption(moment: Moment, story: Story, marks: Marks, name_of: NameOf) -> Caption:
-    if ruling := moment.ruling:
+def caption(item: TimelineItem, story: Story, marks: Marks, name_of: NameOf) -> Caption:
+    if ruling := item.ruling:
         effect = describe_effect(ruling.effect, ruling.disputed, name_of)
         headline = f"{words.ask(ruling, name_of)} {VERDICT_WORDS[ruling.verdict]}."
         return Caption(headline, f"{explain(ruling, name_of)} {effect}".strip())
-    if isinstance(moment.subject, Step):
-        return Caption(describe_step(moment.subject, name_of))
-    if isinstance(moment.subject, Gap):
-        return Caption("A gap", words.describe_gap(moment.player or "", moment.subject, name_of))
-    return _signal_caption(moment.subject, story, marks, name_of)
+    if isinstance(item.subject, Step):
+        return Caption(describe_step(item.subject, name_of))
+    if isinstance(item.subject, Gap):
+        return Caption("A gap", words.describe_gap(item.player or "", item.subject, name_of))
+    return _signal_caption(item.subject, story, marks, name_of)
 
 
 def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf) -> Caption:
@@ -89,7 +91,7 @@ def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf)
     else:
         detail = f"{signal.eye.capitalize()} eye, {measures}" if signal.eye else measures
     if wink and story.timeline.game:
-        detail = f"{words.describe_fate(wink, name_of)} {detail}"
+        detail = f"{words.describe_result(wink, name_of)} {detail}"
     target = wink.target if wink else next(iter(signal.targets), None)
     if others := [name_of(other) for other in signal.targets if other != target]:
         detail += f" It may have been for {' or '.join(others)}."

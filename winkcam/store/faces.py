@@ -1,22 +1,45 @@
-"""A short stretch of one face on disk: a Matroska video, and beside it the readings, both named by their start."""
+"""The faces of a session folder: a folder for each face of each camera, cut into segments of a few seconds.
 
-from collections.abc import Iterator
+A segment is a Matroska video and, beside it, the readings, both named by their start.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import av
 
 from winkcam.store import readings
 from winkcam.store.disk import GrowingFile
-from winkcam.store.face_codec import MILLISECOND, Coded, FaceFrame, configure, decode
-from winkcam.vision.reading import Reading
+from winkcam.store.face_codec import MILLISECOND, EncodedFace, FaceFrame, configure, decode
+from winkcam.store.folders import FACES_NAME
+from winkcam.vision.reading import FaceId, Reading, Sighting
 
 SEGMENT_S = 20.0
 _VIDEO, _READINGS = ".mkv", ".readings"
 # The muxer holds a cluster back until it is complete.
 _MUXING = {"cluster_time_limit": "400", "flush_packets": "1"}
 _MOST_BYTES = 20_000_000
+_ROUNDING_S = 0.0005
+
+
+class FaceStore(Protocol):
+    """Each gives what it has from `start_s` to `end_s`, both included, in time order."""
+
+    def readings(self, view: FaceId, start_s: float, end_s: float) -> Iterator[Reading]: ...
+    def frames(self, view: FaceId, start_s: float, end_s: float) -> Iterator[FaceFrame]: ...
+
+
+def face_folder(session: Path, view: FaceId) -> Path:
+    return session / FACES_NAME / f"camera{view.camera}-face{view.face}"
+
+
+def clearness(readings: Iterable[Reading]) -> float:
+    """Higher for the view that shows the eyes longer and better. One with pictures but no face beats one with none."""
+    return sum(1e-6 + each.clearness for each in readings)
 
 
 class Segment(NamedTuple):
@@ -49,7 +72,7 @@ class Segment(NamedTuple):
             with av.open(path, format="matroska", container_options=options, metadata_errors="replace") as container:
                 for stream in container.streams.video[:1]:
                     coded = (
-                        Coded((self.start_ms + packet.pts) / 1000, bytes(packet), packet.is_keyframe)
+                        EncodedFace((self.start_ms + packet.pts) / 1000, bytes(packet), packet.is_keyframe)
                         for packet in container.demux(stream)
                         if packet.pts is not None and packet.size
                     )
@@ -80,7 +103,7 @@ class SegmentWriter:
         self._stream = self._container.add_stream("libx264")
         configure(self._stream.codec_context, side_px, most_bits_per_s)  # It only writes the header.
 
-    def add(self, row: bytes, coded: Coded) -> None:
+    def add(self, row: bytes, coded: EncodedFace) -> None:
         self._rows.write(row)
         packet: av.Packet[Any] = av.Packet(coded.data)
         packet.stream, packet.time_base, packet.is_keyframe = self._stream, MILLISECOND, coded.is_key
@@ -121,3 +144,44 @@ class _Sink:
     def raise_fault(self) -> None:
         if self._fault:
             raise self._fault
+
+
+class StoredFaces:
+    """Thread-safe. It lists a view's folder once, and opens only the segments that are asked for."""
+
+    def __init__(self, session: Path) -> None:
+        self._session = session
+        self._listed: dict[FaceId, list[Segment]] = {}
+
+    def has_video(self, view: FaceId) -> bool:
+        return any(segment.has_video for segment in self._segments(view))
+
+    def end_s(self, view: FaceId) -> float:
+        """The time of its last reading."""
+        for last in self._segments(view)[-1:]:
+            return max([last.start_s, *(reading.t_s for reading in last.readings())])
+        return 0.0
+
+    def readings(self, view: FaceId, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[Reading]:
+        for segment in self._segments(view, start_s, end_s):
+            yield from (reading for reading in segment.readings() if start_s <= reading.t_s <= end_s)
+
+    def frames(self, view: FaceId, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[FaceFrame]:
+        """Their times are rounded to the millisecond."""
+        for segment in self._segments(view, start_s, end_s):
+            yield from segment.frames(start_s - _ROUNDING_S, end_s + _ROUNDING_S)
+
+    def sightings(self, view: FaceId) -> Iterator[Sighting]:
+        """Each reading whose portrait is there too."""
+        for segment in self._segments(view):
+            readings = {round(reading.t_s * 1000): reading for reading in segment.readings()}
+            for frame in segment.frames(0, math.inf):
+                if reading := readings.get(round(frame.t_s * 1000)):
+                    yield Sighting(reading, frame.rgb)
+
+    def _segments(self, view: FaceId, start_s: float = 0.0, end_s: float = math.inf) -> list[Segment]:
+        if view not in self._listed:
+            self._listed[view] = list_segments(face_folder(self._session, view))
+        segments = self._listed[view]
+        first, last = (bisect_right(segments, t_s, key=lambda each: each.start_s) for t_s in (start_s, end_s + 0.001))
+        return segments[max(0, first - 1) : last]
