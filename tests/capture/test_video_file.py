@@ -82,14 +82,22 @@ def test_a_variable_rate_keeps_its_times_counted_from_the_first_frame(tmp_path, 
 
 @pytest.mark.parametrize(
     ("matrix", "shape", "red_at"),
-    [((0, 1, -1, 0), (64, 48), (8, -8)), ((-1, 0, 0, -1), (48, 64), (-8, -8)), ((0, -1, 1, 0), (64, 48), (-8, 8))],
+    [
+        ((0, 1, -1, 0), (64, 48), (8, -8)),
+        ((-1, 0, 0, -1), (48, 64), (-8, -8)),
+        ((0, -1, 1, 0), (64, 48), (-8, 8)),
+        ((-1, 0, 0, 1), (48, 64), (8, -8)),
+        ((1, 0, 0, -1), (48, 64), (-8, 8)),
+        ((0, 1, 1, 0), (64, 48), (8, 8)),
+        ((0, -1, -1, 0), (64, 48), (-8, -8)),
+    ],
 )
-def test_a_phone_video_is_turned_upright(tmp_path, matrix, shape, red_at):
+def test_a_phone_video_is_turned_and_mirrored_as_its_file_says(tmp_path, matrix, shape, red_at):
     data = bytearray(write_video(tmp_path / "a.mp4").read_bytes())
     a, b, c, d = (value << 16 for value in matrix)
     struct.pack_into(">5i", data, data.index(b"tkhd") + 44, a, b, 0, c, d)
     (tmp_path / "a.mp4").write_bytes(data)
-    rgb = read(tmp_path / "a.mp4")[0][0].rgb()
+    rgb = read(tmp_path / "a.mp4")[0][-1].rgb()
     assert rgb.shape[:2] == shape
     assert is_near(rgb[red_at], RED)
 

@@ -24,7 +24,19 @@ def size_fault(width: int, height: int) -> str | None:
     return f"is {width}x{height}; the limit is {MAX_SIDE_PX} pixels a side and {MAX_PIXELS // 10**6} megapixels"
 
 
-def to_frame(picture: av.VideoFrame, t_s: float, pixel_aspect: Fraction | None = None) -> Frame:
+def is_mirrored(picture: av.VideoFrame) -> bool:
+    """Whether the file says to show it mirrored. Ask once: PyAV then keeps the picture until garbage is collected."""
+    try:
+        matrix = picture.side_data.get("DISPLAYMATRIX")
+    except ValueError:  # PyAV refuses all side data if there is a kind that it does not know.
+        return False
+    if matrix is None:
+        return False
+    (a, b, _), (c, d, _), _ = np.frombuffer(cast(bytes, matrix), np.int32).reshape(3, 3).tolist()
+    return bool(a * d < b * c)
+
+
+def to_frame(picture: av.VideoFrame, t_s: float, pixel_aspect: Fraction | None = None, mirrored: bool = False) -> Frame:
     """An upright 8-bit picture with square pixels is shared with the decoder, not copied."""
     quarter_turns = round(picture.rotation / 90) % 4
     width = picture.width
@@ -40,11 +52,12 @@ def to_frame(picture: av.VideoFrame, t_s: float, pixel_aspect: Fraction | None =
         full_range = False
     else:
         full_range = picture.color_range == ColorRange.JPEG or picture.format.name.startswith("yuvj")
-    luma, blue, red = (_upright(plane, quarter_turns) for plane in picture.planes)
-    return Frame(t_s, (luma, blue, red), full_range)
+    luma, blue, red = (_pixels(plane, mirrored) for plane in picture.planes)
+    return Frame(t_s, (luma, blue, red), full_range).turned(quarter_turns)
 
 
-def _upright(plane: VideoPlane, quarter_turns: int) -> Image:
+def _pixels(plane: VideoPlane, mirrored: bool) -> Image:
     padded = np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, plane.line_size)
     rows = padded[:, : plane.width]
-    return np.ascontiguousarray(np.rot90(rows, quarter_turns)) if quarter_turns else rows
+    # FFmpeg's rotation says where the rows point, so what a mirror adds to it is a flip of their order.
+    return np.ascontiguousarray(rows[::-1]) if mirrored else rows

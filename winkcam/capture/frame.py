@@ -1,7 +1,7 @@
 """One picture from a camera, kept as the decoder gave it so that only the parts in use are converted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import cv2
@@ -20,13 +20,15 @@ def _ycbcr_to_rgb(luma_gain: float, chroma_gain: float, black: float) -> NDArray
 _FULL_RANGE = _ycbcr_to_rgb(1, 1, 0)
 _VIDEO_GAIN, _VIDEO_BLACK = 255 / 219, 16
 _VIDEO_RANGE = _ycbcr_to_rgb(_VIDEO_GAIN, 255 / 224, _VIDEO_BLACK)
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 def resized(image: Image, width: int, height: int) -> Image:
-    """Averaging is slow, so it is kept for reductions that would otherwise alias."""
-    shrinks_much = image.shape[1] > 1.6 * width
-    interpolation = cv2.INTER_AREA if shrinks_much else cv2.INTER_LINEAR
-    return cast(Image, cv2.resize(image, (width, height), interpolation=interpolation))
+    """A large reduction goes by halves: that does not alias, and is several times as quick as OpenCV's averaging."""
+    while image.shape[1] > 2 * width or image.shape[0] > 2 * height:
+        half = (max(image.shape[1] // 2, width), max(image.shape[0] // 2, height))
+        image = cast(Image, cv2.resize(image, half))
+    return cast(Image, cv2.resize(image, (width, height)))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,6 +51,13 @@ class Frame:
     @property
     def height(self) -> int:
         return int(self.planes[0].shape[0])
+
+    def turned(self, quarter_turns: int) -> Self:
+        """Anticlockwise."""
+        if quarter_turns % 4 == 0:
+            return self
+        luma, blue, red = (cast(Image, cv2.rotate(plane, _TURNS[quarter_turns % 4])) for plane in self.planes)
+        return replace(self, planes=(luma, blue, red))
 
     def rgb(self, max_width: int | None = None) -> Image:
         """The whole picture, scaled down to `max_width` if it is wider."""

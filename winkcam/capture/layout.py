@@ -7,8 +7,9 @@ edges meet. Positions in it are fractions of its width and height.
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+import cv2
 import numpy as np
 
 from winkcam.capture.frame import Frame, Image
@@ -96,11 +97,17 @@ class Lens:
         right, bottom = left + max(1, box.width // step_x), top + max(1, box.height // step_y)
         strips = 2 if self.layout == Layout.STRIPS else 1
         height, width = plane.shape[0] // strips, plane.shape[1]
-        strip, start = divmod(left, width)
-        if 0 <= strip < strips and start + right - left <= width and top >= 0 and bottom <= height:
-            return plane[strip * height + top : strip * height + bottom, start : start + right - left]
-        rows = np.arange(top, bottom).clip(0, height - 1)
-        columns = np.arange(left, right)
-        columns = columns % (strips * width) if self.wraps else columns.clip(0, width - 1)
-        lines = [plane[strip * height + rows] for strip in range(strips)]
-        return np.hstack(lines).take(columns, axis=1)
+        # At least one row and column, to repeat where the box lies wholly outside.
+        first_row = min(max(top, 0), height - 1)
+        last_row = min(max(bottom, first_row + 1), height)
+        lines = [plane[strip * height + first_row : strip * height + last_row] for strip in range(strips)]
+        if self.wraps:
+            starts = range(left // width * width, right, width)
+            parts = [lines[at // width % strips][:, max(left - at, 0) : right - at] for at in starts]
+            inside, before = parts[0] if len(parts) == 1 else np.hstack(parts), 0
+        else:
+            first = min(max(left, 0), width - 1)
+            inside, before = lines[0][:, first : max(right, first + 1)], min(max(-left, 0), right - left - 1)
+        above = min(max(-top, 0), bottom - top - 1)
+        margins = (above, bottom - top - above - inside.shape[0], before, right - left - before - inside.shape[1])
+        return cast(Image, cv2.copyMakeBorder(inside, *margins, cv2.BORDER_REPLICATE)) if any(margins) else inside

@@ -10,7 +10,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from winkcam.capture.decoding import MAX_PIXELS, size_fault, to_frame
+from winkcam.capture.decoding import MAX_PIXELS, is_mirrored, size_fault, to_frame
 from winkcam.capture.files import first_bytes
 from winkcam.capture.frame import Frame
 from winkcam.errors import InputError
@@ -60,7 +60,9 @@ class VideoFile:
     def __iter__(self) -> Iterator[Frame]:
         origin_s, last_s = math.nan, -1 / self.fps
         pixel_aspect = self._stream.sample_aspect_ratio
+        mirrored: bool | None = None
         for picture in self._pictures():
+            mirrored = is_mirrored(picture) if mirrored is None else mirrored
             stamp_s = self._stamp_s(picture)
             t_s = stamp_s - origin_s
             if not t_s > last_s:  # The first frame, one without a time, or a clock that jumped back.
@@ -68,7 +70,7 @@ class VideoFile:
                 origin_s = origin_s if math.isnan(stamp_s) else stamp_s - t_s
             last_s = t_s
             try:
-                frame = to_frame(picture, t_s, pixel_aspect)
+                frame = to_frame(picture, t_s, pixel_aspect, mirrored)
             except av.FFmpegError as error:
                 raise InputError(self.path, _UNREADABLE_FORMAT) from error
             yield frame
