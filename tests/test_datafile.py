@@ -9,10 +9,10 @@ from winkcam.errors import InputError
 
 def test_an_error_finds_its_line_among_repeated_tables(tmp_path):
     path = tmp_path / "steps.toml"
-    path.write_text("[[step]]\nseconds = 1\n\n[[step]]\n# seconds = 3\nseconds = -2\n")
+    path.write_text("format = 1\n[[step]]\nseconds = 1\n\n[[step]]\n# seconds = 3\nseconds = -2\n")
     with pytest.raises(InputError) as refusal:
-        TomlFile(path).number("step", 1, "seconds", low=0, high=9)
-    assert refusal.value.line == 6
+        TomlFile(path, 1).require_between(0, 9, "step", 1, "seconds")
+    assert refusal.value.line == 7
 
 
 def test_text_in_an_old_code_page_is_refused_with_its_line(tmp_path):

@@ -1,18 +1,47 @@
-"""Reading and writing the small text files that users may edit."""
+"""Reading and writing the small text files that users may edit.
+
+A file's model is a dataclass or a msgspec Struct, with its limits in its annotations:
+
+    class Step(Struct):
+        seconds: Annotated[float, between(2, 60)]
+        hint: str = ""
+
+    step = TomlFile(path, newest=1).parse(Step)  # or an InputError that names the line, the value and the limits
+    write_toml(path, 1, as_table(step))
+"""
 
 import codecs
+import math
 import os
 import re
+import reprlib
 import secrets
 import time
 import tomllib
+from collections.abc import Collection, Iterator
+from datetime import date, datetime
+from functools import reduce
+from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
+import tomli_w
+from msgspec import inspect
 
 from winkcam.errors import InputError
 
+T = TypeVar("T")
+Key = str | int
 MAX_BYTES = 1_000_000
 _REPLACE_WAITS_S = (0.05, 0.1, 0.3)
+_DATES = (date, datetime)
+_WORDS: dict[type, str] = {
+    inspect.StrType: "text in quotes",
+    inspect.BoolType: "true or false",
+    inspect.DateType: "a date without quotes, such as 2026-01-31",
+    inspect.DateTimeType: "a date and time",
+}
 
 
 def read_text(path: Path) -> str:
@@ -32,10 +61,18 @@ def read_text(path: Path) -> str:
         raise InputError(path, "is not Unicode text; save it as UTF-8", line) from error
 
 
-class TomlFile:
-    """A parsed TOML file that can name the line of a wrong value."""
+def between(low: float, high: float) -> msgspec.Meta:
+    return msgspec.Meta(ge=low, le=high)
 
-    def __init__(self, path: Path) -> None:
+
+def one_of(words: Collection[str]) -> msgspec.Meta:
+    return msgspec.Meta(pattern=rf"\A({'|'.join(words)})\Z", description=f"must be one of {', '.join(words)}")
+
+
+class TomlFile:
+    """A TOML file of format `newest` or older, which can name the line of a wrong value."""
+
+    def __init__(self, path: Path, newest: int) -> None:
         self.path = path
         self._text = read_text(path)
         try:
@@ -46,39 +83,127 @@ class TomlFile:
             cause, _, where = str(error).partition(" (at ")
             line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(self._text.splitlines())
             raise InputError(path, cause[:1].lower() + cause[1:], line) from error
-
-    def error(self, cause: str, *keys: str | int) -> InputError:
-        """An error at the value that `keys` lead to: `("left", "open")`, or `("step", 2, "seconds")`."""
-        lines, at, last_key = self._text.split("\n"), None, ""
-        for key in keys:
-            skipped = key if isinstance(key, int) else 0
-            last_key = last_key if isinstance(key, int) else key
-            mention = re.compile(rf"""^[^#]*?(^|[\s\[.{{,])["']?{re.escape(last_key)}["']?\s*[=\].]""")
-            mentions = [number for number in range(at or 0, len(lines)) if mention.match(lines[number])]
-            at = mentions[skipped] if skipped < len(mentions) else at
-        return InputError(self.path, cause, None if at is None else at + 1)
-
-    def require_format(self, newest: int) -> int:
-        """The file's format version; a newer one than `newest` is refused."""
-        version = self.data.get("format")
+        version = self.data.pop("format", None)
         if type(version) is not int or version < 1:
             raise self.error(f"needs the line `format = {newest}`", "format")
         if version > newest:
             raise self.error(f"has format {version}, and this winkcam reads up to {newest}; update winkcam", "format")
-        return version
 
-    def number(self, *keys: str | int, low: float, high: float) -> float:
-        """The number that `keys` lead to, which must lie from `low` to `high`."""
-        value: Any = self.data
-        name = ".".join(key for key in keys if isinstance(key, str))
+    def parse(self, model: type[T], *keys: Key, **given: object) -> T:
+        """The table that `keys` lead to, as a `model`. The fields in `given` take the place of the file's."""
+        table = reduce(getitem, keys, self.data) | given
         try:
-            for key in keys:
-                value = value[key]
-        except (LookupError, TypeError):
-            raise self.error(f"`{name}` is missing", *keys) from None
-        if type(value) not in (int, float) or not low <= value <= high:
-            raise self.error(f"`{name}` must be a number from {low:g} to {high:g}, not {value!r}", *keys)
-        return float(value)
+            parsed = msgspec.convert(table, model, builtin_types=_DATES)
+        except msgspec.ValidationError as error:
+            raise self._explain(str(error), model, table, keys) from None
+        for inner in _not_finite(table):
+            raise self.error(f"`{_dotted(*keys, *inner)}` must be a finite number", *keys, *inner)
+        return parsed
+
+    def require_between(self, low: float, high: float, *keys: Key) -> None:
+        """For a parsed number whose limits depend on other values. It may be absent."""
+        value = reduce(getitem, keys[:-1], self.data).get(keys[-1])
+        if value is not None and not low <= value <= high:
+            raise self.error(f"`{_dotted(*keys)}` must be a number from {low:g} to {high:g}, not {value!r}", *keys)
+
+    def rows(self, name: str, most: int | None = None) -> list[tuple[str, int]]:
+        """The keys of each table in a list of them, to parse one by one."""
+        rows = self.data.get(name, [])
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise self.error(f"each of `{name}` must begin with the line [[{name}]]", name)
+        if most and len(rows) > most:
+            raise self.error(f"`{name}` must be a list of at most {most}", name)
+        return [(name, index) for index in range(len(rows))]
+
+    def error(self, cause: str, *keys: Key) -> InputError:
+        """An error at the value that `keys` lead to: `("left", "open")`, or `("step", 2, "seconds")`."""
+        lines, at, last_key = self._text.split("\n"), None, ""
+        for key in keys:
+            last_key = last_key if isinstance(key, int) else key
+            mention = rf"""^[^#]*?(^|[\s\[.{{,])["']?{re.escape(last_key)}["']?\s*[=\].]"""
+            skipped = key if isinstance(key, int) else 0
+            if isinstance(key, int) and at is not None:  # Count the rows of a list: its headers, or its inline tables.
+                mention = r"\s*\{" if lines[at].rstrip().endswith("[") else re.escape(lines[at].split("#")[0].rstrip())
+            mentions = [number for number in range(at or 0, len(lines)) if re.match(mention, lines[number])]
+            at = mentions[skipped] if skipped < len(mentions) else at
+        return InputError(self.path, cause, None if at is None else at + 1)
+
+    def _explain(self, message: str, model: type, value: Any, outer: tuple[Key, ...]) -> InputError:
+        """msgspec's message, in the file's own terms."""
+        cause, _, path = message.partition(" - at `$")
+        keys, expected = list(outer), inspect.type_info(model)
+        for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+            keys.append(name or int(index))
+            value, expected = value[keys[-1]], _part(expected, keys[-1])
+        if missing := re.fullmatch(r"Object missing required field `(\w+)`", cause):
+            return self.error(f"`{_dotted(*keys, missing[1])}` is missing", *keys)
+        found_instead = "" if isinstance(value, dict) else f", not {reprlib.repr(value)}"
+        return self.error(f"`{_dotted(*keys)}` {_demand(expected)}{found_instead}", *keys)
+
+
+def _dotted(*keys: Key) -> str:
+    return ".".join(key for key in keys if isinstance(key, str))
+
+
+def _bare(expected: inspect.Type) -> Any:
+    """Without its description, or the None that TOML cannot hold."""
+    if isinstance(expected, inspect.UnionType):
+        return _bare(expected.types[0])
+    return _bare(expected.type) if isinstance(expected, inspect.Metadata) else expected
+
+
+def _part(expected: inspect.Type, key: Key) -> Any:
+    whole = _bare(expected)
+    if isinstance(key, str):
+        return next(field.type for field in whole.fields if field.encode_name == key)
+    return whole.item_type if hasattr(whole, "item_type") else inspect.AnyType()
+
+
+def _demand(expected: inspect.Type) -> str:
+    match expected:
+        case inspect.Metadata(extra_json_schema={"description": str(description)}):
+            return description
+        case inspect.UnionType(types=(inner, *_)) | inspect.Metadata(type=inner):
+            return _demand(inner)
+        case inspect.FloatType(ge=low, le=high) | inspect.IntType(ge=low, le=high):
+            number = "a whole number" if isinstance(expected, inspect.IntType) else "a number"
+            return f"must be {number}" + ("" if low is None or high is None else f" from {low:g} to {high:g}")
+        case inspect.LiteralType(values=words) | inspect.EnumType(cls=words):
+            return f"must be one of {', '.join(map(str, words))}"
+        case inspect.CollectionType(max_length=most):
+            return "must be a list" + (f" of at most {most}" if most else "")
+    return "must be " + _WORDS.get(type(expected), "a table of settings")
+
+
+def _not_finite(value: object, *keys: Key) -> Iterator[tuple[Key, ...]]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _not_finite(item, *keys, key)
+    elif isinstance(value, float) and not math.isfinite(value):
+        yield keys
+
+
+def as_table(model: object, digits: int | None = None) -> Any:
+    """Plain values for `write_toml`, with fractions rounded to `digits`."""
+
+    def tidy(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: tidy(item) for key, item in value.items() if item is not None}
+        if isinstance(value, list | tuple):
+            return [tidy(item) for item in value]
+        return round(value, digits) if digits and isinstance(value, float) else value
+
+    return tidy(msgspec.to_builtins(model, builtin_types=_DATES, enc_hook=lambda from_numpy: from_numpy.tolist()))
+
+
+def write_toml(path: Path, version: int, table: dict[str, Any], heading: str = "") -> None:
+    write_atomically(path, (heading + tomli_w.dumps({"format": version, **table})).encode(errors="replace"))
+
+
+def write_toml_rows(path: Path, version: int, lists: dict[str, list[dict[str, Any]]], heading: str = "") -> None:
+    """Lists of flat tables, with one value a line, which is easier to edit than tomli-w's inline tables."""
+    tables = [f"[[{name}]]\n{tomli_w.dumps(row)}" for name, rows in lists.items() for row in rows]
+    write_atomically(path, "\n".join([f"{heading}format = {version}\n", *tables]).encode(errors="replace"))
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from tests.replay.party import EVENTS, ONE_FACE, contents, filmed_party, party, write_session
 from winkcam.cli import main
-from winkcam.store.journal_writer import write_journal
+from winkcam.store.journal import write_journal
 
 __all__ = ["filmed_party", "party"]
 

@@ -12,9 +12,8 @@ from tests.scripted import FPS, PLAN, sighting
 from winkcam.game import Accuse, Dispute, End, Name, Place, Show, Signal, Start, fold
 from winkcam.replay.timeline import Timeline
 from winkcam.store.folders import sessions_folder
-from winkcam.store.journal import JOURNAL_NAME
-from winkcam.store.journal_writer import write_journal
-from winkcam.store.plan_file import write_plan
+from winkcam.store.journal import JOURNAL_NAME, write_journal
+from winkcam.store.plan import write_plan
 from winkcam.store.recorder import Recorder
 
 ONE_FACE, ONE_FACE_WINKS_S = FOOTAGE / "back_to_back-1.mp4", (6.0, 10.58)

@@ -9,7 +9,7 @@ from winkcam.replay.comparison import SignalPair, pair_up
 from winkcam.replay.figures import marks_summary
 from winkcam.replay.marks import Marks, SignalKey, load_marks, missed_signal
 from winkcam.replay.stored import open_session
-from winkcam.store.journal_writer import write_journal
+from winkcam.store.journal import write_journal
 
 MISSED = missed_signal("green", "wink", 26.5, 26.9, "red")
 MARKS = Marks().toggled(CAUGHT).with_missed(MISSED)
@@ -69,7 +69,7 @@ def test_marks_give_the_sessions_accuracy_and_correct_its_story(party):
         (FORMAT_1.replace('"red"', '"mauve"'), "line 13: `target` must be one of red, blue"),
         (FORMAT_1.replace("26.9", "2"), "line 12: `missed.end` must be a number from 26.5"),
         (FORMAT_1.replace("8.0", "nan"), "line 6: `wrong.start` must be a number"),
-        ("format = 1\nwrong = 3", "line 2: each mark must begin"),
+        ("format = 1\nwrong = 3", "line 2: each of `wrong` must begin"),
         ("format = 1\n[[wrong", "line 2: "),
     ],
 )

@@ -16,9 +16,8 @@ from winkcam.replay.marks import Marks, missed_signal, save_marks
 from winkcam.replay.second_look import take_second_look
 from winkcam.replay.stored import open_session
 from winkcam.setup.profiles import Profile, save_profile
-from winkcam.store.journal_writer import write_journal
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
-from winkcam.store.plan_file import write_plan
+from winkcam.store.journal import write_journal
+from winkcam.store.plan import Camera, SeatedPlayer, TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.vision.detect import detect
 from winkcam.vision.seating import Seat

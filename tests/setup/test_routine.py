@@ -30,10 +30,10 @@ def test_the_users_copy_wins(user_home):
     ("old", "new", "cause"),
     [
         ("seconds = 5.5", "seconds = 0", "must be a number from 2 to 60"),
-        ('kind = "cards"', 'kind = "smile"', "`kind` must be one of"),
+        ('kind = "cards"', 'kind = "smile"', "`step.kind` must be one of"),
         ('kind = "cards"', 'kind = "blink" ', "a second step"),
-        ("[659, 440]", '["A"]', "`notes_hz` must list"),
-        ('"Blink three times"', "3", "`prompt` must be text"),
+        ("[659, 440]", '["A"]', "`step.notes_hz` must be a number from 50 to 8000"),
+        ('"Blink three times"', "3", "`step.prompt` must be text"),
         ("countdown_s = 3", "countdown_s = soon", "invalid value"),
     ],
 )

@@ -11,8 +11,8 @@ from winkcam.errors import InputError
 from winkcam.game import Place
 from winkcam.store import face_codec, readings
 from winkcam.store.faces import StoredFaces
-from winkcam.store.journal_writer import write_journal
-from winkcam.store.plan_file import write_plan
+from winkcam.store.journal import write_journal
+from winkcam.store.plan import write_plan
 from winkcam.store.recorder import KEEP_S, MOST_PINS, FaceBuffer, Recorder
 from winkcam.store.recording import Recording
 from winkcam.vision.reading import PORTRAIT_PX, FaceId, Sighting

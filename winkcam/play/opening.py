@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import tomli_w
 from filelock import BaseFileLock
 
 from winkcam.capture.source import Source
-from winkcam.datafile import write_atomically
 from winkcam.errors import InputError
 from winkcam.game import Game
 from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session, refusing_folder
-from winkcam.store.journal import JOURNAL_NAME, journal_path
-from winkcam.store.journal_writer import JournalWriter, mend, write_journal
-from winkcam.store.plan import TablePlan
-from winkcam.store.plan_file import write_plan
+from winkcam.store.journal import JOURNAL_NAME, JournalWriter, journal_path, mend, write_journal
+from winkcam.store.plan import TablePlan, write_plan
 from winkcam.store.recording import Recording
-from winkcam.vision.thresholds import FORMAT, Thresholds, load_thresholds
+from winkcam.vision.thresholds import Thresholds, load_thresholds, write_thresholds
 
 _AWAY_S = (2.0, 60.0)
 """The time away goes on the clock within these limits: it is always a gap, yet a night does not swamp the replay."""
@@ -45,7 +41,7 @@ def open_new(folder: Path, plan: TablePlan, record: bool, clock_s: float) -> Ope
         if (folder / JOURNAL_NAME).exists():
             raise InputError(folder, "already holds a session; choose another folder")
         write_plan(folder, plan, recorded=record)
-        write_atomically(folder / THRESHOLDS_NAME, tomli_w.dumps({"format": FORMAT, **asdict(thresholds)}).encode())
+        write_thresholds(folder / THRESHOLDS_NAME, thresholds)
         write_journal(folder / JOURNAL_NAME, [game.start])  # Last: with it, the folder is a session.
         return Opened(folder, lock, JournalWriter(folder / JOURNAL_NAME), plan, game, thresholds, record, clock_s)
 

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
-import tomli_w
+from msgspec import Struct
+from msgspec.structs import astuple
 
-from winkcam.datafile import TomlFile, write_atomically
+from winkcam.datafile import TomlFile, as_table, between, write_toml_rows
 from winkcam.errors import InputError
 from winkcam.game import Signal
 
@@ -64,21 +65,24 @@ def marks_path(game: Path) -> Path:
     return game / FILE_NAME if game.is_dir() else game.with_name(f"{game.name}.{FILE_NAME}")
 
 
+class _Wrong(Struct):
+    player: str
+    kind: str
+    start: Annotated[float, between(-_LONGEST_S, _LONGEST_S)]
+
+
+class _Missed(_Wrong):
+    end: float
+    target: str | None = None
+
+
 def save_marks(path: Path, marks: Marks) -> None:
-    wrong = [{"player": key.player, "kind": key.kind, "start": key.start_s} for key in sorted(marks.wrong)]
+    wrong = [_Wrong(*key) for key in sorted(marks.wrong)]
     missed = [
-        {"player": signal.player, "kind": signal.kind, "start": signal.start_s, "end": signal.end_s}
-        | ({"target": signal.targets[0]} if signal.targets else {})
-        for signal in sorted(marks.missed, key=SignalKey.of)
-    ]
-    # Written as [[tables]], one value a line, so that an error in an edited file can name its line.
-    tables = [
-        f"[[{name}]]\n{tomli_w.dumps(entry)}"
-        for name, entries in (("wrong", wrong), ("missed", missed))
-        for entry in entries
+        _Missed(*SignalKey.of(each), each.end_s, *each.targets[:1]) for each in sorted(marks.missed, key=SignalKey.of)
     ]
     try:
-        write_atomically(path, "\n".join([f"format = {FORMAT}\n", *tables]).encode())
+        write_toml_rows(path, FORMAT, as_table({"wrong": wrong, "missed": missed}))
     except OSError as error:
         raise InputError(path, f"cannot be written: {error.strerror}") from error
 
@@ -86,35 +90,16 @@ def save_marks(path: Path, marks: Marks) -> None:
 def load_marks(path: Path, players: Collection[str]) -> Marks:
     if not path.exists():
         return Marks()
-    file = TomlFile(path)
-    file.require_format(FORMAT)
-    wrong = frozenset(_key(file, "wrong", index, players) for index in range(len(_entries(file, "wrong"))))
-    missed = set()
-    for index, entry in enumerate(_entries(file, "missed")):
-        key = _key(file, "missed", index, players)
-        end_s = file.number("missed", index, "end", low=key.start_s, high=_LONGEST_S)
-        target = _player(file, "missed", index, "target", players) if "target" in entry else None
-        missed.add(missed_signal(*key, end_s, target))
-    return Marks(wrong, frozenset(missed))
-
-
-def _entries(file: TomlFile, name: str) -> list[dict[str, Any]]:
-    entries = file.data.get(name, [])
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise file.error(f"each mark must begin with the line `[[{name}]]`", name)
-    return entries
-
-
-def _key(file: TomlFile, name: str, index: int, players: Collection[str]) -> SignalKey:
-    kind = file.data[name][index].get("kind")
-    if not isinstance(kind, str):
-        raise file.error('`kind` must be a signal in quotes, such as "wink"', name, index, "kind")
-    start_s = file.number(name, index, "start", low=-_LONGEST_S, high=_LONGEST_S)
-    return SignalKey(_player(file, name, index, "player", players), kind, start_s)
-
-
-def _player(file: TomlFile, name: str, index: int, key: str, players: Collection[str]) -> str:
-    player = file.data[name][index].get(key)
-    if not isinstance(player, str) or player not in players:
-        raise file.error(f"`{key}` must be one of {', '.join(players)}, not {player!r}", name, index, key)
-    return player
+    file = TomlFile(path, FORMAT)
+    wrong = [file.parse(_Wrong, *at) for at in file.rows("wrong")]
+    missed = [file.parse(_Missed, *at) for at in file.rows("missed")]
+    for at, mark in zip(file.rows("wrong") + file.rows("missed"), [*wrong, *missed], strict=True):
+        for key in ("player", "target"):
+            if (player := getattr(mark, key, None)) not in (None, *players):
+                raise file.error(f"`{key}` must be one of {', '.join(players)}, not {player!r}", *at, key)
+        if isinstance(mark, _Missed):
+            file.require_between(mark.start, _LONGEST_S, *at, "end")
+    return Marks(
+        frozenset(SignalKey(*astuple(mark)) for mark in wrong),
+        frozenset(missed_signal(*astuple(mark)) for mark in missed),
+    )

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import tomli_w
-
 from winkcam.capture.devices import Webcam, find_webcam
-from winkcam.capture.layout import FOV_RANGE_DEG, Layout, Lens
+from winkcam.capture.layout import FOV_RANGE_DEG, Lens
 from winkcam.capture.rig import Rig
 from winkcam.capture.source import Source, SourceKind
-from winkcam.datafile import TomlFile, write_atomically
+from winkcam.datafile import Key, TomlFile, write_toml_rows
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
-from winkcam.store.plan import Camera
+from winkcam.store.plan import Camera, camera_table
 from winkcam.vision.seating import MAX_CAMERAS
 
 FORMAT = 1
@@ -26,12 +24,8 @@ def cameras_file() -> Path:
 def load_cameras() -> list[Camera]:
     if not cameras_file().exists():
         return []
-    file = TomlFile(cameras_file())
-    file.require_format(FORMAT)
-    tables = file.data.get("camera", [])
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise file.error("each camera must start with the line [[camera]]", "camera")
-    return [Camera(_read_source(file, index), _read_lens(file, index)) for index in range(len(tables))]
+    file = TomlFile(cameras_file(), FORMAT)
+    return [Camera(_read_source(file, *at), _read_lens(file, *at)) for at in file.rows("camera")]
 
 
 def save_cameras(cameras: Sequence[Camera]) -> None:
@@ -40,43 +34,30 @@ def save_cameras(cameras: Sequence[Camera]) -> None:
     if not lasting:
         return
     load_cameras()
-    text = _HEADING + f"format = {FORMAT}\n"
-    for camera in lasting:
-        source, lens = camera.source, camera.lens
-        fields = {"kind": source.kind.value, "id": source.id, "name": source.name}
-        optional = {"layout": lens.layout.value, "fov_deg": lens.fov_deg} if lens else {}
-        text += "\n[[camera]]\n" + tomli_w.dumps(fields | {key: value for key, value in optional.items() if value})
     try:
-        write_atomically(cameras_file(), text.encode(errors="replace"))
+        write_toml_rows(cameras_file(), FORMAT, {"camera": [camera_table(each) for each in lasting]}, _HEADING)
     except OSError as error:
         raise InputError(cameras_file(), f"cannot be saved: {error.strerror}") from error
 
 
-def _read_source(file: TomlFile, index: int) -> Source:
-    table = file.data["camera"][index]
-    for key in ("kind", "id", "name"):
-        if not isinstance(table.get(key), str):
-            raise file.error(f"`{key}` must be text in quotes", "camera", index, key)
-    if table["kind"] == SourceKind.WEBCAM:
-        return Source(SourceKind.WEBCAM, table["id"], table["name"])
-    if table["kind"] != SourceKind.STREAM:
-        raise file.error(f"`kind` must be webcam or stream, not {table['kind']!r}", "camera", index, "kind")
+def _read_source(file: TomlFile, *at: Key) -> Source:
+    source = file.parse(Source, *at, secret_address=None)
+    if source.kind == SourceKind.WEBCAM:
+        return source
+    if source.kind != SourceKind.STREAM:
+        raise file.error(f"`kind` must be webcam or stream, not {source.kind}", *at, "kind")
     try:
-        return Source.of_stream(table["id"])
+        return Source.of_stream(source.id)
     except InputError as error:
-        raise file.error(error.cause, "camera", index, "id") from error
+        raise file.error(error.cause, *at, "id") from error
 
 
-def _read_lens(file: TomlFile, index: int) -> Lens | None:
-    table = file.data["camera"][index]
-    if "layout" not in table and "fov_deg" not in table:
+def _read_lens(file: TomlFile, name: str, index: int) -> Lens | None:
+    if not file.data[name][index].keys() & {"layout", "fov_deg"}:
         return None
-    layout = table.get("layout", Layout.FLAT)
-    if layout not in list(Layout):
-        raise file.error(f"`layout` must be one of {', '.join(Layout)}, not {layout!r}", "camera", index, "layout")
-    low, high = FOV_RANGE_DEG
-    fov_deg = file.number("camera", index, "fov_deg", low=low, high=high) if "fov_deg" in table else None
-    return Lens(Layout(layout), fov_deg)
+    lens = file.parse(Lens, name, index)
+    file.require_between(*FOV_RANGE_DEG, name, index, "fov_deg")
+    return lens
 
 
 class CameraChoice:

@@ -1,22 +1,22 @@
-"""Players' profiles: one small TOML file each, holding what carries over to the next evening."""
+"""Players' profiles: one small TOML file each, holding what carries over to the next game night."""
 
 import re
 import unicodedata
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import tomli_w
-
-from winkcam.datafile import TomlFile, write_atomically
+from winkcam.datafile import TomlFile, as_table, write_toml
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
-from winkcam.vision.seating import SIGNAL_KINDS, EyeLevels, EyeProfile
+from winkcam.vision.seating import EyeProfile, SignalKind
 
 FORMAT = 1
 MAX_NAME_LENGTH = 40
+_DIGITS = 3
+"""More than the eye model can tell apart, and few enough to read."""
 _HEADING = (
     "# A winkcam player. `open` and `shut` are the eye model's readings; `threshold` and `gap` lie from 0 to 1.\n"
 )
@@ -26,11 +26,11 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """Names need not be unique: a profile is told from the others by its file."""
+    """Names need not be unique: a profile is told from the others by its file. All but `path` is stored."""
 
     name: str
     eyes: EyeProfile | None = None
-    signal: str = "wink"
+    signal: SignalKind = "wink"
     colour: str | None = None
     """The colour they last played."""
     saved: date | None = None
@@ -87,20 +87,16 @@ def load_profile(name_or_path: str) -> Profile:
 
 
 def read_profile(path: Path) -> Profile:
-    file = TomlFile(path)
-    file.require_format(FORMAT)
-    name, colour, saved = (file.data.get(key) for key in ("name", "colour", "saved"))
-    if not isinstance(name, str) or not tidy_name(name):
+    file = TomlFile(path, FORMAT)
+    profile = file.parse(Profile, path=None)
+    if not tidy_name(profile.name):
         raise file.error('needs a name in quotes, such as `name = "Sam"`', "name")
-    signal = file.data.get("signal", "wink")
-    if signal not in SIGNAL_KINDS:
-        raise file.error(f"`signal` must be one of {', '.join(SIGNAL_KINDS)}, not {signal!r}", "signal")
-    if not isinstance(colour, str | None):
-        raise file.error(f"`colour` must be a word in quotes, not {colour!r}", "colour")
-    if saved is not None and type(saved) is not date:
-        raise file.error("`saved` must be a date without quotes, such as 2026-01-31", "saved")
-    eyes = _read_eyes(file) if "eyes" in file.data else None
-    return Profile(tidy_name(name), eyes, signal, colour and colour.lower(), saved, path)
+    if profile.eyes:
+        file.require_between(0, 1, "eyes", "gap")
+        for eye, levels in (("left", profile.eyes.left), ("right", profile.eyes.right)):
+            if levels.shut < levels.open:
+                raise file.error(f"the {eye} eye's `shut` cannot be less than its `open`", "eyes", eye, "shut")
+    return replace(profile, name=tidy_name(profile.name), colour=profile.colour and profile.colour.lower(), path=path)
 
 
 def save_profile(profile: Profile) -> Profile:
@@ -111,7 +107,8 @@ def save_profile(profile: Profile) -> Profile:
     try:
         path = profile.path if profile.path and _is_sound(profile.path) else _free_path(name)
         saved = replace(profile, name=name, saved=profile.saved or date.today(), path=path)
-        write_atomically(path, _as_text(saved).encode())
+        eyes = saved.eyes and replace(saved.eyes, gap=min(saved.eyes.gap, 1.0))
+        write_toml(path, FORMAT, as_table(replace(saved, eyes=eyes, path=None), _DIGITS), _HEADING)
     except OSError as error:
         raise InputError(profiles_folder(), f"cannot save the profile of {name}: {error.strerror}") from error
     return saved
@@ -137,35 +134,6 @@ def delete_profile(path: Path) -> None:
         path.unlink()
     except OSError as error:
         raise InputError(path, f"cannot be deleted: {error.strerror}") from error
-
-
-def _read_eyes(file: TomlFile) -> EyeProfile:
-    left, right = _read_levels(file, "left"), _read_levels(file, "right")
-    winks_with = file.data["eyes"].get("winks_with", "either")
-    if winks_with not in ("left", "right", "either"):
-        raise file.error(f"`winks_with` must be left, right or either, not {winks_with!r}", "eyes", "winks_with")
-    return EyeProfile(left, right, file.number("eyes", "gap", low=0, high=1), winks_with)
-
-
-def _read_levels(file: TomlFile, eye: str) -> EyeLevels:
-    levels = EyeLevels(*(file.number("eyes", eye, key, low=0, high=1) for key in ("open", "shut", "threshold")))
-    if levels.shut < levels.open:
-        raise file.error(f"the {eye} eye's `shut` cannot be less than its `open`", "eyes", eye, "shut")
-    return levels
-
-
-def _as_text(profile: Profile) -> str:
-    fields: dict[str, Any] = {"format": FORMAT, "name": profile.name, "colour": profile.colour}
-    fields |= {"signal": profile.signal, "saved": profile.saved}
-    if eyes := profile.eyes:
-        fields["eyes"] = {"winks_with": eyes.winks_with, "gap": _short(eyes.gap)}
-        for eye, levels in (("left", eyes.left), ("right", eyes.right)):
-            fields["eyes"][eye] = {key: _short(value) for key, value in asdict(levels).items()}
-    return _HEADING + tomli_w.dumps({key: value for key, value in fields.items() if value is not None})
-
-
-def _short(fraction: float) -> float:
-    return round(min(max(float(fraction), 0.0), 1.0), 3)
 
 
 def _is_sound(path: Path) -> bool:

@@ -1,12 +1,31 @@
-"""What set-up decides, and a game needs: who sits where, before which cameras, under which rules."""
+"""What set-up decides and a session's `table.toml` keeps: who sits where, before which cameras, under which rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Struct
 
 from winkcam.capture.layout import Lens
 from winkcam.capture.source import Source
-from winkcam.game import Rules, Start
-from winkcam.vision.seating import FacePosition, Seat
+from winkcam.datafile import Key, TomlFile, as_table, one_of, write_toml
+from winkcam.game import COLOURS, Rules, Start
+from winkcam.store.folders import PLAN_NAME
+from winkcam.vision.seating import (
+    MAX_CAMERAS,
+    MAX_SEATS,
+    FacePosition,
+    Seat,
+    SignalKind,
+)
+
+FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same fields. The number tells an older winkcam that the session's rules and cameras are new."""
+_MOST_CAMERAS = MAX_CAMERAS + MAX_SEATS
+"""Each player's phone may be one too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +37,7 @@ class Camera:
 
 @dataclass(frozen=True, slots=True)
 class SeatedPlayer:
-    colour: str
+    colour: Annotated[str, one_of(COLOURS)]
     name: str
     seat: Seat
     """Its `places` are empty for a player who is out of view, and its `signal` is the one that they give."""
@@ -29,10 +48,10 @@ class TablePlan:
     players: tuple[SeatedPlayer, ...]
     """In seating order."""
     cameras: tuple[Camera, ...] = ()
-    """A `Place.camera` is an index into these. With none, the game is not refereed."""
+    """A `FacePosition.camera` is an index into these. With none, the game is not refereed."""
     cards: int | None = None
     rules: Rules = Rules.REFEREED
-    signal: str = "wink"
+    signal: SignalKind = "wink"
     referee_only: bool = False
     hands: Mapping[str, tuple[int, ...]] | None = None
 
@@ -60,3 +79,55 @@ class TablePlan:
         """The first line of this game's journal."""
         own = {player.colour: player.seat.signal for player in self.players if player.seat.signal != self.signal}
         return Start(0.0, tuple(self.names), self.cards, self.rules, self.signal, own, self.hands, self.referee_only)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPlan:
+    plan: TablePlan
+    """Without `hands`, which are in the journal."""
+    started: datetime
+    recorded: bool
+    """Whether faces were to be kept."""
+
+
+def write_plan(folder: Path, plan: TablePlan, *, recorded: bool = True) -> None:
+    """Every field of the plan and its parts is stored. A camera and its lens share a table, as do a player and seat."""
+    table = as_table(replace(plan, hands=None))
+    table["cameras"] = [camera_table(replace(camera, lens=camera.lens or Lens())) for camera in plan.cameras]
+    for player in table["players"]:
+        seat = player["seat"]
+        player |= {"seat": seat.pop("id"), **seat}
+    started = datetime.now().astimezone().replace(microsecond=0)
+    write_toml(folder / PLAN_NAME, FORMAT, {"started": started, "recorded": recorded, **table})
+
+
+def camera_table(camera: Camera) -> dict[str, Any]:
+    """Never with its password."""
+    return dict(as_table(replace(camera.source, secret_address=None)) | as_table(camera.lens or {}))
+
+
+def read_plan(folder: Path) -> StoredPlan:
+    file = TomlFile(folder / PLAN_NAME, FORMAT)
+    cameras = [_read_camera(file, *at) for at in file.rows("cameras", _MOST_CAMERAS)]
+    players = [_read_player(file, len(cameras), *at) for at in file.rows("players", MAX_SEATS)]
+    if len({each.colour for each in players} | {each.seat.id for each in players}) < 2 * len(players):
+        raise file.error("two players have the same `colour` or `seat`", "players")
+    stored = file.parse(StoredPlan, plan=file.parse(TablePlan, players=players, cameras=cameras, hands=None))
+    return replace(stored, started=stored.started.astimezone())
+
+
+def _read_camera(file: TomlFile, *at: Key) -> Camera:
+    camera = Camera(file.parse(Source, *at, secret_address=None), file.parse(Lens, *at))
+    file.require_between(1, 360, *at, "fov_deg")
+    return camera
+
+
+class _SeatNumber(Struct):
+    seat: int
+
+
+def _read_player(file: TomlFile, camera_count: int, *at: Key) -> SeatedPlayer:
+    seat = file.parse(Seat, *at, id=file.parse(_SeatNumber, *at).seat)
+    for index in range(len(seat.places)):
+        file.require_between(0, camera_count - 1, *at, "places", index, "camera")
+    return file.parse(SeatedPlayer, *at, seat=seat)

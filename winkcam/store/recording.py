@@ -13,8 +13,7 @@ from winkcam.store.face_codec import FaceFrame
 from winkcam.store.faces import StoredFaces, clearness
 from winkcam.store.folders import PLAN_NAME
 from winkcam.store.journal import JOURNAL_NAME, Journal, journal_path, read_journal
-from winkcam.store.plan import TablePlan
-from winkcam.store.plan_file import read_plan
+from winkcam.store.plan import TablePlan, read_plan
 from winkcam.vision.reading import FaceId, Reading
 
 _SHOT_S = 5.0

@@ -1,8 +1,9 @@
 """Who is watched where, and what calibration has learned about them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
+from winkcam.datafile import between, one_of
 from winkcam.vision.reading import FaceId
 
 Eye = Literal["left", "right"]
@@ -10,17 +11,23 @@ SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MAX_SEATS = 8
 MAX_CAMERAS = 4
 
+# These classes are stored as they are, in profiles and in a session's table.toml, and checked against these limits.
+SignalKind = Annotated[str, one_of(SIGNAL_KINDS)]
+Number = Annotated[int, between(0, 2**31 - 1)]
+Level = Annotated[float, between(0, 1)]
+Degrees = Annotated[float, between(-360, 360)]
+
 
 @dataclass(frozen=True, slots=True)
 class FacePosition:
     """Where a face usually is in one camera's unrolled picture; the fields are those of a `Reading`."""
 
-    camera: int
-    face: int
-    x: float
-    y: float
-    size: float
-    yaw_deg: float = 0.0
+    camera: Number
+    face: Number
+    x: Annotated[float, between(-1, 2)]
+    y: Annotated[float, between(-1, 2)]
+    size: Annotated[float, between(1e-4, 4)]
+    yaw_deg: Degrees = 0.0
 
     @property
     def face_id(self) -> FaceId:
@@ -34,20 +41,20 @@ class EyeLevels:
     Between the two lies the eye's *closure*, from 0 to 1. Past `threshold`, a closure counts as shut.
     """
 
-    open: float
-    shut: float
-    threshold: float
+    open: Level
+    shut: Level
+    threshold: Level
 
 
 @dataclass(frozen=True, slots=True)
 class EyeProfile:
-    """A player's eyes. It carries over from one evening to the next."""
+    """A player's eyes. It carries over from one game night to the next."""
 
     left: EyeLevels
     right: EyeLevels
-    gap: float
+    gap: Annotated[float, between(0, 2)]
     """The difference between the two closures that parts this player's winks from their blinks."""
-    winks_with: Eye | Literal["either"] = "either"
+    winks_with: Literal["left", "right", "either"] = "either"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +63,8 @@ class Facing:
 
     camera: int
     target: int
-    yaw_deg: float
-    iris_deg: float
+    yaw_deg: Degrees
+    iris_deg: Degrees
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +73,7 @@ class Seat:
 
     id: int
     places: tuple[FacePosition, ...] = ()
-    signal: str = "wink"
+    signal: SignalKind = "wink"
     eyes: EyeProfile | None = None
     facings: tuple[Facing, ...] = ()
 

@@ -18,7 +18,7 @@ from winkcam.ui.kit.picture import to_qimage
 
 
 def test_no_two_players_share_a_colour_a_shape_or_a_mask():
-    assert [len(set(cue)) for cue in zip(*map(colours.livery, COLOURS), strict=True)] == [8, 8, 8]
+    assert [len(set(cue)) for cue in zip(*map(colours.player_style, COLOURS), strict=True)] == [8, 8, 8]
 
 
 def test_a_users_text_stays_text():

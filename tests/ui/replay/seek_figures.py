@@ -21,9 +21,8 @@ from winkcam.capture.source import Source
 from winkcam.game import COLOURS, End, Game, Place
 from winkcam.resources import shipped
 from winkcam.store.faces import SEGMENT_S, Segment, face_folder
-from winkcam.store.journal_writer import write_journal
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
-from winkcam.store.plan_file import write_plan
+from winkcam.store.journal import write_journal
+from winkcam.store.plan import Camera, SeatedPlayer, TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.ui.kit import theme
 from winkcam.ui.replay.flow import ReplayFlow

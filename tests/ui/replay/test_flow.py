@@ -12,7 +12,7 @@ from winkcam.capture.layout import Lens
 from winkcam.game import End, Place, Review, Start
 from winkcam.replay.plain_video import open_video
 from winkcam.store.folders import lock_session, sessions_folder
-from winkcam.store.journal_writer import write_journal
+from winkcam.store.journal import write_journal
 from winkcam.ui.replay.flow import MessageScreen
 from winkcam.ui.replay.library import Library
 from winkcam.ui.replay.story_screen import StoryScreen

@@ -34,8 +34,7 @@ class Script:
 
 
 def load_script() -> Script:
-    file = TomlFile(shipped("samples/game.toml"))
-    file.require_format(FORMAT)
+    file = TomlFile(shipped("samples/game.toml"), FORMAT)
     data = file.data
     events = map(event_from_json, data["moves"])
     return Script(

@@ -67,13 +67,13 @@ def symmetric(right_half: str) -> QPainterPath:
 
 def paint_shape(painter: QPainter, rect: QRectF, colour: str, fill: str | QColor | None = None) -> None:
     """A player's shape, in their colour unless `fill` is given."""
-    livery = c.livery(colour)
+    player_style = c.player_style(colour)
     with fitted(painter, rect, _UNIT):
-        painter.fillPath(symmetric(_SHAPE_HALVES[livery.shape]), QColor(fill or livery.hex))
+        painter.fillPath(symmetric(_SHAPE_HALVES[player_style.shape]), QColor(fill or player_style.hex))
 
 
 def paint_chip(painter: QPainter, rect: QRectF, colour: str) -> None:
-    tint = QColor(c.livery(colour).hex)
+    tint = QColor(c.player_style(colour).hex)
     with fitted(painter, rect, _UNIT):
         use(painter, tint, pen(tint.darker(190), 4))
         painter.drawEllipse(inset(_UNIT, 2))
@@ -85,9 +85,9 @@ def paint_chip(painter: QPainter, rect: QRectF, colour: str) -> None:
 
 def paint_mask(painter: QPainter, rect: QRectF, colour: str | None, winking: bool = False) -> None:
     """A player's mask, about 5 wide by 3 high. With no colour it is the referee's, in gold."""
-    livery = c.livery(colour or "red")
-    tint = QColor(livery.hex if colour else c.GOLD)
-    body = symmetric(_MASK_HALVES[livery.mask])
+    player_style = c.player_style(colour or "red")
+    tint = QColor(player_style.hex if colour else c.GOLD)
+    body = symmetric(_MASK_HALVES[player_style.mask])
     sheen = QLinearGradient(-40, -60, 30, 60)
     sheen.setStops([(0.0, tint.lighter(125)), (0.45, tint), (1.0, tint.darker(150))])
     trim = c.GOLD if colour else c.IVORY

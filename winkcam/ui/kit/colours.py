@@ -22,7 +22,7 @@ BAD = "#ff7285"
 VERDICT_COLOURS = {Verdict.SEEN: BAD, Verdict.CLEAR: GOOD, Verdict.CANNOT_TELL: MUTED}
 
 
-class Livery(NamedTuple):
+class PlayerStyle(NamedTuple):
     """Colour is never the only cue: each player also has a shape and a mask."""
 
     hex: str
@@ -30,25 +30,25 @@ class Livery(NamedTuple):
     mask: str
 
 
-_LIVERIES = dict(
+_STYLES = dict(
     zip(
         COLOURS,
         [
-            Livery("#f0454f", "circle", "swoop"),
-            Livery("#4a90ff", "square", "domino"),
-            Livery("#45c463", "triangle", "bat"),
-            Livery("#f9d835", "star", "sun"),
-            Livery("#a970f5", "diamond", "butterfly"),
-            Livery("#ff8f2e", "hexagon", "fox"),
-            Livery("#ff92c8", "heart", "shell"),
-            Livery("#2fd0cf", "cross", "owl"),
+            PlayerStyle("#f0454f", "circle", "swoop"),
+            PlayerStyle("#4a90ff", "square", "domino"),
+            PlayerStyle("#45c463", "triangle", "bat"),
+            PlayerStyle("#f9d835", "star", "sun"),
+            PlayerStyle("#a970f5", "diamond", "butterfly"),
+            PlayerStyle("#ff8f2e", "hexagon", "fox"),
+            PlayerStyle("#ff92c8", "heart", "shell"),
+            PlayerStyle("#2fd0cf", "cross", "owl"),
         ],
         strict=True,
     )
 )
-_NOBODY = Livery("#a79fba", "circle", "domino")
+_NOBODY = PlayerStyle("#a79fba", "circle", "domino")
 
 
-def livery(colour: str) -> Livery:
+def player_style(colour: str) -> PlayerStyle:
     """A journal written by hand may call its players anything: they are grey."""
-    return _LIVERIES.get(colour, _NOBODY)
+    return _STYLES.get(colour, _NOBODY)

@@ -122,7 +122,7 @@ class CrowdView(QWidget):
         else:
             paint_card_face(painter, CARD, card)
         if seeker:
-            tint = c.livery(seeker.colour).hex
+            tint = c.player_style(seeker.colour).hex
             paint.rounded(painter, paint.inset(CARD, 2), CARD_RADIUS, theme.colour(tint, 0.25), paint.pen(tint, 7))
             art.paint_chip(painter, paint.inset(PORTRAIT, -6), seeker.colour)
         if self._lit is not None and card not in self._lit:

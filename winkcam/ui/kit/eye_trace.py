@@ -23,7 +23,7 @@ class EyeTrace(QWidget):
 
     def __init__(self, colour: str | None = None) -> None:
         super().__init__()
-        self._tint = c.livery(colour).hex if colour else c.GOLD
+        self._tint = c.player_style(colour).hex if colour else c.GOLD
         self._samples: Sequence[Sample] = ()
         self._start_s, self._end_s = 0.0, 1.0
         self._thresholds: tuple[float, float] | None = None

@@ -89,7 +89,7 @@ class FaceView(QWidget):
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         rect, radius = self.picture_rect(), px(14)
-        ring = colours.livery(self._colour).hex if self._colour else colours.LINE
+        ring = colours.player_style(self._colour).hex if self._colour else colours.LINE
         with paint.painting(self) as painter:
             if self._image:
                 paint_image(painter, rect, self._image, radius)

@@ -83,9 +83,9 @@ class ClipArt:
         lefts = [_MARGIN, _WIDTH - _MARGIN - _FACE] if len(clip.players) > 1 else [(_WIDTH - _FACE) // 2]
         self._corners = [(left, top) for left in lefts]
         for player, left in zip(clip.players, lefts, strict=True):
-            self._seat(left, top, name_of(player), c.livery(player).hex)
+            self._seat(left, top, name_of(player), c.player_style(player).hex)
         if len(lefts) > 1:
-            self._arrow(_WIDTH // 2, top + _FACE // 2, c.livery(clip.players[0]).hex)
+            self._arrow(_WIDTH // 2, top + _FACE // 2, c.player_style(clip.players[0]).hex)
         ink = c.VERDICT_COLOURS[clip.verdict] if clip.verdict else c.TEXT
         bottom = self._paragraph(clip.caption.detail, top + _FACE + _NAME_HEIGHT + 6, _DETAIL_PX, ink)
         self._sheet = self._sheet.crop((0, 0, _WIDTH, -(-(bottom + _FOOT_HEIGHT) // _BLOCK) * _BLOCK))

@@ -91,7 +91,7 @@ class _Overlay(QWidget):
         return QRectF(self._views[player].geometry())
 
     def _paint_signal(self, painter: QPainter, signal: Signal) -> None:
-        sure, tint, winker = signal.is_sure, c.livery(signal.player).hex, self._rect(signal.player)
+        sure, tint, winker = signal.is_sure, c.player_style(signal.player).hex, self._rect(signal.player)
         halo = theme.colour(c.IVORY, 1.0 if sure else 0.45)
         paint.rounded(painter, paint.inset(winker, px(2)), px(14), None, paint.pen(halo, px(4)))
         if not signal.targets:

@@ -81,7 +81,7 @@ def paint_gap(painter: QPainter, rect: QRectF, partial: bool) -> None:
 
 def paint_signal(painter: QPainter, rect: QRectF, player: str, *, sure: bool, mark: str = "") -> None:
     """Solid when sure, hollow when a doubt. `mark` is "wrong" or "missed"."""
-    tint, radius = c.livery(player).hex, px(3)
+    tint, radius = c.player_style(player).hex, px(3)
     if mark == "wrong":
         paint.rounded(painter, rect, radius, theme.colour(tint, 0.3))
         cross = paint.square(rect.center(), px(9))
@@ -316,7 +316,7 @@ class Lanes(QWidget):
             paint.rounded(painter, QRectF(left, strip.top(), right - left, strip.height()), px(3), c.LINE)
         for item in self._replay.winks:
             tick = QRectF(self._strip_x(item.t_s) - px(1), strip.top() + px(2), px(2), strip.height() - px(4))
-            painter.fillRect(tick, theme.colour(c.livery(item.player or "").hex))
+            painter.fillRect(tick, theme.colour(c.player_style(item.player or "").hex))
 
     def _paint_frame(self, painter: QPainter) -> None:
         track = self._track()

@@ -82,7 +82,7 @@ def paint_circle(painter: QPainter, rect: QRectF, story: Story) -> None:
     ranked = story.pairs.most_common()
     faint_up_to = min(ranked[_BOLD_ARROWS][1], most - 1) if len(ranked) > _BOLD_ARROWS else 0
     for (winker, target), count in reversed(ranked):
-        path, tint = _bent(seats[winker], seats[target]), c.livery(winker).hex
+        path, tint = _bent(seats[winker], seats[target]), c.player_style(winker).hex
         share, bold = count / max(most, 3), count > faint_up_to
         paint_arrow(painter, path, theme.colour(tint, 1 if bold else 0.5), px(1 + 4 * share if bold else 1.4))
         if count > 1 and bold:
@@ -114,7 +114,7 @@ class AwardCard(Panel):
         self.face = FaceView(award.player)
         button = Button("Watch", watch, size="small", key=key)
         self.reason = Paragraph(award.reason, largest_px=15)
-        winner = Label(name, "large", c.livery(award.player).hex if award.player else c.MUTED)
+        winner = Label(name, "large", c.player_style(award.player).hex if award.player else c.MUTED)
         beside = column(STRETCH, winner, row(button, STRETCH), STRETCH, spacing=6)
         super().__init__(
             column(

@@ -251,7 +251,7 @@ class Viewer(KeyedScreen):
             no_video = "" if replay.faces else "There is no video of this game. "
             self.commentary.say(Caption(counts, no_video + _HINTS))
         else:
-            tint = c.VERDICT_COLOURS[item.ruling.verdict] if item.ruling else c.livery(item.player or "").hex
+            tint = c.VERDICT_COLOURS[item.ruling.verdict] if item.ruling else c.player_style(item.player or "").hex
             self.commentary.say(caption(item, replay.story, replay.marks, self._name_of), self._actions(item), tint)
         self._show_marks()
 

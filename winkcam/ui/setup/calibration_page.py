@@ -114,7 +114,7 @@ class RoutineStage(QWidget):
             if index <= number:
                 target = self._target(cue)
                 segment.setWidth(max(segment.width() * (share_done if index == number else 1), rect.height()))
-                paint.rounded(painter, segment, radius, c.livery(target.colour).hex if target else c.GOLD)
+                paint.rounded(painter, segment, radius, c.player_style(target.colour).hex if target else c.GOLD)
 
 
 class CalibrationResults(QWidget):

@@ -156,7 +156,7 @@ class PracticePage(SetupPage):
     def _arrows(self, signal: Signal[int]) -> list[Arrow]:
         """A bold one to the likeliest target, and faint ones to the others that it could have been."""
         winker = self.roster.player(signal.player)
-        colour, is_sure = colours.livery(winker.colour if winker else "").hex, signal.is_sure
+        colour, is_sure = colours.player_style(winker.colour if winker else "").hex, signal.is_sure
         return [
             Arrow(signal.player, target, colour, 7)
             if is_sure and not rank
@@ -174,4 +174,4 @@ class PracticePage(SetupPage):
         deed = signal_words(signal.kind).past + (f" at {self.name_of(target)}" if target else "")
         is_sure = signal.is_sure
         self.headline.setText(f"{self.name_of(winker)} {deed}" + ("!" if is_sure else "? Too faint to be sure."))
-        self.headline.set_colour(colours.livery(winker.colour).hex if is_sure else colours.MUTED)
+        self.headline.set_colour(colours.player_style(winker.colour).hex if is_sure else colours.MUTED)

@@ -42,7 +42,7 @@ def _paint_podium(painter: QPainter, rect: QRectF, view: PublicView, name_of: Na
             left = _STAGE.center().x() + (place - len(order) / 2) * width
             top = _STAGE.bottom() - 92 - 130 * scores[colour] / max(scores[ranked[0]], 1)
             pillar = QRectF(left + 4, top, width - 8, _STAGE.bottom() - top)
-            won, tint = colour in view.winners, c.livery(colour).hex
+            won, tint = colour in view.winners, c.player_style(colour).hex
             paint.rounded(painter, pillar, 10, c.GOLD if won else c.PANEL, paint.pen(c.IVORY if won else tint, 2))
             ink = c.INK if won else c.TEXT
             paint.text(painter, QRectF(left, top + 4, width, 56), str(scores[colour]), 50, ink, "display")
@@ -60,5 +60,5 @@ def _paint_confetti(painter: QPainter, winners: Sequence[str]) -> None:
     for index in range(_CONFETTI):
         colour = winners[index % len(winners)]
         centre = QPointF(scatter.uniform(10, _STAGE.width() - 10), scatter.uniform(10, 240))
-        fill = theme.colour(c.livery(colour).hex if index % 3 else c.GOLD, scatter.uniform(0.2, 0.6))
+        fill = theme.colour(c.player_style(colour).hex if index % 3 else c.GOLD, scatter.uniform(0.2, 0.6))
         art.paint_shape(painter, paint.square(centre, scatter.uniform(7, 17)), colour, fill)

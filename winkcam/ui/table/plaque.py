@@ -87,7 +87,7 @@ class Plaque(QWidget):
                 paint.rounded(painter, body, 16, theme.colour(c.NIGHT, 0.68))
 
     def _paint_body(self, painter: QPainter, body: QRectF) -> None:
-        state, tint = self.state, c.livery(self.state.player.colour).hex
+        state, tint = self.state, c.player_style(self.state.player.colour).hex
         wash = QLinearGradient(body.topLeft(), body.bottomRight())
         wash.setStops([(0.0, theme.colour(tint, 0.5 if state.active else 0.16)), (1.0, theme.colour(tint, 0.03))])
         outline = paint.pen(c.GOLD if state.offered else tint if state.active else c.LINE, 1.5)
@@ -115,7 +115,7 @@ class Plaque(QWidget):
             paint.rounded(painter, badge, 11, c.GOOD if gain > 0 else c.BAD)
             paint.text(painter, badge, f"{gain:+}".replace("-", "−"), 16, c.INK, "bold")
         if player.chip:
-            paint.rounded(painter, shape.sought, 5, c.IVORY, paint.pen(c.livery(player.colour).hex, 3))
+            paint.rounded(painter, shape.sought, 5, c.IVORY, paint.pen(c.player_style(player.colour).hex, 3))
             paint.text(painter, paint.inset(shape.sought, 3), str(player.chip), 26, c.INK, "display", shrink_to=0.6)
 
     def _paint_cards(self, painter: QPainter, top: float) -> None:

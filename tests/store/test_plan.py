@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,8 +12,7 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source, SourceKind
 from winkcam.errors import InputError
 from winkcam.game import Rules
-from winkcam.store.plan import Camera, SeatedPlayer
-from winkcam.store.plan_file import read_plan, write_plan
+from winkcam.store.plan import Camera, SeatedPlayer, read_plan, write_plan
 from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Facing, Seat
 
 WEBCAM = Camera(Source(SourceKind.WEBCAM, r"\\?\usb#vid_046d", "Caméra"), Lens(Layout.FLAT, 90))
@@ -34,9 +35,9 @@ def test_a_plan_comes_back_as_it_was(tmp_path_factory, name):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 1", "format = 2", "has format 2"),
-        ('colour = "green"', 'colour = "../x"', "`colour` must be one of red, blue"),
-        ('name = "Player 1"', "name = 5", "`name` must be text"),
+        ("format = 2", "format = 3", "has format 3"),
+        ('colour = "green"', 'colour = "../x"', "`players.colour` must be one of red, blue"),
+        ('name = "Player 1"', "name = 5", "`players.name` must be text"),
         ('rules = "refereed"', 'rules = "house"', "`rules` must be one of"),
         ("recorded = true", 'recorded = "no"', "`recorded` must be true or false"),
         ("seat = 2", "seat = ", "invalid value"),
@@ -49,3 +50,18 @@ def test_a_wrong_value_names_its_line(tmp_path, old, new, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         read_plan(tmp_path)
     assert refusal.value.line == text[: text.index(old)].count("\n") + 1
+
+
+@pytest.mark.parametrize("value", ["inf", "-inf", "nan", "1e308", "true", '"12"', "[]", "{}", "9" * 400])
+def test_no_number_of_a_stored_plan_may_be_wild(tmp_path, value):
+    text = (Path(__file__).parent / "format1" / "table.toml").read_text()
+    for number in re.finditer(r"(\w+) = -?\d+\.\d+", text):
+        (tmp_path / "table.toml").write_text(f"{text[: number.start()]}{number[1]} = {value}{text[number.end() :]}")
+        with pytest.raises(InputError, match=f"{number[1]}` must be a") as refusal:
+            read_plan(tmp_path)
+        assert refusal.value.line == text[: number.start()].count("\n") + 1
+
+
+def test_a_cameras_password_is_not_stored(tmp_path):
+    write_plan(tmp_path, replace(PLAN, cameras=(Camera(Source.of_stream("rtsp://ann:hunter2@127.0.0.1/live")),)))
+    assert "hunter2" not in (tmp_path / "table.toml").read_text()
