@@ -22,7 +22,7 @@ from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import FaceView, mask_drawing, to_qimage
 from winkcam.ui.kit.theme import px
-from winkcam.ui.setup.table_view import TableView
+from winkcam.ui.setup.seating_diagram import SeatingDiagram
 from winkcam.ui.setup.widgets import MenuButton, MenuEntry, SetupPage, TextField, heading, place_tiles
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition
@@ -194,7 +194,7 @@ class CamerasPage(SetupPage):
         self._no_camera = Panel(column(STRETCH, mask, self._nothing, STRETCH, spacing=24, margin=(60, 12)))
         self.problem = Label(setup.choice.problem or "", "small", colours.WARN, wrap=True)
         self.address = TextField("http://192.168.1.20:8080/video", self._add_address)
-        self._sketch, self._tip = TableView(), Label("", wrap=True)
+        self._sketch, self._tip = SeatingDiagram(), Label("", wrap=True)
         self._how_to_sit = Panel(row(fix_size(self._sketch, 170, 120), (self._tip, 1), spacing=20, margin=(16, 8)))
         pictures = column((self._grid, 1), (self._no_camera, 1), self._how_to_sit)
         title = heading("Cameras", "Tap each camera that should watch the table, up to four.")

@@ -18,7 +18,7 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.eye_trace import EyeTrace
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.theme import px
-from winkcam.ui.setup.table_view import Arrow, TableView
+from winkcam.ui.setup.seating_diagram import Arrow, SeatingDiagram
 from winkcam.ui.setup.widgets import LiveFace, SetupPage, heading, list_tiles, refresh_faces
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
@@ -92,7 +92,7 @@ class PracticePage(SetupPage):
         self._practice = Practice([], setup.thresholds)
         self._undragged: dict[Participant, EyeProfile | None] = {}
         self._drawn_s = -math.inf
-        self._grid, self.plan = grid(6), TableView()
+        self._grid, self.plan = grid(6), SeatingDiagram()
         self.headline = Label("", "heading", wrap=True, centred=True)
         self._reset = Button("Put the thresholds back", self._put_back, "quiet", size="small")
         table = column(fix_size(self.headline, height=88), (self.plan, 1), self._reset, spacing=4, margin=12)

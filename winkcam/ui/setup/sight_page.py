@@ -10,7 +10,7 @@ from winkcam.setup.table_setup import MatchPolicy, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.label import Label
-from winkcam.ui.setup.table_view import Arrow, TableView
+from winkcam.ui.setup.seating_diagram import Arrow, SeatingDiagram
 from winkcam.ui.setup.widgets import PlayerRow, SetupPage, heading, place_tiles, refresh_faces
 from winkcam.vision.reading import Reading
 from winkcam.vision.table.table_map import TableMap
@@ -28,9 +28,9 @@ class SightPage(SetupPage):
         super().__init__(setup)
         self.rows: list[PlayerRow] = []
         self._judged_s = -math.inf
-        self._list, self.plan = grid(4), TableView()
+        self._list, self.plan = grid(4), SeatingDiagram()
         self.summary, self.remedy = Label("", "large"), Label("", colour=colours.MUTED, wrap=True)
-        self._sketch = fix_size(TableView(), 130, 96)
+        self._sketch = fix_size(SeatingDiagram(), 130, 96)
         table = column((self.plan, 1), self.summary, row((self.remedy, 1), self._sketch), spacing=2, margin=14)
         title = heading("Can we see you?", "Sit as you will play. The advice changes as you move.")
         self.setLayout(column(title, (row((self._list, 1), fix_size(Panel(table), 510)), 1), spacing=8))

@@ -46,7 +46,7 @@ class Arrow(NamedTuple):
     dotted: bool = False
 
 
-class TableView(QWidget):
+class SeatingDiagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.arrows: Sequence[Arrow] = ()
