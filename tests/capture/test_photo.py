@@ -6,6 +6,7 @@ import PIL.Image
 import pytest
 
 from tests.capture.videos import GREY, RED, is_near, picture
+from winkcam.api import detect
 from winkcam.capture.photo import LONGEST_SIDE_PX, load_photo
 from winkcam.errors import InputError
 
@@ -13,7 +14,8 @@ ORIENTATION = 0x0112
 
 
 @pytest.mark.parametrize(
-    ("name", "mode"), [("a.jpg", "RGB"), ("a.jpg", "CMYK"), ("é a.png", "RGBA"), ("a.webp", "RGB"), ("a.gif", "RGB")]
+    ("name", "mode"),
+    [("a.jpg", "RGB"), ("a.jpg", "CMYK"), ("é a.png", "RGBA"), ("a.webp", "RGB"), ("a.gif", "RGB"), ("a.HEIC", "RGB")],
 )
 def test_colour_photos(tmp_path, name, mode):
     PIL.Image.fromarray(picture()).convert(mode).save(tmp_path / name)
@@ -43,6 +45,19 @@ def test_exif_turns_it_upright(tmp_path, orientation, red_at):
     rgb = load_photo(tmp_path / "a.jpg")
     assert rgb.shape[0] == (64 if orientation > 4 else 48)
     assert is_near(rgb[red_at], RED)
+
+
+def test_a_heic_photo_is_turned_upright_and_is_no_video(tmp_path):
+    exif, path = PIL.Image.Exif(), tmp_path / "IMG_0001.HEIC"
+    exif[ORIENTATION] = 6
+    PIL.Image.fromarray(picture()).save(path, exif=exif.tobytes())
+    assert load_photo(path).shape[0] == 64
+    assert is_near(load_photo(path)[8, -8], RED)
+    with pytest.raises(InputError, match="is a photo, not a video; try `winkcam eyes`"):
+        detect(path)
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(InputError, match="damaged or cut off"):
+        load_photo(path)
 
 
 def test_a_huge_photo_is_scaled_down(tmp_path):

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from winkcam.errors import InputError
 
+# These begin like an MP4, and FFmpeg opens them as a video of a few tiles.
+_PHOTO_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif")
+
 
 def first_bytes(path: Path, kind: str) -> bytes:
     """The start of an ordinary, readable file that is not empty. `kind` is what it should be: "video", "photo"."""
@@ -20,4 +23,6 @@ def first_bytes(path: Path, kind: str) -> bytes:
         raise InputError(path, f"cannot be read: {error.strerror}") from error
     if not start:
         raise InputError(path, "is empty")
+    if kind == "video" and start[4:12] in _PHOTO_BRANDS:
+        raise InputError(path, "is a photo, not a video; try `winkcam eyes`")
     return start

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
+import pillow_heif
 
 from winkcam.capture.files import first_bytes
 from winkcam.capture.frame import Image
@@ -15,10 +16,11 @@ MAX_PIXELS = 250_000_000
 LONGEST_SIDE_PX = 4096
 """Larger photos are scaled down: even then an eye has far more pixels than are read."""
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM", "JPEG2000")
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM", "JPEG2000")
 _BACKDROP = (128, 128, 128, 255)
 # Pillow's own limit would refuse a phone's 200 megapixels. It warns at this figure, and refuses at twice as many.
 PIL.Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+pillow_heif.register_heif_opener()
 
 
 def load_photo(path: Path) -> Image:
@@ -34,10 +36,10 @@ def load_photo(path: Path) -> Image:
     except (PIL.Image.DecompressionBombWarning, PIL.Image.DecompressionBombError):
         raise InputError(path, f"has more than {MAX_PIXELS // 10**6} megapixels") from None
     except PIL.UnidentifiedImageError:
-        if start[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
-            raise InputError(path, "is a HEIC photo, which winkcam cannot read; export it as JPEG") from None
-        raise InputError(path, "is not a photo (JPEG, PNG, WebP, TIFF, BMP or GIF)") from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        if start[4:11] == b"ftyphei":
+            raise InputError(path, "is a HEIC photo that is damaged or cut off") from None
+        raise InputError(path, "is not a photo (JPEG, HEIC, PNG, WebP, TIFF, BMP or GIF)") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InputError(path, "is damaged or cut off") from error
     rgb.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
     return np.array(rgb)

@@ -14,6 +14,7 @@ from winkcam.errors import InputError
 from winkcam.game import End
 from winkcam.game.wording import listed
 from winkcam.play import LiveSession
+from winkcam.play.awake import KeepAwake
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import TablePlan
 from winkcam.store.recording import Recording
@@ -46,6 +47,7 @@ class Navigator(QStackedWidget):
         super().__init__()
         self.session: LiveSession | None = None
         self._rig, self._options, self._jobs = rig, options, Jobs()
+        self._awake = KeepAwake(lambda: self.session is not None and not self.session.game.over)
         self._setup: SetupFlow | None = None
         self._table: TableScreen | None = None
         self._replay: ReplayFlow | None = None
@@ -59,6 +61,7 @@ class Navigator(QStackedWidget):
             if screen is not None:
                 screen.shutdown()
         self._jobs.shutdown()
+        self._awake.close()
         if session := self.session:
             if session.plan.referee_only and not session.game.over:  # It has no position to come back to.
                 session.submit(End(session.now_s()))
