@@ -43,3 +43,12 @@ def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_pa
     monkeypatch.setattr(Path, "replace", held_once)
     write_atomically(tmp_path / "profile.toml", b"new")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"new"]
+
+
+def test_a_draft_that_a_kill_left_goes_with_the_next_write_and_no_other_file_does(tmp_path):
+    for name in (".winkcam-old.part", ".winkcam-being-written.part", "film.part"):
+        (tmp_path / name).touch()
+    for name in (".winkcam-old.part", "film.part"):
+        os.utime(tmp_path / name, (0, 0))
+    write_atomically(tmp_path / "new", b"")
+    assert {file.name for file in tmp_path.iterdir()} == {".winkcam-being-written.part", "film.part", "new"}

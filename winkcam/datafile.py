@@ -19,6 +19,7 @@ import secrets
 import time
 import tomllib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from functools import reduce
 from operator import getitem
@@ -35,6 +36,9 @@ T = TypeVar("T")
 Key = str | int
 MAX_BYTES = 1_000_000
 _REPLACE_WAITS_S = (0.05, 0.1, 0.3)
+_DRAFT = ".winkcam-*.part"
+_ABANDONED_S = 60.0
+"""A younger draft may be one that another winkcam is still writing."""
 _DATES = (date, datetime)
 _WORDS: dict[type, str] = {
     inspect.StrType: "text in quotes",
@@ -209,17 +213,32 @@ def write_toml_rows(path: Path, version: int, lists: dict[str, list[dict[str, An
 def write_atomically(path: Path, data: bytes) -> None:
     """After a crash the file holds its old content or its new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Not by `tempfile`, which on Windows tries name after name in a folder that it may not write to.
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    draft.touch(0o600, exist_ok=False)
-    try:
+    with new_draft(path.parent) as draft:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         _replace(draft, path)
+
+
+@contextmanager
+def new_draft(folder: Path) -> Iterator[Path]:
+    """An empty file that is deleted afterwards; if winkcam is killed first, by the next draft in that folder."""
+    remove_drafts(folder, older_than_s=_ABANDONED_S)
+    # Not by `tempfile`, which on Windows tries name after name in a folder that it may not write to.
+    draft = folder / _DRAFT.replace("*", secrets.token_hex(8))
+    draft.touch(0o600, exist_ok=False)
+    try:
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path, older_than_s: float = -math.inf) -> None:
+    for draft in folder.glob(_DRAFT):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > older_than_s:
+                draft.unlink()
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -3,9 +3,12 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.scripted import sighting
 from winkcam.store import readings
+from winkcam.store.faces import StoredFaces, face_folder
 
 FIRST, SECOND = (sighting(1, t_s, yaw_deg=-37.21, brows=math.nan).reading for t_s in (7200.001, 7200.034))
 DATA = readings.HEADER + readings.pack(FIRST) + readings.pack(SECOND)
@@ -38,3 +41,18 @@ def test_a_damaged_header_gives_no_readings(header):
 
 def test_a_measure_too_large_to_store_is_no_crash():
     assert readings.unpack([readings.pack(FIRST._replace(brows=1e9))])[0].brows == math.inf
+
+
+@settings(max_examples=30)
+@given(at=st.integers(0, 5000), damage=st.binary(min_size=512, max_size=512) | st.just(b"\x43" * 512))
+def test_damage_anywhere_moves_no_clock_and_costs_only_its_rows(tmp_path_factory, at, damage):
+    times_s = [100 + frame / 30 for frame in range(100)]
+    data = bytearray(readings.HEADER + b"".join(readings.pack(FIRST._replace(t_s=t_s)) for t_s in times_s))
+    data[at : at + len(damage)] = damage
+    session, view = tmp_path_factory.mktemp("session"), FIRST.face_id
+    face_folder(session, view).mkdir(parents=True)
+    (face_folder(session, view) / "000100000.readings").write_bytes(data)
+    (face_folder(session, view) / f"{10**22}.readings").touch()
+    faces = StoredFaces(session)
+    assert 100 <= faces.end_s(view) <= times_s[-1]
+    assert at < len(readings.HEADER) or len(list(faces.readings(view))) >= 90

@@ -20,3 +20,12 @@ def test_a_bad_file_name_is_refused_and_nothing_is_overwritten(tmp_path, name, c
     done = CliRunner().invoke(main, ["cards", str(tmp_path / name)])
     assert (done.exit_code, cause in done.stderr) == (2, True)
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_full_disk_leaves_no_half_of_a_deck(tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", disk_full)
+    done = CliRunner().invoke(main, ["cards", str(tmp_path / "deck.pdf"), "--cards", "4"])
+    assert (done.exit_code, "No space" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])

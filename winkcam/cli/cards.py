@@ -28,15 +28,18 @@ def command(file: Path, paper: str | None, deck_size: int) -> None:
       winkcam cards
       winkcam cards deck.pdf --paper letter
     """
+    from winkcam.datafile import write_atomically
     from winkcam.ui.desktop import prepare_for_qt
 
     if file.suffix.lower() != ".pdf":
         raise InputError(file, "the file's name must end in .pdf")
+    if not file.parent.is_dir():
+        raise InputError(file, "cannot be written (there is no such folder)")
     prepare_for_qt(window=False)
     from winkcam.ui.cards_pdf import cards_pdf
 
     try:
-        file.write_bytes(cards_pdf(deck_size, paper))
+        write_atomically(file, cards_pdf(deck_size, paper))
     except OSError as error:
         raise InputError(file, f"cannot be written ({error.strerror})") from error
     click.echo(f"Wrote {file}. Print it at actual size, on both sides (flip on the long edge), and cut at the marks.")

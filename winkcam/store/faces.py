@@ -4,6 +4,7 @@ A segment is a Matroska video and, beside it, the readings, both named by their 
 """
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -14,11 +15,14 @@ import av
 
 from winkcam.store import readings
 from winkcam.store.disk import GrowingFile
-from winkcam.store.face_codec import MILLISECOND, EncodedFace, FaceFrame, configure, decode
+from winkcam.store.face_codec import KEY_EVERY_S, MILLISECOND, EncodedFace, FaceFrame, configure, decode
 from winkcam.store.folders import FACES_NAME
 from winkcam.vision.reading import FaceId, Reading, Sighting
 
 SEGMENT_S = 20.0
+_LONGEST_S = SEGMENT_S + 2 * KEY_EVERY_S
+"""A segment runs on to the next key frame. A reading from later than this is damage, and must not move the clock."""
+_NAME = re.compile("[0-9]{9}")
 _VIDEO, _READINGS = ".mkv", ".readings"
 # The muxer holds a cluster back until it is complete.
 _MUXING = {"cluster_time_limit": "400", "flush_packets": "1"}
@@ -60,7 +64,7 @@ class Segment(NamedTuple):
     def readings(self) -> list[Reading]:
         try:
             with self.path(_READINGS).open("rb") as file:
-                return readings.parse(file.read(_MOST_BYTES))
+                return readings.parse(file.read(_MOST_BYTES), self.start_s - 2 * _ROUNDING_S, self.start_s + _LONGEST_S)
         except OSError:
             return []
 
@@ -82,7 +86,7 @@ class Segment(NamedTuple):
 def list_segments(folder: Path) -> list[Segment]:
     """In time order. Other files, such as those that macOS and Windows leave in a folder, are passed over."""
     paths = (path for path in folder.glob("*.*") if path.suffix in (_VIDEO, _READINGS))
-    return [Segment(start_ms, folder) for start_ms in sorted({int(p.stem) for p in paths if p.stem.isdecimal()})]
+    return [Segment(start_ms, folder) for start_ms in sorted({int(p.stem) for p in paths if _NAME.fullmatch(p.stem)})]
 
 
 class SegmentWriter:

@@ -1,7 +1,6 @@
 """Where sessions are kept, and the lock that lets only one winkcam write into one."""
 
 import itertools
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import filelock
 
+from winkcam.datafile import new_draft, remove_drafts
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
 from winkcam.store import disk
@@ -42,11 +42,12 @@ def free_folder(wanted: Path | None = None) -> Path:
 
 def check_can_record(wanted: Path | None = None) -> None:
     """Refuse a folder that cannot hold a session, before a table has been set up for it. It leaves nothing behind."""
+    if wanted and any(map(is_in_use, _played(wanted))):
+        raise InputError(wanted, "another winkcam is recording into this session; close it, or choose another folder")
     with refusing_folder(wanted or sessions_folder()):
         folder = free_folder(wanted).absolute()
-        probe = next((each for each in (folder, *folder.parents) if each.exists()), folder) / f".{os.getpid()}.part"
-        probe.touch()
-        probe.unlink()
+        with new_draft(next((each for each in (folder, *folder.parents) if each.exists()), folder)):
+            pass
 
 
 @contextmanager
@@ -62,10 +63,7 @@ def refusing_folder(folder: Path) -> Iterator[None]:
 
 def interrupted_session(wanted: Path | None = None) -> Path | None:
     """The last game played, in the user's data folder or under `free_folder(wanted)`'s names, if it is unfinished."""
-    if wanted:
-        played = list(itertools.takewhile(lambda folder: (folder / JOURNAL_NAME).exists(), _numbered(wanted)))[-1:]
-    else:
-        played = [folder for folder in list_sessions()[:1] if idle_s(folder) < _RESUMABLE_S]
+    played = _played(wanted)[-1:] if wanted else [each for each in list_sessions()[:1] if idle_s(each) < _RESUMABLE_S]
     for folder in played:
         if (folder / PLAN_NAME).exists() and not is_in_use(folder):
             try:
@@ -88,6 +86,7 @@ def lock_session(folder: Path) -> filelock.BaseFileLock:
         lock.acquire(timeout=_LOCK_PATIENCE_S)
     except filelock.Timeout:
         raise InputError(folder, "another winkcam is recording into this session") from None
+    remove_drafts(folder)
     return lock
 
 
@@ -101,6 +100,11 @@ def is_in_use(folder: Path) -> bool:
         return True
     except OSError:  # Where we cannot write, neither can another winkcam of ours.
         return False
+
+
+def _played(wanted: Path) -> list[Path]:
+    """A game and its rematches."""
+    return list(itertools.takewhile(lambda folder: (folder / JOURNAL_NAME).exists(), _numbered(wanted)))
 
 
 def _numbered(first: Path) -> Iterator[Path]:

@@ -3,7 +3,7 @@
 import json
 import struct
 from collections.abc import Iterable
-from math import nan
+from math import inf, nan
 
 import numpy as np
 
@@ -31,8 +31,8 @@ def unpack(rows: Iterable[bytes]) -> list[Reading]:
     return [Reading(*_ROW.unpack(row)) for row in rows]
 
 
-def parse(data: bytes) -> list[Reading]:
-    """The readings in a file's bytes, as far as they are sound. A field that the file lacks is NaN."""
+def parse(data: bytes, start_s: float = 0.0, end_s: float = inf) -> list[Reading]:
+    """The sound readings in a file's bytes: those in order, within the file's time. A field that it lacks is NaN."""
     header, _, body = data.partition(b"\n")
     try:
         fields = [(name, kind) for name, kind in json.loads(header)["fields"]]
@@ -40,9 +40,10 @@ def parse(data: bytes) -> list[Reading]:
             return []
         row = np.dtype(fields)
         rows = np.frombuffer(body, row, len(body) // row.itemsize)
-        in_order = np.diff(rows["t_s"], prepend=-np.inf) > 0  # A power cut can leave zeros at the end.
+        with np.errstate(invalid="ignore"):
+            rows = rows[(rows["t_s"] >= start_s) & (rows["t_s"] < end_s)]
     except (ValueError, TypeError, LookupError, RecursionError, ZeroDivisionError):
         return []
-    rows = rows[np.logical_and.accumulate(in_order)]
+    rows = rows[np.diff(np.maximum.accumulate(rows["t_s"]), prepend=-inf) > 0]  # A power cut can leave zeros.
     columns = (rows[name].tolist() if name in dict(fields) else [nan] * len(rows) for name in Reading._fields)
     return [Reading(*values) for values in zip(*columns, strict=True)]
