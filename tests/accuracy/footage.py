@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from winkcam.capture.layout import Layout, Lens
-from winkcam.vision.detect import detect
-from winkcam.vision.detection import Detection
+from winkcam.vision.detect import Detection, detect
 from winkcam.vision.signals.calibration import Take, calibrate
 from winkcam.vision.signals.watcher import judge
 from winkcam.vision.thresholds import shipped_thresholds
@@ -50,6 +49,7 @@ def read_scene(truth_path):
     lens = Lens(Layout(options.get("--layout", "flat")), float(options.get("--fov", 0)) or None)
     readings = []
     detection = detect(videos, lens, on_sighting=lambda sighting: readings.append(sighting.reading))
+    readings.sort(key=lambda reading: reading.t_s)
     return Scene(truth, [lens] * len(videos), detection, readings)
 
 

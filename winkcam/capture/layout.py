@@ -24,6 +24,8 @@ class Layout(StrEnum):
     """360° across: one strip, or a 2:1 sphere."""
     STRIPS = "strips"
     """Two 180° strips, the first above the second."""
+    SELFIE = "selfie"
+    """A flat picture from one player's own phone, propped up before them."""
 
 
 class Box(NamedTuple):
@@ -44,7 +46,7 @@ class Lens:
 
     @property
     def wraps(self) -> bool:
-        return self.layout != Layout.FLAT
+        return self.layout in (Layout.PANORAMA, Layout.STRIPS)
 
     @property
     def span_deg(self) -> float:

@@ -16,8 +16,7 @@ from winkcam.replay.words import one_line
 from winkcam.store import disk
 from winkcam.store.faces import StoredFaces
 from winkcam.store.recorder import Recorder
-from winkcam.vision.detect import detect
-from winkcam.vision.detection import Detection
+from winkcam.vision.detect import Detection, detect
 from winkcam.vision.seating import EyeProfile
 
 OnProgress = Callable[[float, float | None], None]

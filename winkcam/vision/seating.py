@@ -10,6 +10,7 @@ Eye = Literal["left", "right"]
 SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MAX_SEATS = 8
 MAX_CAMERAS = 4
+"""Of those that players share. Each may have a phone besides."""
 
 # These classes are stored as they are, in profiles and in a session's table.toml, and checked against these limits.
 SignalKind = Annotated[str, one_of(SIGNAL_KINDS)]
@@ -28,6 +29,8 @@ class FacePosition:
     y: Annotated[float, between(-1, 2)]
     size: Annotated[float, between(1e-4, 4)]
     yaw_deg: Degrees = 0.0
+    mirrored: bool = False
+    """Whether this camera shows the room the other way round from the others."""
 
     @property
     def face_id(self) -> FaceId:
@@ -65,6 +68,8 @@ class Facing:
     target: int
     yaw_deg: Degrees
     iris_deg: Degrees
+    x: Annotated[float, between(-1, 2)] | None = None
+    """Where the face was in the picture; None for its usual place."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ def seen(camera, face, right_m, ahead_m, yaw_deg=0.0):
 def test_at_a_round_table_bearings_are_half_the_angle_round_it(count):
     table = TableMap(round_table(count), [PANORAMA])
     for target in range(1, count):
-        assert table.bearing(0, 0, target).deg == pytest.approx(90 - 180 * target / count)
+        assert table.bearing_deg(0, 0, target) == pytest.approx(90 - 180 * target / count)
         assert table.can_judge(0, target)
 
 
@@ -45,6 +45,6 @@ def test_cameras_are_lined_up_on_a_player_whom_both_see():
 
 def test_cameras_with_no_player_in_common_stand_back_to_back():
     table = TableMap([Seat(n, (seen(n, 0, 0, 0.7),)) for n in range(4)], [WEBCAM] * 4)
-    assert [table.bearing(0, 0, target).deg for target in (1, 2, 3)] == pytest.approx([45, 0, -45], abs=1e-6)
+    assert [table.bearing_deg(0, 0, target) for target in (1, 2, 3)] == pytest.approx([45, 0, -45], abs=1e-6)
     assert math.dist(table.position(0), table.position(2)) == pytest.approx(1.4)
     assert table.clockwise() == [0, 1, 2, 3]

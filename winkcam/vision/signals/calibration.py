@@ -15,7 +15,8 @@ from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Facing, 
 from winkcam.vision.signals.closing import EYES, Closing, deepest_closing
 from winkcam.vision.signals.closure import ClosureGauge, Sample, default_profile
 from winkcam.vision.signals.wink_odds import SUSTAINED
-from winkcam.vision.table.aim import glance_during
+from winkcam.vision.table.aim import facing_during
+from winkcam.vision.table.gaze import Look
 from winkcam.vision.thresholds import Thresholds
 
 _LEAST_FOUND_SHARE = 0.5
@@ -183,7 +184,5 @@ def _widest_gap(takes: Sequence[Sequence[Sample]], hold_s: float) -> float:
 
 def _facing(moments: Sequence[Sample], target: int, wink: Closing | None) -> Facing | None:
     start_s, end_s = (wink.start_s, wink.end_s) if wink else (moments[0].t_s, moments[-1].t_s)
-    glance = glance_during(moments, start_s, end_s)
-    if glance is None or math.isnan(glance.iris_deg):
-        return None
-    return Facing(moments[0].reading.camera, target, round(glance.yaw_deg, 1), round(glance.iris_deg, 1))
+    looks = [Look.of(moment.reading, moment.closure[1:]) for moment in moments]
+    return facing_during(looks, start_s, end_s, moments[0].reading.camera, target)

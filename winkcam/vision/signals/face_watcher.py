@@ -38,7 +38,7 @@ class FaceWatcher:
     def learn(self, reading: Reading) -> None:
         """Get to know the face without judging it."""
         if reading.found and self._picture_is_usable(reading):
-            self._aim.learn(self._lookout.learn(reading))
+            self._aim.learn(reading, self._lookout.learn(reading).closure[1:])
 
     def feed(self, reading: Reading) -> None:
         self.wait_until(reading.t_s)
@@ -49,7 +49,7 @@ class FaceWatcher:
         self.closure = moment.closure
         if reading.found:
             self._last_found = reading
-            self._aim.feed(moment)
+            self._aim.feed(reading, moment.closure[1:])
             self._note_quality(reading)
             self._collect()
         toward = self._toward(moment)
@@ -80,11 +80,13 @@ class FaceWatcher:
         reading, limits, last = moment.reading, self._limits, self._last_found
         if reading.face_px < limits.min_face_px or reading.brightness < limits.min_brightness:
             return ()
+        if not self._aim.is_steady(reading.t_s):
+            return ()
         if reading.found and abs(reading.yaw_deg) <= limits.max_yaw_deg and self._lookout.can_see(moment):
             return None
         # The mesh loses a head that turns on into profile.
         if last and abs(last.yaw_deg) >= _TURNED_AWAY_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S:
-            return self._aim.behind(last.yaw_deg)
+            return self._aim.behind(last)
         return ()
 
     def _note_quality(self, reading: Reading) -> None:
@@ -98,5 +100,6 @@ class FaceWatcher:
     def _as_signal(self, gesture: Gesture) -> Signal[int]:
         too_small = self._last_found and self._last_found.face_px < _CONVICTS_DOWN_TO * self._limits.min_face_px
         start_s, end_s, confidence, eye = gesture.as_doubt() if too_small else gesture
-        targets = self._aim.targets(start_s, end_s)
-        return Signal(end_s, self._seat.id, self._seat.signal, start_s, end_s, round(confidence, 3), targets, eye)
+        targets, sureness = self._aim.targets(start_s, end_s)
+        seat, confidence = self._seat, round(confidence, 3)
+        return Signal(end_s, seat.id, seat.signal, start_s, end_s, confidence, targets, eye, target_confidence=sureness)

@@ -1,76 +1,193 @@
-"""At whom a player signals."""
+"""At whom a player signals: one face's readings in, `Targets` out."""
 
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple
 
+import numpy as np
+
+from winkcam.capture.layout import Layout, Lens
 from winkcam.game.events import LONGEST_SIGNAL_S
-from winkcam.vision.seating import Seat
-from winkcam.vision.signals.closure import Sample
-from winkcam.vision.table.gaze import GazeFit, Glance, glance_in
-from winkcam.vision.table.table_map import Bearing, TableMap
+from winkcam.vision.reading import Reading
+from winkcam.vision.seating import Facing, Seat
+from winkcam.vision.table.gaze import HYPOTHESES, GazeModel, Glance, Look, Targets, glance_in
+from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import AimErrors
 
 _LEAD_IN_S = 0.25
+"""A signal's glance is taken from this long before it, when both eyes were still open."""
+_KEPT_S = LONGEST_SIGNAL_S + 3.0
+"""Looks are kept until a signal in them has surely been judged."""
 _FIXATION_S, _FIXATION_DEG = 0.7, 5.0
+"""A head that stays this long within this angle is looking at something."""
 _LOOKING_DOWN = 0.3
-"""A closure that lasts is a look at the cards."""
+"""A closure of both eyes that lasts is a look at the cards."""
 _EYES_REACH_DEG = 18.0
 """Nobody signals to someone this far back from where their head points."""
 
+_NECK_FACES = 0.3
+"""How far a face lies before the axis that the head turns on, in its own heights."""
+_JUMP_S, _JUMP_FACES = 0.4, 0.25
+"""A neck that crosses this much of the picture so quickly may be a phone that was pushed. Leaning is slower."""
+_PICKED_UP_FACES, _PICKED_UP_ZOOM = 1.2, 1.6
+"""A jump this long, or such a change of size, is a phone in the hand."""
+_UNKNOWN_SHARE, _PICKED_UP_DEG = 0.3, 25.0
+"""How far the aim may have moved beyond what the picture shows: as a share of a push, and after a pick-up."""
+_SURE_AGAIN_DEG, _SURE_AGAIN_S = 7.0, 30.0
+"""After a pick-up, time is watched once the aim is known this well. After so long, wide lists of targets must do."""
+_MOST_STANCES = 64
 
-def glance_during(moments: Iterable[Sample], start_s: float, end_s: float) -> Glance | None:
-    """From just before a signal, when both eyes were still open, to its end."""
-    return glance_in(moment for moment in moments if start_s - _LEAD_IN_S <= moment.t_s <= end_s)
+
+def facing_during(looks: Iterable[Look], start_s: float, end_s: float, camera: int, target: int) -> Facing | None:
+    """How a player faced `target` in a signal that they were asked for. None if no eye showed its iris."""
+    glance = _glance_during(looks, start_s, end_s)
+    if glance is None or math.isnan(glance.iris_deg):
+        return None
+    return Facing(camera, target, round(glance.yaw_deg, 1), round(glance.iris_deg, 1), round(glance.x, 3))
+
+
+def _glance_during(looks: Iterable[Look], start_s: float, end_s: float) -> Glance | None:
+    return glance_in(look for look in looks if start_s - _LEAD_IN_S <= look.t_s <= end_s)
+
+
+def _neck_x(x: float, size: float, yaw_deg: float) -> float:
+    return x - _NECK_FACES * size * math.sin(math.radians(yaw_deg))
+
+
+class _Neck(NamedTuple):
+    """Where the head's axis is in the picture, which a turn of the head leaves alone."""
+
+    t_s: float
+    x: float
+    y: float
+    size: float
+
+    @classmethod
+    def of(cls, reading: Reading) -> "_Neck":
+        return cls(reading.t_s, _neck_x(reading.x, reading.size, reading.yaw_deg), reading.y, reading.size)
+
+    def faces_from(self, other: "_Neck") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y) / other.size
+
+    def is_far_from(self, other: "_Neck") -> bool:
+        zoom = max(self.size / other.size, other.size / self.size)
+        return self.faces_from(other) > _PICKED_UP_FACES or zoom > _PICKED_UP_ZOOM
+
+
+class _Stance(NamedTuple):
+    """A time in which the camera stood still, and what is known of the player's gaze in it."""
+
+    since_s: float
+    model: GazeModel
+    picked_up: bool = False
+    rests_from_s: float = -math.inf
 
 
 class Aim:
-    """One player in one camera."""
+    """One player in one camera.
+
+    `closures` are the left and the right eye's, from 0 (open) to 1, and NaN for an unseen one. A stretch of readings
+    may be given to `learn` first, and then again to `feed`.
+    """
 
     def __init__(self, seat: Seat, camera: int, others: Sequence[int], table: TableMap, errors: AimErrors) -> None:
-        self._others = tuple(others)
-        self._bearings: dict[int, Bearing] = {}
+        (place,) = (place for place in seat.places if place.camera == camera)
         shown = {
-            f.target: Glance(f.yaw_deg, f.iris_deg) for f in seat.facings if f.camera == camera and f.target in others
+            facing.target: Glance(facing.yaw_deg, facing.iris_deg, place.x if facing.x is None else facing.x)
+            for facing in seat.facings
+            if facing.camera == camera and facing.target in others
         }
-        for other in others:
-            if other in shown:
-                self._bearings[other] = Bearing(shown[other].yaw_deg + shown[other].iris_deg, 0.0)
-            elif bearing := table.bearing(camera, seat.id, other):
-                self._bearings[other] = bearing
-        self._fit = GazeFit(self._bearings, shown, errors)
-        self._moments: deque[Sample] = deque()
-        self._steady: list[Sample] = []
+        chance = np.random.default_rng(0)  # The same readings always give the same evidence.
+        model = GazeModel(table.sightlines(camera, seat.id, shown.keys(), HYPOTHESES, chance), shown, errors, chance)
+        self._lens: Lens = table.lenses[camera]
+        self._unplaced = tuple(other for other in others if other not in model.seats)
+        self._stances = deque([_Stance(-math.inf, model)], maxlen=_MOST_STANCES)
+        self._looks: deque[Look] = deque()
+        self._fixation: list[Look] = []
+        self._lowered = 0
+        """The frames of the fixation in which both lids were low."""
         self._learned_s = -math.inf
+        self._necks: deque[_Neck] = deque()
+        self._faced_from_x = fmean([_neck_x(each.x, place.size, each.yaw_deg) for each in shown.values()] or [place.x])
+        self._before_move: tuple[_Neck, _Stance] | None = None
 
-    def learn(self, moment: Sample) -> None:
-        """While the head is at rest, note where it looks."""
-        if moment.t_s <= self._learned_s or not self._bearings:
+    def learn(self, reading: Reading, closures: Sequence[float]) -> None:
+        """Follow the camera's moves and, while the head is at rest, note where it looks."""
+        if reading.t_s <= self._learned_s or not self._stances[-1].model.seats:
             return
-        self._learned_s, steady = moment.t_s, self._steady
-        if steady and abs(moment.reading.yaw_deg - steady[0].reading.yaw_deg) > _FIXATION_DEG:
-            steady.clear()
-        steady.append(moment)
-        if moment.t_s - steady[0].t_s >= _FIXATION_S:
-            looking_down = sum(min(each.closure[1:]) > _LOOKING_DOWN for each in steady) > len(steady) / 2
-            if not looking_down and (glance := glance_in(steady)) and not math.isnan(glance.iris_deg):
-                self._fit.learn(glance)
-            steady.clear()
+        self._learned_s, fixation = reading.t_s, self._fixation
+        is_moving = self._lens.layout == Layout.SELFIE and self._follow_phone(_Neck.of(reading))
+        if is_moving or not fixation or abs(reading.yaw_deg - fixation[0].yaw_deg) > _FIXATION_DEG:
+            fixation.clear()
+            self._lowered = 0
+        fixation.append(Look.of(reading, closures))
+        self._lowered += min(closures) > _LOOKING_DOWN
+        if reading.t_s - fixation[0].t_s >= _FIXATION_S:
+            if (
+                self._lowered <= len(fixation) / 2
+                and (glance := glance_in(fixation))
+                and not math.isnan(glance.iris_deg)
+            ):
+                self._stances[-1].model.learn(glance)
+            fixation.clear()
 
-    def feed(self, moment: Sample) -> None:
-        self.learn(moment)
-        self._moments.append(moment)
-        while self._moments[0].t_s < moment.t_s - LONGEST_SIGNAL_S - 1:
-            self._moments.popleft()
+    def feed(self, reading: Reading, closures: Sequence[float]) -> None:
+        self.learn(reading, closures)
+        self._looks.append(Look.of(reading, closures))
+        while self._looks[0].t_s < reading.t_s - _KEPT_S:
+            self._looks.popleft()
 
-    def targets(self, start_s: float, end_s: float) -> tuple[int, ...]:
-        """Whom a signal in that time may have been for, likeliest first. Empty where it could be anyone."""
-        glance = glance_during(self._moments, start_s, end_s)
-        if glance is None or not self._bearings:
-            return ()
-        return (*self._fit.candidates(glance), *(seat for seat in self._others if seat not in self._bearings))
+    def targets(self, start_s: float, end_s: float) -> Targets:
+        """Whom a signal in that recent time may have been for. A player whose place is unknown is never ruled out."""
+        glance, model = _glance_during(self._looks, start_s, end_s), self._stance_at(end_s).model
+        if glance is None or not model.seats or not self.is_steady(end_s):
+            return Targets()
+        seats, confidence = model.targets(glance)
+        return Targets((*seats, *self._unplaced), round(confidence, 3))
 
-    def behind(self, yaw_deg: float) -> tuple[int, ...]:
-        """The players to whom a head turned this far cannot be signalling."""
-        side, reach_deg = math.copysign(1, yaw_deg), abs(yaw_deg) - _EYES_REACH_DEG
-        return tuple(seat for seat, (deg, error_deg) in self._bearings.items() if side * deg + error_deg < reach_deg)
+    def behind(self, reading: Reading) -> tuple[int, ...]:
+        """The players to whom a head that is turned so cannot be signalling."""
+        model = self._stance_at(reading.t_s).model
+        bearings_deg, spreads_deg = model.bearings_deg(reading.x)
+        farthest_deg = math.copysign(1, reading.yaw_deg) * bearings_deg + spreads_deg
+        reach_deg = abs(reading.yaw_deg) - _EYES_REACH_DEG
+        return tuple(sorted(seat for seat, deg in zip(model.seats, farthest_deg, strict=True) if deg < reach_deg))
+
+    def is_steady(self, t_s: float) -> bool:
+        """False from when a phone is picked up until it is known again which way it points."""
+        stance = self._stance_at(t_s)
+        if not stance.picked_up or t_s > stance.rests_from_s + _SURE_AGAIN_S:
+            return True
+        return t_s > stance.rests_from_s and stance.model.turn_spread_deg <= _SURE_AGAIN_DEG
+
+    def _stance_at(self, t_s: float) -> _Stance:
+        return next((stance for stance in reversed(self._stances) if stance.since_s <= t_s), self._stances[0])
+
+    def _follow_phone(self, neck: _Neck) -> bool:
+        """Whether the face is jumping across the picture. Each jump begins a stance, which it shapes until it ends."""
+        necks = self._necks
+        if not necks:  # The phone may have been moved since the introductions.
+            necks.append(neck._replace(t_s=-math.inf, x=self._faced_from_x))
+        necks.append(neck)
+        while necks[1].t_s <= neck.t_s - _JUMP_S:
+            necks.popleft()
+        # A face that was lost is compared with where it last was, however long ago.
+        if neck.faces_from(necks[0]) < _JUMP_FACES and not neck.is_far_from(necks[0]):
+            self._before_move = None
+            return False
+        if self._before_move is None:
+            self._before_move = (necks[0], self._stances[-1])
+            self._stances.append(self._stances[-1]._replace(since_s=neck.t_s))
+        start, before = self._before_move
+        stance = self._stances[-1]
+        was_lifted = stance.picked_up and stance.rests_from_s >= stance.since_s
+        if was_lifted or neck.is_far_from(start):
+            model = before.model.after_a_move(0.0, _PICKED_UP_DEG)
+            self._stances[-1] = _Stance(stance.since_s, model, picked_up=True, rests_from_s=neck.t_s + _JUMP_S)
+        else:
+            shift_deg = self._lens.azimuth_deg(neck.x) - self._lens.azimuth_deg(start.x)
+            model = before.model.after_a_move(shift_deg, _UNKNOWN_SHARE * abs(shift_deg))
+            self._stances[-1] = stance._replace(model=model)
+        return True

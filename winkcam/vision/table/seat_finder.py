@@ -11,17 +11,25 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from winkcam.capture.layout import Lens
+from winkcam.capture.layout import Layout, Lens
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import MAX_SEATS, FacePosition, Seat
 from winkcam.vision.table.table_map import TableMap, distance_m
 
 _SAMPLE_S = 0.06
+"""Often enough to catch a blink."""
 _SEATED_WITHIN_FACES = 1.0
+"""A face further than this from its usual place is on its way somewhere."""
 _SEATED_SHARES, _FARTHEST = (0.2, 0.8, 0.9), (1.25, 1.7, 2.4)
 """The less of the time a face sat, the less far behind the others it may be, as a multiple of their distance."""
+_STEADY_SHARE = 0.5
+"""A phone's owner is there for at least this share of the time that its most constant face is."""
+_TURN_DEG, _BLINK, _SWAY_FACES = 3.0, 0.5, 0.04
+"""More than the noise on a poster's angles, eyes and place."""
 _LEAST_COMMON_SAMPLES = 30
+"""Two seconds: in less, any two faces may happen to move alike."""
 _SAME_PERSON_LIKENESS = 0.7
+"""A mean correlation. Two views of one face come near 0.9, and two people who follow one speaker stay below this."""
 _LIVELY = (5.0, 4.0, 0.12)
 """How much yaw, pitch and the lids vary in a face that turns, nods and blinks."""
 
@@ -44,10 +52,10 @@ class _Face:
     @property
     def is_alive(self) -> bool:
         """A poster neither moves nor blinks. Quantiles leave out the moments when someone walks in front of it."""
-        turns = max(_spread(self.yaw_deg), _spread(self.pitch_deg)) > 3.0
-        steady = np.abs(self.yaw_deg - self.place.yaw_deg) < 3.0
-        blinks = bool(steady.any()) and float(np.max(self.shut[steady]) - np.median(self.shut)) > 0.5
-        return turns or blinks or _spread(self._across) > 0.04
+        turns = max(_spread(self.yaw_deg), _spread(self.pitch_deg)) > _TURN_DEG
+        steady = np.abs(self.yaw_deg - self.place.yaw_deg) < _TURN_DEG
+        blinks = bool(steady.any()) and float(np.max(self.shut[steady]) - np.median(self.shut)) > _BLINK
+        return turns or blinks or _spread(self._across) > _SWAY_FACES
 
 
 def places_of(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[FacePosition]:
@@ -58,13 +66,23 @@ def places_of(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[FaceP
 def find_seats(readings: Iterable[Reading], lenses: Sequence[Lens], *, still_too: bool = False) -> list[Seat]:
     """The players in seating order, numbered from 0. Of more than `MAX_SEATS`, those who sat longest and nearest.
 
-    It takes some seconds to tell a player who sits still from a poster; `still_too` seats both.
+    It takes some seconds to tell a player who sits still from a poster; `still_too` seats both. A selfie shows one
+    player, and phones alone say nothing of the order, so theirs is that of the cameras.
     """
     faces = _faces(readings, lenses)
-    people = _same_people(_seated([face for face in faces if still_too or face.is_alive] or faces))
+    phones = [camera for camera, lens in enumerate(lenses) if lens.layout == Layout.SELFIE]
+    shared = [face for face in faces if face.place.camera not in phones]
+    owners = [_owner(own, still_too) for camera in phones if (own := [f for f in faces if f.place.camera == camera])]
+    people = _same_people(owners + _seated(_alive(shared, still_too)), phones)
     people.sort(key=lambda faces: max(face.seated_samples / face.distance_m for face in faces), reverse=True)
     people = sorted(people[:MAX_SEATS], key=lambda faces: min((face.place.camera, face.place.x) for face in faces))
-    seats = [Seat(number, tuple(face.place for face in faces)) for number, faces in enumerate(people)]
+    mirrored = _mirrored_cameras(people)
+    seats = [
+        Seat(number, tuple(replace(face.place, mirrored=face.place.camera in mirrored) for face in faces))
+        for number, faces in enumerate(people)
+    ]
+    if len(phones) == len(lenses):
+        return seats
     return [replace(seats[old], id=new) for new, old in enumerate(TableMap(seats, lenses).clockwise())]
 
 
@@ -80,6 +98,17 @@ def _faces(readings: Iterable[Reading], lenses: Sequence[Lens]) -> list[_Face]:
     return [_Face(key, samples[key], lenses[key[0]]) for key in sorted(samples)]
 
 
+def _alive(faces: list[_Face], still_too: bool) -> list[_Face]:
+    return [face for face in faces if still_too or face.is_alive] or faces
+
+
+def _owner(faces: list[_Face], still_too: bool) -> _Face:
+    """The largest steady face in a selfie. A neighbour who leans in is larger only for a moment."""
+    faces = _alive(faces, still_too)
+    longest = max(len(face.t_s) for face in faces)
+    return max((face for face in faces if len(face.t_s) >= _STEADY_SHARE * longest), key=lambda face: face.place.size)
+
+
 def _seated(faces: list[_Face]) -> list[_Face]:
     longest = max([1, *(face.seated_samples for face in faces)])
     faces = [face for face in faces if face.seated_samples >= _SEATED_SHARES[0] * longest]
@@ -93,18 +122,39 @@ def _is_behind_the_table(face: _Face, faces: list[_Face], longest: int) -> bool:
     return face.distance_m / median(others) > float(np.interp(face.seated_samples / longest, _SEATED_SHARES, _FARTHEST))
 
 
-def _same_people(faces: list[_Face]) -> list[list[_Face]]:
-    """Faces in different cameras that turn and blink together are one person."""
+def _same_people(faces: list[_Face], phones: Sequence[int]) -> list[list[_Face]]:
+    """Faces in different cameras that turn and blink together are one person. Nobody has two phones."""
     pairs = [(a, b) for a, b in itertools.combinations(faces, 2) if a.place.camera != b.place.camera]
+    alike = [(max(_likeness(*pair, mirrored) for mirrored in (False, True)), pair) for pair in pairs]
     people = {face: [face] for face in faces}
-    for likeness, (one, other) in sorted(((_likeness(*pair), pair) for pair in pairs), key=lambda item: -item[0]):
+    for likeness, (one, other) in sorted(alike, key=lambda item: -item[0]):
         joined = people[one] + people[other]
-        if likeness >= _SAME_PERSON_LIKENESS and len({face.place.camera for face in joined}) == len(joined):
+        cameras = {face.place.camera for face in joined}
+        if likeness >= _SAME_PERSON_LIKENESS and len(cameras) == len(joined) and len(cameras & {*phones}) <= 1:
             people.update(dict.fromkeys(joined, joined))
     return [person for face, person in people.items() if person[0] is face]
 
 
-def _likeness(one: _Face, other: _Face) -> float:
+def _mirrored_cameras(people: list[list[_Face]]) -> set[int]:
+    """Those in which heads turn the other way than in an earlier camera. Nothing shows which of the two is true."""
+    flipped_by: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for faces in people:
+        for one, other in itertools.combinations(sorted(faces, key=lambda face: face.place.camera), 2):
+            flipped_by[one.place.camera, other.place.camera] += _likeness(one, other, True) - _likeness(
+                one, other, False
+            )
+    mirrored: dict[int, bool] = {}
+    while flipped_by:
+        # From cameras that are settled to their neighbours.
+        one_camera, other_camera = pair = min(flipped_by, key=lambda pair: (mirrored.keys().isdisjoint(pair), pair))
+        is_flipped = flipped_by.pop(pair) > 0
+        mirrored.setdefault(one_camera, other_camera in mirrored and mirrored[other_camera] != is_flipped)
+        mirrored.setdefault(other_camera, mirrored[one_camera] != is_flipped)
+    return {camera for camera, is_mirrored in mirrored.items() if is_mirrored}
+
+
+def _likeness(one: _Face, other: _Face, mirrored: bool) -> float:
+    """How alike two faces move, up to 1, if one's camera is or is not `mirrored` against the other's."""
     nearest = np.searchsorted(other.t_s, one.t_s - _SAMPLE_S / 2).clip(0, len(other.t_s) - 1)
     common = np.abs(other.t_s[nearest] - one.t_s) <= _SAMPLE_S
     if np.count_nonzero(common) < _LEAST_COMMON_SAMPLES:
@@ -114,9 +164,8 @@ def _likeness(one: _Face, other: _Face) -> float:
     weights = [
         min(float(max(a.std(), b.std())) / lively, 1.0) ** 2 for (a, b), lively in zip(courses, _LIVELY, strict=True)
     ]
-    return sum(weight * _correlation(*pair) for weight, pair in zip(weights, courses, strict=True)) / max(
-        sum(weights), 2
-    )
+    turns, nods, blinks = (weight * _correlation(*pair) for weight, pair in zip(weights, courses, strict=True))
+    return ((-turns if mirrored else turns) + nods + blinks) / max(sum(weights), 2)
 
 
 def _correlation(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:

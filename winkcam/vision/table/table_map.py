@@ -6,28 +6,74 @@ picture's right, which from above is clockwise.
 
 import cmath
 import math
-from collections.abc import Sequence
-from statistics import fmean, geometric_mean
+from collections.abc import Collection, Sequence
+from statistics import fmean, geometric_mean, median_low
 from typing import NamedTuple
 
-from winkcam.capture.layout import Lens
-from winkcam.vision.seating import FacePosition, Seat
+import numpy as np
+from numpy.typing import NDArray
+
+from winkcam.capture.layout import Layout, Lens
+from winkcam.game import MIN_PLAYERS
+from winkcam.vision.seating import MAX_SEATS, FacePosition, Seat
+
+Floats = NDArray[np.float64]
+_Points = NDArray[np.complex128]
 
 FACE_HEIGHT_M = 0.18
 HEAD_SHARE = 0.6
 """The share of a glance that people make with the head rather than the eyes."""
 _READABLE_YAW_DEG = 45.0
+"""Up to here a camera sees both eyes with room to spare."""
 _FACE_SIZE_SPREAD = 0.08
 """Adults' faces differ by about this much, and so does a distance that is worked out from one."""
+_EVENED_SPREAD = 0.05
+"""What is left of that round a 360° camera, where everyone is about as far away."""
+_LEAST_REAL_SHARE = 0.3
+"""Of the differences between distances round a 360° camera, at least this much is taken for real."""
 _NOSE_M = 0.3
-_GUESSED_CAMERA_ERROR_DEG = 15.0
+"""Two cameras are lined up on a face and on a point this far ahead of it."""
+_LINED_UP_ERROR_DEG, _GUESSED_ERROR_DEG = 6.0, 12.0
+"""Of a bearing to a player in another camera: one that shares a player with this camera, and one that does not."""
+_PHONE_ASIDE_DEG = 20.0
+"""A phone stands about this far to one side of the line from its owner to the table's middle."""
+_WEBCAM_FOVS_DEG = (55.0, 110.0)
+"""The range of a field of view that nobody set."""
+_WRONG_FOV_SHARE = 0.15
+"""Of those that were set, from a box's diagonal figure or a guess."""
+_COLUMN_FACES = 1.0
+"""Faces nearer than this from side to side lie one above the other, as in a video call."""
+_ORDER_DEG = 8.0
+"""Where bearings disagree with the seating order by less than this, the order is right."""
+
+_ROOM_FOR_A_STRANGER = ((1.3, 1.8), (0.0, 0.4))
+"""The chance that someone out of view sits between two neighbours, by their distance in usual spacings."""
+_MOST_STRANGERS_IN_A_GAP = 2
+_ELBOW_ROOM = 0.7
+"""A stranger sits at least this many spacings from a player."""
+_STRANGER_DISTANCE_SPREAD = 0.15
+_UNFORESEEN_PLAYERS = 0.05
+"""The chance of a player where there seems to be no room for one: behind another, or with a face that was not found."""
 
 
-class Bearing(NamedTuple):
-    """Where a target lies for a player, from their line to the lens: positive toward the picture's right."""
+class Sightlines(NamedTuple):
+    """Ways that the table may lie before one player, a row for each. Angles are as in `TableMap.bearing_deg`."""
 
-    deg: float
-    error_deg: float
+    seats: list[int]
+    bearings_deg: Floats
+    """A column for each of `seats`."""
+    strangers_deg: Floats
+    """A column for each place where someone out of view may sit."""
+    stranger_is_there: Floats
+    """1 or 0."""
+    unplaced: float
+    """How many more players are expected, who may be anywhere."""
+    lens: Lens
+    usual_x: float
+
+    def lean_deg(self, x: float) -> float:
+        """How far round the lens a face at `x` is from its usual place."""
+        return (self.lens.azimuth_deg(x) - self.lens.azimuth_deg(self.usual_x) + 180) % 360 - 180
 
 
 class _Pose(NamedTuple):
@@ -47,7 +93,8 @@ class TableMap:
 
     def __init__(self, seats: Sequence[Seat], lenses: Sequence[Lens]) -> None:
         self._seats = {seat.id: seat for seat in seats}
-        self._lenses = lenses
+        self.lenses = lenses
+        self._mirrored = {place.camera for seat in seats for place in seat.places if place.mirrored}
         self._seen = [self._as_seen_by(camera) for camera in range(len(lenses))]
         self._poses = self._spread_round(self._linked_poses())
         self._points = {
@@ -66,48 +113,120 @@ class TableMap:
 
     def clockwise(self) -> list[int]:
         """The seats in view, going round the table from the left of the first picture."""
-        if len(self._lenses) == 1:
-            return sorted(self._points, key=lambda seat: self._seats[seat].places[0].x)
+        if len(self.lenses) == 1:
+            return _left_to_right({seat: self._seats[seat].places[0] for seat in self._points}, self.lenses[0])
         middle = sum(self._points.values()) / max(len(self._points), 1)
         order = sorted(self._points, key=lambda seat: cmath.phase(self._points[seat] - middle))
         first = min(order, key=lambda seat: min((p.camera, p.x) for p in self._seats[seat].places), default=None)
         return [] if first is None else order[order.index(first) :] + order[: order.index(first)]
 
-    def bearing(self, camera: int, winker_id: int, target_id: int) -> Bearing | None:
-        """None for a target out of view."""
+    def bearing_deg(self, camera: int, winker_id: int, target_id: int) -> float | None:
+        """Where a target lies for a player, from their line to the lens: positive toward the picture's right.
+
+        None for a target out of view.
+        """
         if target_id not in self._points:
             return None
-        seen, pose = self._seen[camera], self._poses[camera]
-        winker = seen[winker_id][0]
-        target = seen[target_id][0] if target_id in seen else (self._points[target_id] - pose.origin) / pose.turn
-        deg = _bearing_deg(winker, target)
-        farther = _bearing_deg(winker, target * (1 + _FACE_SIZE_SPREAD))
-        lined_up = any(self._poses[place.camera].group == pose.group for place in self._seats[target_id].places)
-        placing_deg = 0.0 if target_id in seen else _GUESSED_CAMERA_ERROR_DEG * (0.5 if lined_up else 1.0)
-        return Bearing(deg, math.hypot(farther - deg, placing_deg))
+        return self._side(camera) * float(
+            _bearings_deg(self._in_frame(camera, winker_id), self._in_frame(camera, target_id))
+        )
+
+    def sightlines(
+        self, camera: int, winker_id: int, faced: Collection[int], count: int, chance: np.random.Generator
+    ) -> Sightlines:
+        """`count` tables that the pictures may show, given that faces differ in size and lenses in width.
+
+        `faced` are the players whose bearing is known by other means, even if they are out of view.
+        """
+        lens, order = self.lenses[camera], self.clockwise()
+        ring = order[order.index(winker_id) :] + order[: order.index(winker_id)]
+        sizes = np.exp(chance.normal(0, _EVENED_SPREAD if lens.wraps else _FACE_SIZE_SPREAD, (count, len(ring))))
+        points = sizes * np.array([self._in_frame(camera, seat) for seat in ring])
+        # A wider lens leaves each face as far to the side, and brings it nearer.
+        own = np.array([seat in self._seen[camera] for seat in ring])
+        points = np.where(own, points.real * _depth_scales(lens, count, chance) + 1j * points.imag, points)
+        errors_deg = [self._placing_error_deg(camera, seat) for seat in ring[1:]]
+        bearings_deg = _bearings_deg(points[:, :1], points[:, 1:]) + chance.normal(
+            0, errors_deg, (count, len(ring) - 1)
+        )
+        # A wrong distance moves a bearing, but nobody sits behind a neighbour, so they stay in their order.
+        ranks = np.argsort(np.argsort(_ORDER_DEG * np.arange(len(ring) - 1) - bearings_deg.mean(axis=0)))
+        bearings_deg = -np.sort(-bearings_deg)[:, ranks]
+        unseen = [seat for seat in self._seats if seat not in self._points and seat not in faced]
+        strangers, is_there = self._strangers(camera, ring, points, unseen, chance)
+        aside_deg = chance.normal(0, _PHONE_ASIDE_DEG if lens.layout == Layout.SELFIE else 0, (count, 1))
+        unplaced = _UNFORESEEN_PLAYERS * (len(self._seats) < MAX_SEATS) + max(MIN_PLAYERS - len(self._seats), 0)
+        usual_x = next(place.x for place in self._seats[winker_id].places if place.camera == camera)
+        strangers_deg = self._side(camera) * _bearings_deg(points[:, :1], strangers) + aside_deg
+        bearings_deg = self._side(camera) * bearings_deg + aside_deg
+        return Sightlines(ring[1:], bearings_deg, strangers_deg, is_there, unplaced, lens, usual_x)
 
     def can_judge(self, winker_id: int, target_id: int) -> bool:
         """Whether some camera still sees both of the winker's eyes while they face the target."""
         seat = self._seats[winker_id]
         for place in seat.places:
             shown = [f.yaw_deg for f in seat.facings if (f.camera, f.target) == (place.camera, target_id)]
-            bearing = self.bearing(place.camera, winker_id, target_id)
-            yaw_deg = shown[0] if shown else HEAD_SHARE * bearing.deg if bearing else math.inf
+            bearing_deg = self.bearing_deg(place.camera, winker_id, target_id)
+            yaw_deg = shown[0] if shown else math.inf if bearing_deg is None else HEAD_SHARE * bearing_deg
             if abs(yaw_deg) <= _READABLE_YAW_DEG:
                 return True
         return False
 
+    def _side(self, camera: int) -> int:
+        """Turns an angle in a camera's picture into one in the room, and back."""
+        return -1 if camera in self._mirrored else 1
+
+    def _in_frame(self, camera: int, seat_id: int) -> complex:
+        """A player in a camera's own frame, whether or not that camera sees them."""
+        seen, pose = self._seen[camera], self._poses[camera]
+        return seen[seat_id][0] if seat_id in seen else (self._points[seat_id] - pose.origin) / pose.turn
+
+    def _placing_error_deg(self, camera: int, seat_id: int) -> float:
+        if seat_id in self._seen[camera]:
+            return 0.0
+        groups = {self._poses[place.camera].group for place in self._seats[seat_id].places}
+        return _LINED_UP_ERROR_DEG if self._poses[camera].group in groups else _GUESSED_ERROR_DEG
+
+    def _strangers(
+        self, camera: int, ring: list[int], points: _Points, unseen: list[int], chance: np.random.Generator
+    ) -> tuple[_Points, Floats]:
+        """Where players out of view may sit, and whether each does: in the wide gaps of the `ring` of those in view.
+
+        The `unseen` are known to play, and sit after whoever comes before them in the seating order.
+        """
+        count, order = len(points), list(self._seats)
+        middle = 0j if len(self.lenses) == 1 else sum(self._in_frame(camera, seat) for seat in ring) / len(ring)
+        spokes = points - middle
+        gaps = np.angle(np.roll(spokes, -1, axis=1) / spokes) % math.tau
+        widths = np.median(gaps, axis=0)
+        spacing = max(median_low(widths), math.tau / (3 * MAX_SEATS))
+        followed = [
+            next(seat for seat in reversed(order + order[: order.index(missing)]) if seat in ring) for missing in unseen
+        ]
+        places, is_there = [np.empty((count, 0), complex)], [np.empty((count, 0))]
+        for n, seat in enumerate(ring):
+            room = [widths[n] / spacing - taken for taken in range(_MOST_STRANGERS_IN_A_GAP)]
+            odds = [float(np.interp(spacings, *_ROOM_FOR_A_STRANGER)) for spacings in room]
+            odds = [1.0] * followed.count(seat) + [p for p in odds if p and len(order) < MAX_SEATS]
+            shape, margin = (count, len(odds)), min(_ELBOW_ROOM * spacing / max(widths[n], spacing), 0.5)
+            along = chance.uniform(margin, 1 - margin, shape)
+            distances = (1 - along) * np.abs(spokes[:, [n]]) + along * np.abs(spokes[:, [(n + 1) % len(ring)]])
+            distances *= np.exp(chance.normal(0, _STRANGER_DISTANCE_SPREAD, shape))
+            places.append(middle + distances * np.exp(1j * (np.angle(spokes[:, [n]]) + along * gaps[:, [n]])))
+            is_there.append((chance.uniform(size=shape) < odds).astype(float))
+        return np.hstack(places), np.hstack(is_there)
+
     def _as_seen_by(self, camera: int) -> dict[int, tuple[complex, complex]]:
         """Each face in a camera's own frame, and a point ahead of its nose."""
-        lens = self._lenses[camera]
+        lens = self.lenses[camera]
         places = {seat.id: place for seat in self._seats.values() for place in seat.places if place.camera == camera}
         distances = [distance_m(place, lens) for place in places.values()]
         seen = {}
         for (seat, place), distance in zip(
             places.items(), _evened(distances) if lens.wraps else distances, strict=True
         ):
-            outward = cmath.rect(1, math.radians(lens.azimuth_deg(place.x)))
-            ahead = -outward * cmath.rect(_NOSE_M, -math.radians(place.yaw_deg))
+            outward = cmath.rect(1, self._side(camera) * math.radians(lens.azimuth_deg(place.x)))
+            ahead = -outward * cmath.rect(_NOSE_M, -self._side(camera) * math.radians(place.yaw_deg))
             seen[seat] = (distance * outward, distance * outward + ahead)
         return seen
 
@@ -118,7 +237,7 @@ class TableMap:
     def _linked_poses(self) -> dict[int, _Pose]:
         """Cameras that see the same player are lined up on that player; each group's first stands at the origin."""
         poses: dict[int, _Pose] = {}
-        while waiting := [camera for camera in range(len(self._lenses)) if camera not in poses]:
+        while waiting := [camera for camera in range(len(self.lenses)) if camera not in poses]:
             links = [(new, old) for new in waiting for old in poses if self._seen[new].keys() & self._seen[old].keys()]
             if not links:
                 poses[waiting[0]] = _Pose(0j, 1 + 0j, waiting[0])
@@ -144,9 +263,30 @@ class TableMap:
         return spread
 
 
-def _bearing_deg(winker: complex, target: complex) -> float:
+def _left_to_right(places: dict[int, FacePosition], lens: Lens) -> list[int]:
+    """In a column of faces the top one comes first, since a lean would otherwise swap them."""
+    columns: list[list[int]] = []
+    for seat in sorted(places, key=lambda seat: places[seat].x):
+        place, left = places[seat], places[columns[-1][-1]] if columns else None
+        if left and not lens.wraps and place.x - left.x < _COLUMN_FACES * left.size < abs(place.y - left.y):
+            columns[-1].append(seat)
+        else:
+            columns.append([seat])
+    return [seat for column in columns for seat in sorted(column, key=lambda seat: places[seat].y)]
+
+
+def _bearings_deg(winker: _Points | complex, targets: _Points | complex) -> Floats:
     # The player faces the lens, so the picture's right is anticlockwise for them.
-    return -math.degrees(cmath.phase((target - winker) / -winker))
+    return np.asarray(-np.angle((targets - winker) / -winker, deg=True))
+
+
+def _depth_scales(lens: Lens, count: int, chance: np.random.Generator) -> Floats:
+    """How much deeper the room may be than `lens` makes it, if its field of view is not the one assumed."""
+    if lens.layout != Layout.FLAT:
+        return np.ones((count, 1))
+    is_wrong = chance.uniform(size=(count, 1)) < (_WRONG_FOV_SHARE if lens.fov_deg else 1.0)
+    fovs_deg = np.where(is_wrong, chance.uniform(*_WEBCAM_FOVS_DEG, (count, 1)), lens.span_deg)
+    return np.asarray(math.tan(math.radians(lens.span_deg / 2)) / np.tan(np.radians(fovs_deg / 2)))
 
 
 def _on_paper(point: complex) -> tuple[float, float]:
@@ -159,7 +299,7 @@ def _evened(distances: list[float]) -> list[float]:
         return distances
     typical = geometric_mean(distances)
     variance = fmean(math.log(distance / typical) ** 2 for distance in distances)
-    real_share = max(0.3, 1 - _FACE_SIZE_SPREAD**2 / (variance or 1e-9))
+    real_share = max(_LEAST_REAL_SHARE, 1 - _FACE_SIZE_SPREAD**2 / (variance or 1e-9))
     return [typical * math.pow(distance / typical, real_share) for distance in distances]
 
 
