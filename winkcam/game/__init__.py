@@ -38,7 +38,7 @@ from winkcam.game.evidence import Span
 from winkcam.game.game import Game, Step, fold
 from winkcam.game.position import CardState, Claim, Effect, Ending, Position, Ruling, Showing, Standing
 from winkcam.game.referee import Finding, Question, Reason
-from winkcam.game.view import PublicRuling, PublicView, public_view, result, showable
+from winkcam.game.view import PublicRuling, PublicView, cards_held, public_view, result, showable
 
 __all__ = [
     "COLOURS",
@@ -86,6 +86,7 @@ __all__ = [
     "Undo",
     "Verdict",
     "Watched",
+    "cards_held",
     "default_deck_size",
     "fold",
     "public_view",

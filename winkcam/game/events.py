@@ -62,6 +62,10 @@ class Start:
     def hand_size(self) -> int:
         return self.deck_size // len(self.players)
 
+    def hand_of(self, player: str) -> tuple[int, ...] | None:
+        """As it was dealt; None with real cards."""
+        return self.hands[player] if self.hands else None
+
     def signal_of(self, player: str) -> str:
         return self.signals.get(player, self.signal)
 

@@ -105,13 +105,13 @@ class Game:
         position = replace(self.position, disputable=None)
         match move:
             case ev.Place():
-                return rules.place(self.start, position, move), None
+                return rules.place(position, move, self.start.hand_of(move.player)), None
             case ev.Pass():
-                return rules.pass_turn(self.start, position, move), None
+                return rules.pass_turn(position, move, self.start.hand_of(move.player)), None
             case ev.Skip():
                 return rules.skip(position, move), None
             case ev.Leave():
-                return rules.leave(self.start, position, move), None
+                return rules.leave(position, move, self.start.hand_of(move.player)), None
             case ev.Accept():
                 return position, None
             case ev.Name():

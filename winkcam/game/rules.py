@@ -1,26 +1,29 @@
 """The rules of Wink: each move is a function from one position to the next, or raises its refusal."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from winkcam.game import errors
 from winkcam.game.events import Accuse, Leave, Name, Pass, Place, Rules, Show, Skip, Start, Verdict
 from winkcam.game.position import CardState, Claim, Contradiction, Effect, Position, Showing
 
+Hand = Collection[int] | None  # the cards that the mover was dealt, where they are known
 
-def place(start: Start, position: Position, move: Place) -> Position:
+
+def place(position: Position, move: Place, hand: Hand) -> Position:
     _check_turn(position, move.player)
     _check_active(position, move.card)
     if seeker := position.seeker_of(move.card):
         raise errors.CardOccupied(seeker.colour, move.card)
-    if start.hands and move.card in start.hands[move.player]:
+    if hand and move.card in hand:
         raise errors.CardInOwnHand(move.player, move.card)
     position = position.with_player(replace(position.player(move.player), chip=move.card, placed_s=move.t))
     return replace(position, turn=_next(position), sought=position.sought | {(move.player, move.card)})
 
 
-def pass_turn(start: Start, position: Position, move: Pass) -> Position:
+def pass_turn(position: Position, move: Pass, hand: Hand) -> Position:
     _check_turn(position, move.player)
-    if not may_pass(position) or (start.hands and not set(position.free_cards) <= set(start.hands[move.player])):
+    if not may_pass(position) or (hand and not set(position.free_cards) <= set(hand)):
         raise errors.MustPlace(move.player)
     position = position.with_player(replace(position.player(move.player), chip=None))
     return replace(position, turn=_next(position))
@@ -31,14 +34,14 @@ def skip(position: Position, move: Skip) -> Position:
     return replace(position, turn=_next(position))
 
 
-def leave(start: Start, position: Position, move: Leave) -> Position:
+def leave(position: Position, move: Leave, hand: Hand) -> Position:
     _check_playing(position, move.player)
     leaver = position.player(move.player)
     if not len(set(move.cards)) == len(move.cards) == leaver.cards_in_hand:
         raise errors.NotWholeHand(move.player)
     for card in move.cards:
         _check_not_taken(position, card)
-        if start.hands and card not in start.hands[move.player]:
+        if hand and card not in hand:
             raise errors.DoesNotHold(move.player, card)
     position = position.with_player(replace(leaver, cards_in_hand=0, chip=None, has_left=True))
     for card in move.cards:

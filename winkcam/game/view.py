@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from winkcam.game.events import Move, Rules, Signal, Verdict
 from winkcam.game.evidence import Span
 from winkcam.game.game import Game
-from winkcam.game.position import Effect, Position, Ruling, Showing
+from winkcam.game.position import CardState, Effect, Position, Ruling, Showing
 
 SECRET_MARGIN_S = 0.5  # a head turns toward its target before a signal, and lingers after it
 
@@ -27,6 +27,7 @@ class PublicView:
     """No hand and no evidence: the same moves and verdicts give the same view, whatever the camera saw."""
 
     position: Position
+    format: int
     rules: Rules
     referee_only: bool
     signals: tuple[str, ...]  # each player's agreed signal, in seating order
@@ -59,6 +60,7 @@ def public_view(game: Game) -> PublicView:
     outcome = step.outcome if step else None
     return PublicView(
         position=game.position,
+        format=start.format,
         rules=start.rules,
         referee_only=start.referee_only,
         signals=tuple(map(start.signal_of, start.players)),
@@ -72,6 +74,15 @@ def _public(ruling: Ruling) -> PublicRuling:
     return PublicRuling(
         ruling.verdict, ruling.effect, question.accused, question.seeker, ruling.disputed, ruling.by_table
     )
+
+
+def cards_held(game: Game, player: str) -> tuple[int, ...] | None:
+    """For that player's eyes only. None with real cards, which the game does not know."""
+    dealt, position = game.start.hand_of(player), game.position
+    if dealt is None:
+        return None
+    has_left = position.player(player).has_left
+    return tuple(sorted(card for card in dealt if not has_left and position.crowd[card - 1] is not CardState.TAKEN))
 
 
 def showable(game: Game, player: str, moment: Span, wanted: Span, proof: Signal | None = None) -> Span | None:

@@ -1,6 +1,7 @@
 """The game in sentences, for the screen, the terminal and the replay. `name_of` turns a colour into a name."""
 
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from winkcam.game import events as ev
@@ -9,6 +10,7 @@ from winkcam.game.position import Contradiction, Effect, Ending, Ruling, Showing
 from winkcam.game.referee import Finding, Reason
 
 NameOf = Callable[[str], str]
+NAME_LENGTH = 16
 
 
 class SignalWords(NamedTuple):
@@ -37,6 +39,21 @@ def signal_words(kind: str) -> SignalWords:
     return _SIGNAL_WORDS.get(kind, SignalWords("signal", "signal", "signalled"))
 
 
+def short_name(name: str) -> str:
+    """A name that leaves room for the rest of a sentence. The isolates keep a right-to-left name from reordering it."""
+    name = " ".join(name.split())
+    name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1].rstrip() + "…"
+    runs_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL", "RLE", "RLO") for letter in name)
+    return f"\u2068{name}\u2069" if runs_leftward else name
+
+
+def name_in_sentences(names: Mapping[str, str]) -> NameOf:
+    """`names` is by colour. Players who would be called the same are told apart by their colours."""
+    short = {colour: short_name(name) for colour, name in names.items()}
+    shared = {name for name in short.values() if list(short.values()).count(name) > 1}
+    return lambda colour: f"{short[colour]} ({colour})" if short[colour] in shared else short[colour]
+
+
 def listed(names: list[str]) -> str:
     """A, B and C."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -47,6 +64,11 @@ def describe_win(winners: Sequence[str], name_of: NameOf = str.capitalize) -> st
     if len(names) == 1:
         return f"{names[0]} wins!"
     return f"{listed(names) if len(names) <= 3 else f'{len(names)} spies'} share the win!"
+
+
+def ask(accused: str, seeker: str, kind: str, name_of: NameOf = str.capitalize) -> str:
+    """The referee's one question."""
+    return f"Did {name_of(accused)} {signal_words(kind).verb} at {name_of(seeker)}?"
 
 
 def describe_move(move: ev.Move, name_of: NameOf = str.capitalize) -> str:

@@ -1,0 +1,64 @@
+"""A controller before a scripted camera, on a clock that the test moves."""
+
+from dataclasses import replace
+
+from tests.scripted import PLAN, ScriptedRig
+from winkcam.play import LiveSession
+from winkcam.play import commands as do
+from winkcam.play.controller import Controller
+
+HANDS = {"red": (1, 2, 3), "blue": (4, 5, 6), "green": (10, 11, 12), "yellow": (7, 8, 9)}
+DEALT = {"cards": 12, "hands": HANDS}
+HIDDEN = [(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})]
+"""Green's eyes, for two seconds."""
+
+
+class ScriptedTable:
+    def __init__(self, acts=(), *, phones=(), session=None, rig=None, **options):
+        self.rig, self.clock_s = rig or ScriptedRig(acts), 0.0
+        self.session = session or LiveSession.start(self.rig, replace(PLAN, **options))
+        self.controller = Controller(self.session, lambda: self.clock_s)
+        self.controller.set_remote(phones)
+        self.controller.settle()
+
+    def close(self):
+        self.controller.close()
+        self.session.close()
+
+    @property
+    def view(self):
+        return self.controller.table_view()
+
+    @property
+    def moves(self):
+        return [step.move for step in self.session.game.steps]
+
+    def offered(self, kind, viewer=None):
+        view = self.controller.player_view(viewer) if viewer else self.view
+        return [choice.command for choice in view.choices if isinstance(choice.command, kind)]
+
+    def send(self, command, sender=None, **options):
+        self.controller.send(command, sender, **options).result(60)
+
+    def wait(self, seconds):
+        """Time passes for the show, and not for the cameras."""
+        self.clock_s += seconds
+        self.controller.settle()
+
+    def accuse(self, accuser, accused, card):
+        self.send(do.Buzz(), accuser)
+        self.wait(0.3)
+        self.send(do.ChooseAccused(accused), accuser)
+        self.send(do.ChooseCard(card), accuser)
+
+    def catch_green(self):
+        """Red calls the 12 at 6 s; at 16 s Blue accuses Green, who has it."""
+        self.send(do.BeginPlay())
+        self.rig.run_to(6)
+        self.send(do.CallCard(12), "red")
+        self.rig.run_to(16)
+        self.accuse("blue", "green", 12)
+        if not self.view.has_hands:
+            self.send(do.ShowCard(True), "green")
+        self.rig.run_to(18)
+        return self

@@ -1,0 +1,262 @@
+import json
+import random
+import shutil
+import threading
+from dataclasses import replace
+
+import msgspec
+import pytest
+
+from tests.play.table import DEALT, HANDS, HIDDEN, ScriptedTable
+from tests.scripted import PLAN, ScriptedRig, green_winks_at_red, shows
+from tests.store.test_format1 import FOLDER as FORMAT_1
+from tests.vision.readings import eyes, facing
+from winkcam.game import Accept, Accuse, IllegalMove, Leave, Skip, Undo, Verdict, errors, result
+from winkcam.play import LiveSession, flow
+from winkcam.play import commands as do
+from winkcam.play.dealing import deal
+from winkcam.play.flow import Phase
+from winkcam.store.journal import read_journal
+
+EVERYONE = tuple(PLAN.names)
+FAINT = [(2, 9, 9.3, eyes(left=0.75, right=0.45) | facing(0))]
+
+
+@pytest.fixture
+def sit(no_thread_is_left):
+    tables = []
+    yield lambda *acts, **options: tables.append(ScriptedTable(*acts, **options)) or tables[-1]
+    for table in tables:
+        table.close()
+
+
+def test_an_evening_of_three_dealt_games_is_played_by_the_offered_choices_alone(sit):
+    rng = random.Random(3)
+    for _ in range(3):
+        table = sit(phones=EVERYONE, cards=12, hands=deal(replace(PLAN, cards=12), rng).hands)
+        for _ in range(1000):
+            table.wait(2)
+            if table.view.phase is Phase.OVER:
+                break
+            offers = [(colour, each) for colour in EVERYONE for each in table.offered(object, colour)]
+            if offers:
+                colour, command = rng.choice(offers)
+                wire = msgspec.json.encode(command)
+                table.send(msgspec.json.decode(wire, type=do.Command), colour, step=table.view.step)
+        outcome = result(read_journal(table.session.folder).game)
+        assert outcome["over"] and outcome["winners"] == list(table.controller.player_view("red").winners)
+
+
+def test_any_command_from_anyone_is_obeyed_only_if_it_was_offered(sit):
+    rng, table = random.Random(5), sit(phones=("red", "blue"), cards=36)
+    known = []
+    for _ in range(400):
+        table.wait(rng.choice([0, 0, 2]))
+        known += {each for viewer in (None, *EVERYONE) for each in table.offered(object, viewer)} - set(known)
+        known.sort(key=repr)
+        sender, kind = (
+            rng.choice([None, *EVERYONE]),
+            rng.choice([type(each) for each in table.offered(object)] or [object]),
+        )
+        command = rng.choice([each for each in known if isinstance(each, kind)])
+        if isinstance(command, do.EndGame | do.LeaveGame) or table.view.phase is Phase.RACE:
+            continue
+        was_offered = command in table.offered(object, sender)
+        assert (table.controller.send(command, sender).exception(60) is None) == was_offered, (command, sender)
+    assert read_journal(table.session.folder).game.steps == table.session.game.steps != ()
+
+
+def test_the_race_goes_to_the_earliest_press_and_not_the_first_to_arrive(sit):
+    table = sit(phones=EVERYONE, **DEALT)
+    table.send(do.BeginPlay())
+    table.send(do.CallCard(12))
+    table.rig.run_to(2)
+    table.send(do.Buzz(), "blue", pressed_s=1.9)
+    table.send(do.Buzz(), "yellow", pressed_s=1.8)
+    with pytest.raises(flow.BuzzedLate):
+        table.send(do.Buzz("green"))
+    assert (table.view.phase, table.view.actor) == (Phase.RACE, None)
+    table.wait(0.25)
+    with pytest.raises(flow.NotYours):
+        table.send(do.ChooseAccused("green"), "blue")
+    table.send(do.ChooseAccused("blue"), "yellow")
+    table.send(do.ChooseCard(12), "yellow")
+    table.send(do.AcceptResult(), "yellow")
+    assert table.moves[1] == Accuse(1.8, "yellow", "blue", 12)
+    with pytest.raises(flow.BuzzExpired):  # It was held up on its way to that same race.
+        table.send(do.Buzz(), "green", pressed_s=1.85)
+
+
+def test_a_late_tap_does_not_answer_a_later_question(sit):
+    table = sit()
+    table.send(do.BeginPlay())
+    step = table.view.step
+    table.send(do.CallCard(1), "red", step=step)
+    with pytest.raises(flow.MovedOn):
+        table.send(do.CallCard(2), step=step)
+
+
+def test_a_player_sees_their_own_hand_and_gives_their_own_commands_only(sit):
+    table = sit(**DEALT)
+    table.send(do.BeginPlay())
+    assert [each.card for each in table.offered(do.CallCard, "red")] == list(range(4, 13))
+    assert len(table.offered(do.CallCard)) == 12 and not table.offered(object, "blue")
+    table.send(do.CallCard(12), "red")
+    green = json.loads(msgspec.json.encode(table.controller.player_view("green")))
+    assert (green["hand"], green["sought"][0]["text"]) == ([10, 11, 12], "Player 0 seeks your 12")
+    for command, error in [
+        (do.CallCard(1), errors.NotYourTurn),
+        (do.TakeBack(), flow.TableOnly),
+        (do.NameHolder("mauve"), flow.NoSuchPlayer),
+    ]:
+        with pytest.raises(error):
+            table.send(command, "green")
+
+
+def test_no_view_depends_on_the_hands_of_others_or_on_any_signal(sit):
+    def views(acts, hands):
+        table, seen = sit(acts, phones=EVERYONE, cards=12, hands=hands), []
+        controller = table.controller
+        controller.subscribe(lambda: seen.append(msgspec.json.encode([table.view, controller.player_view("green")])))
+        table.catch_green()
+        return seen
+
+    swapped = HANDS | {"blue": HANDS["yellow"], "yellow": HANDS["blue"]}
+    assert views([], HANDS) == views(green_winks_at_red(13), swapped) != []
+
+
+def test_with_dealt_hands_the_card_shows_itself_and_undo_takes_back_the_whole_accusation(sit):
+    table = sit(**DEALT).catch_green()
+    assert (table.view.title, table.view.actor) == ("Caught!", "green")
+    assert "you score a point" in table.view.lines[-1]
+    table.send(do.TakeBack())
+    assert table.view.phase is Phase.TURN and len(table.moves) == 1
+
+
+@pytest.mark.parametrize("acts", [HIDDEN, FAINT])
+def test_cannot_tell_comes_after_a_constant_time_and_nothing_shows_before(sit, acts):
+    table = sit(acts).catch_green()
+    before = table.view.game
+    table.send(do.DisputeResult(), "green")
+    table.wait(0.99)
+    assert (table.view.phase, table.view.game, table.view.choices) == (Phase.REVIEW, before, ())
+    table.wait(0.02)
+    assert (table.view.verdict, table.view.lines[0]) == (Verdict.CANNOT_TELL, "The camera cannot tell.")
+
+
+def test_a_slow_disk_or_camera_keeps_no_caller_waiting(sit, monkeypatch):
+    table, may_finish = sit().catch_green(), threading.Event()
+    monkeypatch.setattr(table.session, "wait_caught_up", lambda *_: may_finish.wait(60))
+    disputed = table.controller.send(do.DisputeResult())
+    refused = table.controller.send(do.CallCard(1))
+    assert table.controller.player_view("red").verdict is None and not disputed.done()
+    may_finish.set()
+    assert isinstance(refused.exception(60), IllegalMove) and disputed.done()
+
+
+@pytest.mark.parametrize(
+    ("votes", "verdict"),
+    [(("clear", "clear"), Verdict.CLEAR), (("seen", "seen"), Verdict.SEEN), (("seen", "clear"), Verdict.CANNOT_TELL)],
+)
+def test_only_the_accused_can_show_their_seconds_and_the_others_vote(sit, votes, verdict):
+    table = sit(HIDDEN, phones=EVERYONE).catch_green()
+    table.send(do.DisputeResult())
+    table.wait(2)
+    assert [viewer for viewer in (None, *EVERYONE) if table.offered(do.ShowFootage, viewer)] == ["green"]
+    assert table.controller.clip() is None and not table.offered(do.PlayOn, "blue")
+    table.send(do.ShowFootage(), "green")
+    frames = table.controller.clip().frames
+    assert (frames[0].t_s, frames[-1].t_s) == pytest.approx((6, 16), abs=0.06) and shows(frames[0], 2)
+    assert [viewer for viewer in EVERYONE if table.offered(do.CastVote, viewer)] == ["red", "yellow"]
+    for voter, vote in zip(("red", "yellow"), votes, strict=True):
+        table.send(do.CastVote(Verdict(vote)), voter)
+    (ruling,) = table.session.game.rulings
+    assert table.view.verdict is ruling.verdict is verdict
+    assert ruling.by_table == (verdict is not Verdict.CANNOT_TELL) and not table.offered(do.ShowFootage, "green")
+
+
+def test_footage_that_does_not_exist_is_not_offered(sit):
+    table = sit()
+    table.send(do.BeginPlay())
+    table.send(do.CallCard(12))
+    table.rig.run_to(5, frames=False)
+    table.accuse("blue", "green", 12)
+    for command in (do.ShowCard(True), do.DisputeResult()):
+        table.send(command)
+    table.wait(2)
+    assert table.view.verdict is Verdict.CANNOT_TELL and not table.offered(do.ShowFootage)
+
+
+def test_no_dispute_is_offered_about_a_player_whom_no_camera_sees(sit):
+    red, blue, green, yellow = PLAN.players
+    table = sit(players=(red, blue, replace(green, seat=replace(green.seat, places=())), yellow)).catch_green()
+    assert table.view.phase is Phase.TURN
+
+
+@pytest.mark.parametrize(
+    ("acts", "is_shown"),
+    [(green_winks_at_red(13), True), ([], False), (FAINT, False), ([(2, 13, 13.4, eyes(left=1) | facing(45))], False)],
+)
+def test_the_wink_cam_shows_only_a_sure_wink_at_that_seeker_and_holds_nobody_up(sit, acts, is_shown):
+    table = sit(acts).catch_green()
+    table.send(do.AcceptResult(), "green")
+    assert (table.view.wink_cam is not None) == (table.controller.clip() is not None) == is_shown
+    assert isinstance(table.moves[-1], Accept) and table.offered(do.CallCard, "blue")
+    table.wait(3)
+    assert table.view.wink_cam is table.controller.clip() is None
+
+
+def test_the_wink_cam_follows_a_right_naming(sit):
+    table = sit(green_winks_at_red(7), **DEALT)
+    table.send(do.BeginPlay())
+    table.rig.run_to(6)
+    for card in (12, 1, 2, 3):
+        table.send(do.CallCard(card))
+    table.rig.run_to(10)
+    table.send(do.NameHolder("green"), "red")
+    assert table.controller.clip().moment.start_s == pytest.approx(7, abs=0.1)
+    table.send(do.PlayOn())
+    assert table.view.wink_cam is None
+
+
+def test_the_turn_timer_skips_a_slow_player_and_gives_up_on_an_empty_room(sit):
+    table = sit()
+    for command in (do.BeginPlay(), do.SetTurnTimer(30), do.PauseTurnTimer(True)):
+        table.send(command)
+    table.wait(100)
+    table.send(do.PauseTurnTimer(False))
+    table.wait(29)
+    assert (table.controller.player_view("blue").seconds_left, table.moves) == (1, [])
+    for _ in range(9):
+        table.wait(30)
+    assert table.moves == [Skip(0, colour) for colour in EVERYONE]
+
+
+def test_a_dealt_hand_is_laid_down_for_its_leaver(sit):
+    table = sit(**DEALT)
+    table.send(do.BeginPlay())
+    table.send(do.LeaveGame("red"))
+    assert table.moves == [Leave(0, "red", HANDS["red"])] and table.view.actor == "blue"
+    assert table.controller.player_view("red").hand == () and not table.offered(object, "red")
+
+
+def test_a_guided_round_says_one_new_thing_each_turn_and_then_stops(sit):
+    table, tips = sit(), []
+    table.send(do.BeginPlay(guided=True))
+    for card in range(1, 8):
+        tips.append(table.view.tip)
+        table.send(do.CallCard(card))
+    assert len(set(tips)) == 7 and tips[-1] == "" and "If you hold the 1, wink at Player 0" in tips[1]
+
+
+def test_a_game_of_format_1_goes_on_without_the_newer_moves(sit, tmp_path):
+    rig = ScriptedRig()
+    session = LiveSession.resume(rig, shutil.copytree(FORMAT_1, tmp_path / "old"))
+    while not session.game.position.disputable:
+        session.submit(Undo(session.now_s()))
+    table = sit(session=session, rig=rig)
+    table.send(do.AcceptResult())
+    assert table.view.phase is Phase.TURN and not table.offered(do.SkipTurn | do.LeaveGame)
+    table.send(do.TakeBack())
+    assert table.view.phase is Phase.ACCEPT_OR_DISPUTE
+    assert '"accept"' not in (session.folder / "journal.jsonl").read_text()

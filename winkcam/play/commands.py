@@ -1,0 +1,161 @@
+"""What a screen or a phone may ask of the controller.
+
+A command does not say who sends it. From a phone it is that player's own; from the table it is for whoever is to act.
+As JSON it is tagged by "do":
+
+>>> msgspec.json.decode(b'{"do": "call_card", "card": 12}', type=Command)
+CallCard(card=12)
+"""
+
+from typing import Annotated
+
+import msgspec
+
+from winkcam.game import Verdict
+
+LONGEST_TURN_S = 600
+
+
+class _Command(msgspec.Struct, frozen=True, tag_field="do", omit_defaults=True):
+    pass
+
+
+class BeginPlay(_Command, frozen=True, tag="begin"):
+    """The hands are dealt."""
+
+    guided: bool = False
+
+
+class CallCard(_Command, frozen=True, tag="call_card"):
+    card: int
+
+
+class PassTurn(_Command, frozen=True, tag="pass"):
+    pass
+
+
+class NameHolder(_Command, frozen=True, tag="name_holder"):
+    player: str
+
+
+class Buzz(_Command, frozen=True, tag="buzz"):
+    player: str | None = None  # from the table: whose key it was, if it was anyone's
+
+
+class ChooseAccuser(_Command, frozen=True, tag="choose_accuser"):
+    """After the table's shared buzzer."""
+
+    player: str
+
+
+class ChooseAccused(_Command, frozen=True, tag="choose_accused"):
+    player: str
+
+
+class ChooseCard(_Command, frozen=True, tag="choose_card"):
+    card: int
+
+
+class ChooseSeeker(_Command, frozen=True, tag="choose_seeker"):
+    """In a referee-only session, in place of a card."""
+
+    player: str
+
+
+class CancelBuzz(_Command, frozen=True, tag="cancel"):
+    pass
+
+
+class ShowCard(_Command, frozen=True, tag="show_card"):
+    holds: bool
+
+
+class AcceptResult(_Command, frozen=True, tag="accept"):
+    pass
+
+
+class DisputeResult(_Command, frozen=True, tag="dispute"):
+    pass
+
+
+class RevealVerdict(_Command, frozen=True, tag="reveal"):
+    """Without waiting for the end of the clip."""
+
+
+class ShowFootage(_Command, frozen=True, tag="show_footage"):
+    """After `cannot tell`, the accused lets the table judge their last seconds."""
+
+
+class CastVote(_Command, frozen=True, tag="vote"):
+    verdict: Verdict
+
+
+class CountVotes(_Command, frozen=True, tag="count_votes"):
+    """Without waiting for the rest."""
+
+
+class Overrule(_Command, frozen=True, tag="overrule"):
+    verdict: Verdict
+
+
+class PlayOn(_Command, frozen=True, tag="play_on"):
+    """Leave a verdict, or the wink cam."""
+
+
+class TakeBack(_Command, frozen=True, tag="undo"):
+    """The last thing done, which need not be a move."""
+
+
+class SkipTurn(_Command, frozen=True, tag="skip"):
+    pass
+
+
+class LeaveGame(_Command, frozen=True, tag="leave"):
+    player: str
+    cards: tuple[int, ...] | None = None  # needed with real cards
+
+
+class EndGame(_Command, frozen=True, tag="end"):
+    pass
+
+
+class SetTurnTimer(_Command, frozen=True, tag="set_turn_timer"):
+    seconds: Annotated[int, msgspec.Meta(ge=1, le=LONGEST_TURN_S)] | None = None
+
+
+class PauseTurnTimer(_Command, frozen=True, tag="pause_turn_timer"):
+    paused: bool
+
+
+TableCommand = (
+    ChooseAccuser
+    | RevealVerdict
+    | CountVotes
+    | Overrule
+    | TakeBack
+    | SkipTurn
+    | LeaveGame
+    | EndGame
+    | SetTurnTimer
+    | PauseTurnTimer
+)
+"""Those that no single player may give."""
+
+Command = (
+    BeginPlay
+    | CallCard
+    | PassTurn
+    | NameHolder
+    | Buzz
+    | ChooseAccused
+    | ChooseCard
+    | ChooseSeeker
+    | CancelBuzz
+    | ShowCard
+    | AcceptResult
+    | DisputeResult
+    | ShowFootage
+    | CastVote
+    | PlayOn
+    | TableCommand
+)

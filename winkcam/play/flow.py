@@ -1,0 +1,336 @@
+"""Where a game has got to between its moves, and which commands are legal there. All of it is public."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from winkcam.game import (
+    Accuse,
+    Claim,
+    IllegalMove,
+    Name,
+    Pass,
+    Place,
+    PublicRuling,
+    PublicView,
+    Showing,
+    Verdict,
+    errors,
+    rules,
+)
+from winkcam.game.rules import Hand
+from winkcam.play import commands as do
+from winkcam.play.commands import Command
+from winkcam.play.health import HealthNotice
+
+
+class Phase(StrEnum):
+    DEAL = "deal"
+    TURN = "turn"
+    WATCHING = "watching"  # referee only, between buzzes
+    RACE = "race"  # a buzzer is in, and an earlier one may be on its way
+    CHOOSE_ACCUSER = "choose_accuser"
+    CHOOSE_ACCUSED = "choose_accused"
+    CHOOSE_CARD = "choose_card"
+    CHOOSE_SEEKER = "choose_seeker"  # referee only
+    SHOW = "show"
+    ACCEPT_OR_DISPUTE = "accept_or_dispute"
+    REVIEW = "review"  # until the verdict is revealed
+    VERDICT = "verdict"
+    VOTE = "vote"
+    OVER = "over"
+
+
+class NotNow(IllegalMove):
+    wording = "That cannot be done just now."
+
+
+class NotYours(IllegalMove):
+    wording = "That is up to {player}."
+
+
+class TableOnly(IllegalMove):
+    wording = "That can only be done on the table’s screen."
+
+
+class NoSuchPlayer(IllegalMove):
+    wording = "That player is not in this game."
+
+
+class MovedOn(IllegalMove):
+    wording = "The game has moved on. Look again."
+
+
+class BuzzedLate(IllegalMove):
+    wording = "Another buzzer was first."
+
+
+class BuzzExpired(IllegalMove):
+    wording = "That buzz arrived too late to count."
+
+
+class NothingToAccuse(IllegalMove):
+    wording = "An accusation needs the chip of a third player on a card."
+
+
+class DecideFirst(IllegalMove):
+    wording = "First {player} must accept or dispute."
+
+
+class ChoosePlayerFirst(IllegalMove):
+    wording = "Choose a player first."
+
+
+@dataclass(frozen=True, slots=True)
+class OpenAccusation:
+    """One that is being entered. It stays out of the journal until it is complete."""
+
+    pressed_s: float
+    accuser: str | None
+    accused: str | None = None
+    is_racing: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class OpenReview:
+    accused: str
+    seeker: str
+    accuser: str | None
+    ruling: PublicRuling | None = None  # once it is revealed
+    grounds: str = ""
+    has_footage: bool = False  # which the accused may choose to show
+    votes: tuple[tuple[str, Verdict], ...] | None = None  # while the table votes
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    game: PublicView  # during a review, from before the verdict
+    names: Mapping[str, str]
+    is_dealing: bool = False
+    has_hands: bool = False  # winkcam dealt them
+    remote: frozenset[str] = frozenset()  # the seats with a phone
+    may_dispute: bool = True  # the accusation that was just settled, if there is one
+    accusation: OpenAccusation | None = None
+    review: OpenReview | None = None
+    wink_cam: Claim | None = None  # the table's screen replays its signal, while play goes on
+    has_clip: bool = False
+    guided_turn: int | None = None  # how many turns of a guided round have been taken
+    turn_timer_s: int | None = None
+    seconds_left: int | None = None
+    notices: tuple[HealthNotice, ...] = ()
+    unseen: tuple[str, ...] = ()
+
+    @property
+    def phase(self) -> Phase:
+        if review := self.review:
+            return Phase.REVIEW if not review.ruling else Phase.VERDICT if review.votes is None else Phase.VOTE
+        if self.offer:
+            return Phase.ACCEPT_OR_DISPUTE
+        if self.game.over:
+            return Phase.OVER
+        if self.game.position.claim:
+            return Phase.SHOW
+        if self.accusation:
+            return self._entering(self.accusation)
+        return Phase.DEAL if self.is_dealing else Phase.WATCHING if self.game.referee_only else Phase.TURN
+
+    @property
+    def offer(self) -> Showing | None:
+        """The accusation whose loser must now accept or dispute."""
+        return self.game.position.disputable if self.may_dispute else None
+
+    @property
+    def actor(self) -> str | None:
+        """Whom the game waits for."""
+        position = self.game.position
+        if self.review:
+            return self.review.accused
+        if self.offer:
+            return self.offer.loser
+        if position.claim:
+            return position.claim.suspect
+        if self.accusation:
+            return None if self.accusation.is_racing else self.accusation.accuser
+        return position.turn if self.phase in (Phase.DEAL, Phase.TURN) else None
+
+    @property
+    def voters(self) -> tuple[str, ...]:
+        """Those who vote by phone: neither the accused nor the accuser."""
+        parties = (self.review.accused, self.review.accuser) if self.review else ()
+        return tuple(colour for colour in self.game.position.playing if colour in self.remote and colour not in parties)
+
+    def accusable(self, *parties: str | None) -> tuple[int, ...]:
+        """The cards under the chips of third players."""
+        return tuple(p.chip for p in self.game.position.players if p.chip and p.colour not in parties)
+
+    def _entering(self, accusation: OpenAccusation) -> Phase:
+        if accusation.is_racing:
+            return Phase.RACE
+        if self.game.referee_only:
+            return Phase.CHOOSE_SEEKER if accusation.accused else Phase.CHOOSE_ACCUSED
+        if accusation.accuser is None:
+            return Phase.CHOOSE_ACCUSER
+        return Phase.CHOOSE_CARD if accusation.accused else Phase.CHOOSE_ACCUSED
+
+
+_ENTERING = {Phase.CHOOSE_ACCUSER, Phase.CHOOSE_ACCUSED, Phase.CHOOSE_CARD, Phase.CHOOSE_SEEKER}
+_PHASES: dict[type, set[Phase]] = {
+    do.BeginPlay: {Phase.DEAL},
+    do.CallCard: {Phase.TURN},
+    do.PassTurn: {Phase.TURN},
+    do.NameHolder: {Phase.TURN},
+    do.Buzz: {Phase.TURN, Phase.WATCHING, Phase.RACE},
+    do.ChooseAccuser: {Phase.CHOOSE_ACCUSER},
+    do.ChooseAccused: {Phase.CHOOSE_ACCUSED},
+    do.ChooseCard: {Phase.CHOOSE_CARD},
+    do.ChooseSeeker: {Phase.CHOOSE_SEEKER},
+    do.CancelBuzz: _ENTERING,
+    do.ShowCard: {Phase.SHOW},
+    do.AcceptResult: {Phase.ACCEPT_OR_DISPUTE},
+    do.DisputeResult: {Phase.ACCEPT_OR_DISPUTE},
+    do.RevealVerdict: {Phase.REVIEW},
+    do.ShowFootage: {Phase.VERDICT},
+    do.CastVote: {Phase.VOTE},
+    do.CountVotes: {Phase.VOTE},
+    do.Overrule: {Phase.VERDICT, Phase.VOTE},
+    do.PlayOn: {Phase.VERDICT, Phase.VOTE, Phase.TURN, Phase.OVER},
+    do.TakeBack: set(Phase) - {Phase.DEAL, Phase.RACE, Phase.REVIEW},
+    do.SkipTurn: {Phase.TURN},
+    do.LeaveGame: {Phase.TURN},
+    do.EndGame: {Phase.TURN, Phase.WATCHING, Phase.SHOW, Phase.ACCEPT_OR_DISPUTE, *_ENTERING},
+    do.SetTurnTimer: set(Phase),
+    do.PauseTurnTimer: set(Phase),
+}
+
+
+def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -> None:
+    """Raise the reason why this sender, a player or with None the table, may not give this command now."""
+    for player in (sender, getattr(command, "player", None)):
+        if player is not None and player not in flow.names:
+            raise NoSuchPlayer
+    if sender and isinstance(command, do.TableCommand):
+        raise TableOnly
+    if flow.phase not in _PHASES[type(command)]:
+        raise _out_of_phase(flow, command)
+    if isinstance(command, do.TableCommand | do.PlayOn | do.CastVote | do.ShowFootage):
+        if not _is_open(flow, command, sender):
+            raise NotNow
+    elif sender and sender != flow.actor and not isinstance(command, do.Buzz):
+        if flow.actor is None:
+            raise TableOnly
+        raise (errors.NotYourTurn if flow.phase is Phase.TURN else NotYours)(flow.actor)
+    _check_rules(flow, command, sender, hand)
+
+
+def legal_commands(flow: Flow, sender: str | None, hand: Hand = None) -> list[Command]:
+    """All that `check` allows, but for the turn timer's settings. The table's never depend on a hand."""
+    legal = []
+    for command in _candidates(flow, sender):
+        try:
+            check(flow, command, sender, hand)
+        except IllegalMove:
+            continue
+        legal.append(command)
+    return legal
+
+
+def _candidates(flow: Flow, sender: str | None) -> Iterator[Command]:
+    position, phase = flow.game.position, flow.phase
+    by_player = (do.NameHolder, do.ChooseAccuser, do.ChooseAccused, do.ChooseSeeker, do.LeaveGame)
+    yield from (do.BeginPlay(), do.BeginPlay(guided=True))
+    if phase is Phase.TURN and sender in (None, position.turn):
+        yield from map(do.CallCard, position.free_cards)
+    yield from map(do.ChooseCard, sorted(flow.accusable()))
+    yield from (kind(player) for kind in by_player if phase in _PHASES[kind] for player in position.playing)
+    yield from (do.PassTurn(), do.Buzz(), do.CancelBuzz(), do.ShowCard(True), do.ShowCard(False))
+    yield from (do.AcceptResult(), do.DisputeResult(), do.RevealVerdict(), do.ShowFootage())
+    yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR), do.CountVotes(), *map(do.Overrule, Verdict))
+    yield from (do.PlayOn(), do.TakeBack(), do.SkipTurn(), do.EndGame())
+
+
+def _out_of_phase(flow: Flow, command: Command) -> IllegalMove:
+    if flow.review:
+        return NotNow()
+    if flow.offer:
+        return DecideFirst(flow.offer.loser)
+    if claim := flow.game.position.claim:
+        return errors.ShowFirst(claim.suspect, claim.card)
+    if flow.accusation and isinstance(command, do.Buzz):
+        return BuzzedLate()
+    if flow.accusation and isinstance(command, do.ChooseCard):
+        return ChoosePlayerFirst()
+    return errors.GameOver() if flow.game.over else NotNow()
+
+
+def _is_open(flow: Flow, command: Command, sender: str | None) -> bool:
+    """For the commands that are not simply the actor's."""
+    if review := flow.review:
+        return _is_open_in_review(flow, review, command, sender)
+    match command:
+        case do.PlayOn():
+            return flow.wink_cam is not None and sender is None
+        case do.TakeBack():
+            return flow.accusation is not None or flow.game.last_move is not None
+        case do.SkipTurn() | do.LeaveGame() | do.SetTurnTimer():
+            return flow.game.format > 1 and not flow.game.referee_only
+        case do.EndGame():
+            return not flow.game.over
+    return True
+
+
+def _is_open_in_review(flow: Flow, review: OpenReview, command: Command, sender: str | None) -> bool:
+    match command:
+        case do.RevealVerdict():
+            return flow.has_clip  # Nothing shortens the wait for a verdict without pictures.
+        case do.Overrule():
+            return review.ruling is not None and command.verdict is not review.ruling.verdict
+        case do.ShowFootage():  # On the table's screen only for an accused who has no phone to choose on.
+            return review.has_footage and sender == (review.accused if review.accused in flow.remote else None)
+        case do.CastVote():
+            is_new = sender not in dict(review.votes or ())
+            return is_new and sender in flow.voters and command.verdict is not Verdict.CANNOT_TELL
+        case do.CountVotes():
+            return bool(review.votes)
+        case do.PlayOn() if sender:  # The accuser must not take the accused's choice away, nor either end a vote.
+            parties = (review.accused,) if review.has_footage else (review.accused, review.accuser)
+            return sender in parties and review.votes is None
+    return True
+
+
+def _check_rules(flow: Flow, command: Command, sender: str | None, hand: Hand) -> None:
+    position = flow.game.position
+    accuser, accused = (flow.accusation.accuser, flow.accusation.accused) if flow.accusation else (None, None)
+    match command:
+        case do.CallCard():
+            rules.place(position, Place(0, position.turn, command.card), hand)
+        case do.PassTurn():
+            rules.pass_turn(position, Pass(0, position.turn), hand)
+        case do.NameHolder():
+            rules.name(position, Name(0, position.turn, command.player))
+        case do.Buzz() | do.ChooseAccuser() if not flow.game.referee_only:
+            _check_accuser(flow, sender or command.player)
+        case do.ChooseAccused() if not flow.game.referee_only:
+            _check_accused(flow, accuser, command.player)
+        case do.ChooseCard() if accuser and accused:
+            rules.accuse(position, Accuse(0, accuser, accused, command.card))
+        case do.ChooseSeeker() if command.player == accused:
+            raise errors.ReviewedSelf(command.player)
+
+
+def _check_accuser(flow: Flow, accuser: str | None) -> None:
+    position = flow.game.position
+    if accuser and accuser not in position.playing:
+        raise errors.HasLeft(accuser)
+    if accuser and position.player(accuser).counter_cards == 0:
+        raise errors.NoCounterCards(accuser)
+    if not flow.accusable(accuser):
+        raise NothingToAccuse
+
+
+def _check_accused(flow: Flow, accuser: str | None, accused: str) -> None:
+    if accused == accuser:
+        raise errors.AccusedSelf(accused)
+    if accused not in flow.game.position.playing:
+        raise errors.HasLeft(accused)
+    if not flow.accusable(accuser, accused):
+        raise errors.AccusedSeeks(accused, flow.game.position.player(accused).chip)

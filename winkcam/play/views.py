@@ -1,0 +1,158 @@
+"""What each screen is given: plain data, which `msgspec.json.encode` turns into JSON.
+
+A view is made from the public flow, and a player's also from their own hand. Nothing else can get into one.
+"""
+
+from typing import Any, Literal
+
+import msgspec
+
+from winkcam.game import CardState, Claim, PublicView, Verdict
+from winkcam.game.wording import listed
+from winkcam.play import commands as do
+from winkcam.play.commands import Command
+from winkcam.play.flow import Flow, OpenAccusation, Phase, legal_commands
+from winkcam.play.narration import Narration
+
+_PRIMARY = (do.BeginPlay(), do.ShowCard(True), do.AcceptResult(), do.PlayOn(), do.CastVote(Verdict.CLEAR))
+_DANGER = (do.Buzz(), do.ShowCard(False), do.DisputeResult(), do.ShowFootage(), do.CastVote(Verdict.SEEN))
+
+
+class Choice(msgspec.Struct, frozen=True):
+    """Something that this viewer may do now."""
+
+    command: Command
+    label: str
+    style: Literal["primary", "danger", "plain"]
+
+
+class PlayerSummary(msgspec.Struct, frozen=True):
+    colour: str
+    name: str
+    score: int
+    cards_in_hand: int
+    counter_cards: int
+    chip: int | None
+    has_left: bool
+    signal: str
+
+
+class SoughtCard(msgspec.Struct, frozen=True):
+    card: int
+    seeker: str
+    text: str
+
+
+class _View(msgspec.Struct, frozen=True, kw_only=True):
+    version: int  # goes up with every change
+    step: int  # goes up when the question on the screen changes
+    phase: Phase
+    prompt: str
+    actor: str | None
+    news: str
+    title: str
+    lines: tuple[str, ...]
+    tip: str
+    seconds_left: int | None
+    verdict: Verdict | None
+    winners: tuple[str, ...]
+    choices: tuple[Choice, ...]
+
+    def allows(self, command: Command) -> bool:
+        return any(choice.command == command for choice in self.choices)
+
+
+class PlayerView(_View, frozen=True, kw_only=True):
+    """Secret from the neighbours: `hand`, `sought`, and which cards may be called."""
+
+    me: str
+    players: tuple[PlayerSummary, ...]
+    crowd: tuple[CardState, ...]  # card n is at n - 1
+    hand: tuple[int, ...] | None  # None with real cards
+    sought: tuple[SoughtCard, ...]
+
+
+class TableView(_View, frozen=True, kw_only=True):
+    """The same moves and verdicts give the same view, whatever the hands hold and whatever the cameras saw."""
+
+    game: PublicView
+    announcement: str  # to be said aloud
+    accusation: OpenAccusation | None
+    wink_cam: Claim | None
+    has_hands: bool
+    remote: tuple[str, ...]
+    turn_timer_s: int | None
+    notices: tuple[str, ...]
+    unseen: tuple[str, ...]
+
+
+def table_view(flow: Flow, version: int = 0, step: int = 0) -> TableView:
+    words = Narration(flow)
+    notices = [notice.text for notice in flow.notices]
+    if flow.unseen:
+        names = listed([words.name_of(colour) for colour in flow.unseen])
+        notices.append(f"We have not seen {names} for a while. Face the table, with light on your eyes.")
+    return TableView(
+        **_shared(flow, words, legal_commands(flow, None), version, step),
+        game=flow.game,
+        announcement=words.announcement(),
+        accusation=flow.accusation,
+        wink_cam=flow.wink_cam,
+        has_hands=flow.has_hands,
+        remote=tuple(colour for colour in flow.names if colour in flow.remote),
+        turn_timer_s=flow.turn_timer_s,
+        notices=tuple(notices),
+        unseen=flow.unseen,
+    )
+
+
+def player_view(flow: Flow, me: str, hand: tuple[int, ...] | None, version: int = 0, step: int = 0) -> PlayerView:
+    words, game = Narration(flow), flow.game
+    players = game.position.players
+    return PlayerView(
+        **_shared(flow, words, legal_commands(flow, me, hand), version, step),
+        me=me,
+        players=tuple(
+            PlayerSummary(
+                each.colour,
+                flow.names[each.colour],
+                each.score,
+                each.cards_in_hand,
+                each.counter_cards,
+                each.chip,
+                each.has_left,
+                game.signal_of(each.colour),
+            )
+            for each in players
+        ),
+        crowd=() if game.referee_only else game.position.crowd,
+        hand=hand,
+        sought=tuple(
+            SoughtCard(each.chip, each.colour, f"{words.name_of(each.colour)} seeks your {each.chip}")
+            for each in players
+            if each.chip and hand and each.chip in hand and not game.over
+        ),
+    )
+
+
+def _shared(flow: Flow, words: Narration, commands: list[Command], version: int, step: int) -> dict[str, Any]:
+    title, lines = words.page()
+    ruling = flow.review.ruling if flow.review and flow.phase is Phase.VERDICT else None
+    return {
+        "version": version,
+        "step": step,
+        "phase": flow.phase,
+        "prompt": words.prompt(),
+        "actor": flow.actor,
+        "news": words.news(),
+        "title": title,
+        "lines": tuple(lines),
+        "tip": words.tip(),
+        "seconds_left": flow.seconds_left,
+        "verdict": ruling.verdict if ruling else None,
+        "winners": flow.game.winners if flow.phase is Phase.OVER else (),
+        "choices": tuple(
+            Choice(each, words.label(each), "primary" if each in _PRIMARY else "danger" if each in _DANGER else "plain")
+            for each in commands
+        ),
+    }
