@@ -10,10 +10,10 @@ import numpy as np
 from tests.vision.readings import PANORAMA, eyes, facing, film, round_table
 from winkcam.capture.frame import Frame
 from winkcam.capture.rig.rig import TICK_S, Rig
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, Accuse, Dispute, Place, Show
 from winkcam.store.disk import GrowingFile
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
+from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.reading import Sighting
 
 FPS = 20
@@ -80,7 +80,8 @@ class ScriptedRig(Rig):
                 ticker()
 
     def close(self):
-        self._close_trackers()
+        for camera in self._cameras:
+            self._close_tracker(camera)
 
     def _changed(self, added, removed):
         pass

@@ -13,15 +13,16 @@ from PyQt6.QtWidgets import QApplication
 
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraState, LiveRig
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, Signal
 from winkcam.play import LiveSession
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
+from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.ui.desktop import prepare_for_qt
 from winkcam.ui.kit import theme
 from winkcam.ui.table.display import BUZZER_KEYS
 from winkcam.ui.table.screen import TableScreen
 from winkcam.ui.window import Window
+from winkcam.vision.faces import face_tracker
 from winkcam.vision.table.seat_finder import find_seats
 
 SET_UP_S = 4.0
@@ -37,7 +38,7 @@ def wait(seconds):
 def seat_everyone(rig, cameras):
     readings = []
 
-    def note(sightings):
+    def note(sightings, frame):
         readings.extend(sighting.reading for sighting in sightings)
 
     rig.add_listener(note)
@@ -91,7 +92,7 @@ def main(layout, fov, *videos):
     window.resize(1920, 1080)
     window.show()
     cameras = tuple(Camera(Source.of_file(Path(video)), Lens(Layout(layout), float(fov) or None)) for video in videos)
-    with LiveRig() as rig, tempfile.TemporaryDirectory() as folder:
+    with LiveRig(face_tracker) as rig, tempfile.TemporaryDirectory() as folder:
         plan = seat_everyone(rig, cameras)
         with LiveSession.start(rig, plan, Path(folder) / "game") as session:
             window.host(screen := TableScreen(session))

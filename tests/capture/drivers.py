@@ -11,7 +11,7 @@ import cv2_enumerate_cameras
 import numpy as np
 
 from tests.capture.videos import jpeg, picture
-from winkcam.capture import devices
+from winkcam.capture import devices, webcam
 
 
 @dataclass
@@ -25,8 +25,11 @@ class Device:
 
 
 class _Capture:
-    def __init__(self, plugged):
-        self._plugged, self._values, self._count = plugged, {cv2.CAP_PROP_CONVERT_RGB: 1}, 0
+    """Like DirectShow, on Windows it reports the rate that was asked for, and forgets the codec with a new size."""
+
+    def __init__(self, plugged, timer):
+        self._plugged, self._timer, self._count = plugged, timer, 0
+        self._values = {cv2.CAP_PROP_CONVERT_RGB: 1, cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480}
 
     def open(self, number, backend):
         self._device = self._plugged[number]
@@ -36,18 +39,25 @@ class _Capture:
     def set(self, setting, value):
         self._device.settings.append(setting)
         self._values[setting] = value
+        if self._device.backend == cv2.CAP_DSHOW and setting in (cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS):
+            self._values[cv2.CAP_PROP_FOURCC] = cv2.VideoWriter.fourcc(*"YUY2")
 
     def get(self, setting):
         if setting == cv2.CAP_PROP_POS_MSEC:
             return self._count * self._device.stamp_step_ms
+        actual = dict(zip((cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT), self._mode()[:2], strict=True))
+        if self._device.backend != cv2.CAP_DSHOW:
+            actual[cv2.CAP_PROP_FPS] = self._mode()[2]
+        return float((self._values | actual).get(setting, 0))
+
+    def _mode(self):
         width, height = self._values[cv2.CAP_PROP_FRAME_WIDTH], self._values[cv2.CAP_PROP_FRAME_HEIGHT]
-        mode = min(self._device.modes, key=lambda mode: abs(mode[0] - width) + abs(mode[1] - height))
-        settings = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS)
-        return float((self._values | dict(zip(settings, mode, strict=True))).get(setting, 0))
+        return min(self._device.modes, key=lambda mode: abs(mode[0] - width) + abs(mode[1] - height))
 
     def read(self):
         time.sleep(0.005)
         self._count += 1
+        self._timer.now_s += 1 / self._mode()[2]
         if not any(device is self._device for device in self._plugged):
             return False, None
         rgb = picture(number=self._count) * np.uint8(self._count > 4)  # The first are stale: black here.
@@ -66,7 +76,9 @@ def plug_in(monkeypatch, *plugged, system="linux"):
         return [SimpleNamespace(index=number, name=each.name, path=each.path) for number, each in enumerate(plugged)]
 
     monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", enumerate_cameras)
-    monkeypatch.setattr(cv2, "VideoCapture", lambda: _Capture(plugged))
+    timer = SimpleNamespace(now_s=0.0, perf_counter=lambda: timer.now_s, monotonic=time.monotonic)
+    monkeypatch.setattr(webcam, "time", timer)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda: _Capture(plugged, timer))
     monkeypatch.setattr(devices, "SYSTEM", system)
     permit(monkeypatch, True)
     return plugged

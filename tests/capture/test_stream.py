@@ -1,7 +1,10 @@
+import errno
 import traceback
 from contextlib import closing
 from itertools import islice
+from types import SimpleNamespace
 
+import av
 import pytest
 
 from tests.capture.servers import Mjpeg, Rtsp, closed_host, serving
@@ -19,7 +22,7 @@ def patient(monkeypatch):
 
 
 def frames_of(address, clock=None):
-    return closing(stream.stream_frames(Source.of_stream(address), clock or Clock()))
+    return closing(stream.StreamReader(Source.of_stream(address)).frames(clock or Clock()))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +37,8 @@ def test_a_phone_gives_frames_on_our_clock(capfd, monkeypatch, phone, address):
         taken = list(islice(frames, 12))
     times_s = [frame.t_s for frame in taken]
     assert times_s == sorted(times_s)
-    assert 0 < times_s[0] < times_s[-1] <= clock.now_s()
+    assert 0 < times_s[0] < times_s[-1] <= clock.now_s() + 0.25
+    assert all(frame.t_s - frame.error_s < clock.now_s() for frame in taken)
     assert is_near(taken[-1].rgb()[8, 8], RED)
     assert capfd.readouterr().err == ""
 
@@ -75,3 +79,14 @@ def test_a_phone_that_hangs_up():
         server.hanging_up.set()
         with pytest.raises(CameraError, match="has stopped sending"):
             list(frames)
+
+
+@pytest.mark.parametrize(("system", "advice"), [("darwin", "Local Network"), ("linux", "does not answer")])
+def test_macos_may_be_what_keeps_a_phone_out_of_reach(monkeypatch, system, advice):
+    def refuse(*_, **__):
+        raise av.error.OSError(errno.EHOSTUNREACH, "No route to host")
+
+    monkeypatch.setattr(av, "open", refuse)
+    monkeypatch.setattr(stream, "sys", SimpleNamespace(platform=system))
+    with frames_of(f"http://{closed_host()}/video") as frames, pytest.raises(CameraError, match=advice):
+        next(frames)

@@ -26,18 +26,22 @@ def reader(number=0):
         ([(1920, 960, 30), (3840, 1920, 30)], (3840, 1920, 30)),
         ([(1920, 960, 30), (3840, 1920, 15)], (1920, 960, 30)),
         ([(1280, 720, 30), (1920, 1080, 5)], (1280, 720, 30)),
+        ([(1280, 720, 15), (1920, 1080, 15)], (1920, 1080, 15)),
         ([(640, 480, 30)], (640, 480, 30)),
     ],
 )
-def test_the_best_mode_is_smooth_first_and_then_sharp(monkeypatch, modes, chosen):
-    plug_in(monkeypatch, Device(modes=modes))
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_best_mode_is_smooth_first_and_then_sharp(monkeypatch, system, modes, chosen):
+    plug_in(monkeypatch, Device(modes=modes), system=system)
     assert reader().best_mode() == (*chosen, "MJPG")
 
 
-def test_windows_gets_directshow_with_the_codec_set_last(monkeypatch):
-    (device,) = plug_in(monkeypatch, Device(), system="win32")
+@pytest.mark.parametrize(("size", "restarts"), [((1920, 1080), 2), ((3840, 2160), 3)])
+def test_windows_gets_directshow_with_the_codec_set_last_and_few_restarts(monkeypatch, size, restarts):
+    (device,) = plug_in(monkeypatch, Device(modes=[(640, 480, 30), (1920, 1080, 30), (*size, 30)]), system="win32")
     reader().best_mode()
     assert (device.backend, device.settings[-1]) == (cv2.CAP_DSHOW, cv2.CAP_PROP_FOURCC)
+    assert sum(setting != cv2.CAP_PROP_FRAME_WIDTH for setting in device.settings) == restarts
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -61,9 +65,10 @@ def test_each_system_has_its_own_advice(monkeypatch, system, busy, forbidden):
 
 def test_frames_after_a_sleep_are_not_dated_into_it(monkeypatch):
     plug_in(monkeypatch, Device(stamp_step_ms=50))
-    arrivals_s = (number / 20 + 8 * (number >= 5) for number in count())
-    frames = reader().frames(SimpleNamespace(now_s=arrivals_s.__next__))
-    assert [frame.t_s for frame in islice(frames, 7)] == pytest.approx([0, 0.05, 0.1, 0.15, 0.2, 8.3, 8.35])
+    arrivals_s = (number / 20 + 8 * (number >= 9) for number in count())
+    frames = list(islice(reader().frames(SimpleNamespace(now_s=arrivals_s.__next__)), 7))
+    assert [frame.t_s for frame in frames] == pytest.approx([0.2, 0.25, 0.3, 0.35, 0.4, 8.7, 8.75])
+    assert [frame.after_gap for frame in frames[4:]] == [False, True, False]
 
 
 def test_a_camera_is_found_again_under_another_number_and_socket(monkeypatch):

@@ -16,14 +16,13 @@ from tests.scripted import (
     green_winks_at_red,
     shows,
 )
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.errors import InputError
 from winkcam.game import End, Signal, Watched
 from winkcam.play import LiveSession, NoticeKind
 from winkcam.store import disk
 from winkcam.store.folders import check_can_record, free_folder, interrupted_session, is_in_use
 from winkcam.store.journal import read_journal
-from winkcam.store.plan import Camera
 from winkcam.store.recording import Recording
 from winkcam.vision.table.aim import Aim
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from tests.game.playing import FOUR, watched
 from tests.replay.party import ONE_FACE, ONE_FACE_WINKS_S, contents, has_the_winks
 from winkcam.capture.layout import Lens
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.cli import main
 from winkcam.game import Review, Signal, Verdict
 from winkcam.replay.marks import Marks, missed_signal, save_marks
@@ -17,7 +17,7 @@ from winkcam.replay.second_look import take_second_look
 from winkcam.replay.stored import open_session
 from winkcam.setup.profiles import Profile, save_profile
 from winkcam.store.journal import write_journal
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan, write_plan
+from winkcam.store.plan import SeatedPlayer, TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.vision.detect import detect
 from winkcam.vision.seating import Seat

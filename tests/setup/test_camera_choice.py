@@ -6,10 +6,9 @@ from tests.scripted import CAMERA, ScriptedRig
 from tests.vision.readings import PANORAMA
 from winkcam.capture.devices import Webcam
 from winkcam.capture.layout import Lens
-from winkcam.capture.source import Source, SourceKind
+from winkcam.capture.source import Camera, Source, SourceKind
 from winkcam.errors import InputError
 from winkcam.setup.camera_choice import CameraChoice, cameras_file, load_cameras, save_cameras
-from winkcam.store.plan import Camera
 
 FORMAT_1 = (Path(__file__).parent / "format_1" / "cameras.toml").read_text(encoding="utf-8")
 LID, BALL = Source(SourceKind.WEBCAM, "usb-lid", "Lid camera"), Source(SourceKind.WEBCAM, "usb-ball", "Ball 360°")

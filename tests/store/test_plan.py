@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from tests.scripted import CAMERA, PLAN
 from winkcam.capture.layout import Layout, Lens
-from winkcam.capture.source import Source, SourceKind
+from winkcam.capture.source import Camera, Source, SourceKind
 from winkcam.errors import InputError
 from winkcam.game import Rules
-from winkcam.store.plan import Camera, SeatedPlayer, read_plan, write_plan
+from winkcam.store.plan import SeatedPlayer, read_plan, write_plan
 from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Facing, Seat
 
 WEBCAM = Camera(Source(SourceKind.WEBCAM, r"\\?\usb#vid_046d", "Caméra"), Lens(Layout.FLAT, 90))

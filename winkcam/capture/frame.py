@@ -36,13 +36,21 @@ class Frame:
     """An upright picture as 8-bit Y, Cb and Cr planes; the last two may have half the width, height or both."""
 
     t_s: float
+    """The latest time at which it can have been taken."""
     planes: tuple[Image, Image, Image]
     full_range: bool = False
+    error_s: float = 0.0
+    """How much earlier than `t_s` it may have been taken."""
+    after_gap: bool = False
+    """Whether more time may lie between it and the frame before than their times say."""
 
     @classmethod
     def from_rgb(cls, t_s: float, rgb: Image) -> Self:
         luma, red, blue = (cast(Image, plane) for plane in cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)))
         return cls(t_s, (luma, blue, red), full_range=True)
+
+    def dated(self, t_s: float, error_s: float, after_gap: bool) -> Self:
+        return type(self)(t_s, self.planes, self.full_range, error_s, after_gap)
 
     @property
     def width(self) -> int:

@@ -2,7 +2,9 @@
 
 import math
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +12,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
+from winkcam.capture.clock import Clock
 from winkcam.capture.decoding import MAX_PIXELS, is_mirrored, size_fault, to_frame
 from winkcam.capture.files import first_bytes
 from winkcam.capture.frame import Frame
@@ -20,6 +23,7 @@ _NOT_VIDEOS = frozenset({"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "d
 _OPEN_OPTIONS = {"protocol_whitelist": "file", "pattern_type": "none"}
 _MISSING_TAIL_S = 0.5
 _FALLBACK_FPS = 30
+_LONGEST_NAP_S = 0.05
 _GIF_TRAILER = b";"
 _UNREADABLE_FORMAT = "is in a video format that winkcam cannot decode; convert it to H.264"
 
@@ -119,6 +123,25 @@ class VideoFile:
         sound = [picture for picture in pictures if not picture.is_corrupt]
         self._damaged |= len(sound) < len(pictures)
         return sound
+
+
+class PacedFile:
+    """A file as a live camera. `start_s` gives the time at which it is to begin, or None while that is not known."""
+
+    def __init__(self, path: Path, start_s: Callable[[], float | None]) -> None:
+        self._path, self._start_s = path, start_s
+
+    def frames(self, clock: Clock) -> Generator[Frame | None, None, str | None]:
+        with VideoFile(self._path) as video:
+            while (start_s := self._start_s()) is None:
+                time.sleep(_LONGEST_NAP_S)
+                yield None
+            for frame in video:
+                while (early_s := start_s + frame.t_s - clock.now_s()) > 0:
+                    time.sleep(min(early_s, _LONGEST_NAP_S))
+                    yield None
+                yield replace(frame, t_s=start_s + frame.t_s)
+            return video.warning
 
 
 def _ends_with(path: Path, ending: bytes) -> bool:

@@ -1,8 +1,9 @@
 """A USB or built-in camera, through OpenCV."""
 
+import statistics
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
@@ -10,13 +11,20 @@ import av
 import cv2
 
 from winkcam.capture import devices
-from winkcam.capture.clock import MOST_LAG_S, Clock, Timestamps
+from winkcam.capture.clock import CameraStamps, Clock, Timing
 from winkcam.capture.decoding import to_frame
 from winkcam.capture.frame import Frame, Image
 from winkcam.capture.source import CameraError, Source
 
 FPS = 30
+LATENCY_S = 0.15
+"""Allowed for the exposure, the cable and the driver. It cannot be measured from here."""
+_LONGEST_WAIT_S = 0.25
+"""For a frame in the driver's queue."""
 _SMOOTH_FPS = 24
+_WORTH_FEWER_PIXELS = 1.2
+"""A smaller picture must come this much faster. In dim light a camera is slow at every size."""
+_TIMED_FRAMES = 8
 _PANORAMA, _FULL_HD, _HD = (3840, 1920), (1920, 1080), (1280, 720)
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _STALE_FRAMES = 4
@@ -32,8 +40,37 @@ class Mode(NamedTuple):
     width: int
     height: int
     fps: float
-    """As the driver promises; 0 where it does not say."""
+    """As the driver promises, 0 where it does not say; on Windows, as timed."""
     codec: str
+
+
+class WebcamClock:
+    """Dates a webcam's frames: by the driver's stamps where it has them, which is on Linux."""
+
+    _is_fresh: bool
+
+    def __init__(self) -> None:
+        self._start_afresh()
+
+    def date(self, driver_s: float | None, arrived_s: float) -> Timing | None:
+        """None for a frame that may have waited in the driver for any time."""
+        if self._stale:
+            self._stale -= 1
+            return None
+        if driver_s is None:  # Such drivers keep only their newest frame.
+            return Timing(arrived_s, LATENCY_S)
+        timing = self._stamps.date(driver_s, arrived_s)
+        # The driver's clock stands still while the computer sleeps.
+        if timing.after_gap or arrived_s - timing.t_s > _LONGEST_WAIT_S:
+            self._start_afresh()
+            return None
+        timing = timing._replace(after_gap=self._is_fresh)
+        self._is_fresh = False
+        return timing
+
+    def _start_afresh(self) -> None:
+        self._stamps, self._stale = CameraStamps(LATENCY_S), _STALE_FRAMES
+        self._is_fresh = True
 
 
 class WebcamReader:
@@ -48,7 +85,7 @@ class WebcamReader:
                 raise CameraError(self._source.name, devices.busy_advice())
             return mode
 
-    def frames(self, clock: Clock) -> Iterator[Frame]:
+    def frames(self, clock: Clock) -> Generator[Frame, None, None]:
         """Take each frame at once: one that waits in the driver goes stale. Ends only with a `CameraError`."""
         with self._opened() as (capture, mode):
             is_linux = devices.SYSTEM == "linux"
@@ -56,19 +93,15 @@ class WebcamReader:
                 # FFmpeg decodes straight to planes, and unlike OpenCV's libjpeg it prints no warnings.
                 capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
             jpeg = av.CodecContext.create("mjpeg", "r")
-            timestamps, delivered = Timestamps(), 0
+            webcam_clock, has_delivered = WebcamClock(), False
             while (image := _next_image(capture)) is not None:
-                delivered += 1
-                if delivered <= _STALE_FRAMES:
-                    continue
+                has_delivered = True
                 driver_s = (capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 or None) if is_linux else None
-                arrived_s = clock.now_s()
-                t_s = timestamps.taken_s(driver_s, arrived_s)
-                if arrived_s - t_s > MOST_LAG_S:  # The driver's clock stands still while the computer sleeps.
-                    timestamps, delivered = Timestamps(), 1
-                elif frame := _frame(image, t_s, jpeg):
-                    yield frame
-        raise CameraError(self._source.name, "has stopped. Check its cable" if delivered else devices.busy_advice())
+                timing = webcam_clock.date(driver_s, clock.now_s())
+                if timing and (frame := _frame(image, timing.t_s, jpeg)):
+                    yield frame.dated(*timing)
+        cause = "has stopped. Check its cable" if has_delivered else devices.busy_advice()
+        raise CameraError(self._source.name, cause)
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[cv2.VideoCapture, Mode]]:
@@ -102,23 +135,64 @@ def _choose_mode(capture: cv2.VideoCapture) -> Mode:
 
     OpenCV cannot list modes, but a driver answers each request with its nearest.
     """
-    mode = _request(capture, *_PANORAMA)
-    if mode.width >= 2 * mode.height and not 0 < mode.fps < _SMOOTH_FPS:
+    if devices.SYSTEM != "win32":  # V4L2 offers sizes and rates by codec.
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
+    width, height = _resize(capture, _PANORAMA)
+    if width >= 2 * height and _is_smooth(mode := _start(capture)):
         return mode
-    mode = _request(capture, *_FULL_HD)
-    return _request(capture, *_HD) if 0 < mode.fps < _SMOOTH_FPS else mode
+    _resize(capture, _FULL_HD)
+    if _is_smooth(sharp := _start(capture)) or sharp.width <= _HD[0]:
+        return sharp
+    _resize(capture, _HD)
+    if (small := _start(capture)).fps >= _WORTH_FEWER_PIXELS * sharp.fps:
+        return small
+    _resize(capture, _FULL_HD)
+    return _start(capture)
 
 
-def _request(capture: cv2.VideoCapture, width: int, height: int) -> Mode:
-    size = [(cv2.CAP_PROP_FRAME_WIDTH, width), (cv2.CAP_PROP_FRAME_HEIGHT, height)]
-    codec, rate = (cv2.CAP_PROP_FOURCC, _MJPG), (cv2.CAP_PROP_FPS, FPS)
-    # Uncompressed, two cameras do not fit one USB bus. DirectShow forgets the codec at any later change, while V4L2
-    # offers sizes and rates by codec.
-    for setting, value in [rate, *size, codec] if devices.SYSTEM == "win32" else [codec, *size, rate]:
-        capture.set(setting, value)
-    got_width, got_height, fps, fourcc = (max(0, capture.get(setting)) for setting, _ in [*size, rate, codec])
-    letters = (int(fourcc) % 2**32).to_bytes(4, "little")
-    return Mode(int(got_width), int(got_height), round(fps, 1), letters.decode() if letters.isalnum() else "")
+def _is_smooth(mode: Mode) -> bool:
+    return not 0 < mode.fps < _SMOOTH_FPS
+
+
+def _size(capture: cv2.VideoCapture) -> tuple[int, int]:
+    return max(0, int(capture.get(cv2.CAP_PROP_FRAME_WIDTH))), max(0, int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)))
+
+
+def _codec(capture: cv2.VideoCapture) -> str:
+    letters = (max(0, int(capture.get(cv2.CAP_PROP_FOURCC))) % 2**32).to_bytes(4, "little")
+    return letters.decode() if letters.isalnum() else ""
+
+
+def _resize(capture: cv2.VideoCapture, size: tuple[int, int]) -> tuple[int, int]:
+    """The size that the driver chose. Each setting restarts the camera, so none is made that is already in force."""
+    if _size(capture) != size:
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+    return _size(capture)
+
+
+def _start(capture: cv2.VideoCapture) -> Mode:
+    """The mode at the present size, as fast as it gets."""
+    if devices.SYSTEM == "win32":
+        # Uncompressed, two cameras do not fit one USB bus. DirectShow forgets the codec with each change of size.
+        if _codec(capture) != "MJPG":
+            capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
+        fps = _timed_fps(capture)  # It reports whatever rate it was asked for.
+    else:
+        if round(capture.get(cv2.CAP_PROP_FPS)) != FPS:
+            capture.set(cv2.CAP_PROP_FPS, FPS)
+        fps = max(0.0, capture.get(cv2.CAP_PROP_FPS))
+    return Mode(*_size(capture), round(fps, 1), _codec(capture))
+
+
+def _timed_fps(capture: cv2.VideoCapture) -> float:
+    """0 if no frames come. The median, since the first ones after a restart come unevenly."""
+    times_s: list[float] = []
+    while len(times_s) <= _TIMED_FRAMES and _next_image(capture) is not None:
+        times_s.append(time.perf_counter())
+    # Over two frames, since Windows' timers make single steps alternate between long and short.
+    steps_s = [(later_s - t_s) / 2 for t_s, later_s in zip(times_s, times_s[2:], strict=False)]
+    return 1 / step_s if steps_s and (step_s := statistics.median(steps_s)) > 0 else 0.0
 
 
 def _next_image(capture: cv2.VideoCapture) -> Image | None:

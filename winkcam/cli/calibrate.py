@@ -38,8 +38,9 @@ def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> 
     def load() -> "MakeScreen":
         from winkcam.capture.rig import LiveRig
         from winkcam.ui.setup.flow import CalibrateScreen
+        from winkcam.vision.faces import face_tracker
 
-        return lambda: CalibrateScreen(LiveRig(), sources, lens, saved.extend)
+        return lambda: CalibrateScreen(LiveRig(face_tracker), sources, lens, saved.extend)
 
     run(load)
     for profile in saved:

@@ -52,10 +52,11 @@ def command(
         from winkcam.store.folders import check_can_record, interrupted_session
         from winkcam.store.recording import Recording
         from winkcam.ui.navigation import Navigator, Options
+        from winkcam.vision.faces import face_tracker
 
         check_can_record(out)
         folder = interrupted_session(out)
         interrupted = Recording(folder) if folder else None
-        return lambda: Navigator(LiveRig(), Options(sources, lens, out, record=not no_record), interrupted)
+        return lambda: Navigator(LiveRig(face_tracker), Options(sources, lens, out, record=not no_record), interrupted)
 
     run(load, full_screen=full_screen)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from filelock import BaseFileLock
 
-from winkcam.capture.source import Source
+from winkcam.capture.source import Source, in_place_of
 from winkcam.errors import InputError
 from winkcam.game import Game
 from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session, refusing_folder
@@ -65,11 +65,8 @@ def open_interrupted(folder: Path, sources: Sequence[Source], record: bool) -> O
 
 
 def _with_sources(plan: TablePlan, sources: Sequence[Source]) -> TablePlan:
-    """Each given source takes the place of itself, which gives it back its password, or else of the next camera."""
-    known = [camera.source for camera in plan.cameras]
-    new = (source for source in sources if source not in known)
-    given = {source: source for source in sources}
-    cameras = (replace(each, source=given.get(each.source) or next(new, each.source)) for each in plan.cameras)
+    chosen = in_place_of([camera.source for camera in plan.cameras], sources)
+    cameras = (replace(camera, source=source) for camera, source in zip(plan.cameras, chosen, strict=True))
     return replace(plan, cameras=tuple(cameras))
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from winkcam.capture.frame import Frame
 from winkcam.capture.rig import Rig
 from winkcam.capture.source import Source
 from winkcam.game import Accuse, Event, Game, Move, Review, Signal, Undo, Verdict
@@ -152,7 +153,7 @@ class LiveSession:
         self._journal.append(events)
         self.game = game
 
-    def _see(self, sightings: list[Sighting]) -> None:
+    def _see(self, sightings: list[Sighting], frame: Frame) -> None:
         if not sightings or (t_s := sightings[0].reading.t_s + self._offset_s) < self._opened.clock_s:
             return  # From before the game, when faces may have had other numbers.
         seated = [

@@ -6,11 +6,11 @@ from pathlib import Path
 from winkcam.capture.devices import Webcam, find_webcam
 from winkcam.capture.layout import FOV_RANGE_DEG, Lens
 from winkcam.capture.rig import Rig
-from winkcam.capture.source import Source, SourceKind
+from winkcam.capture.source import Camera, Source, SourceKind
 from winkcam.datafile import Key, TomlFile, write_toml_rows
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
-from winkcam.store.plan import Camera, camera_table
+from winkcam.store.plan import camera_table
 from winkcam.vision.seating import MAX_CAMERAS
 
 FORMAT = 1

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
 from winkcam.capture.rig import CameraState, LiveRig
-from winkcam.capture.source import Source
-from winkcam.store.plan import Camera
+from winkcam.capture.source import Camera, Source
 from winkcam.vision.reading import Sighting
 from winkcam.vision.seating import MAX_CAMERAS, FacePosition
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from winkcam.capture.frame import Image
+from winkcam.capture.frame import Frame, Image
 from winkcam.vision.reading import FaceId, Reading, Sighting
 from winkcam.vision.seating import FacePosition
 
@@ -31,7 +31,7 @@ class RecentFaces:
         self._presences: dict[FaceId, Presence] = {}
         self._now_s = -math.inf
 
-    def receive(self, sightings: list[Sighting]) -> None:
+    def receive(self, sightings: list[Sighting], _: Frame) -> None:
         for reading, portrait in sightings:
             self._portraits[reading.face_id] = portrait
             self._waiting.append(reading)

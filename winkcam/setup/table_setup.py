@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from winkcam.capture.layout import Lens
 from winkcam.capture.rig import CameraState, CameraStatus, Rig
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.game import MIN_PLAYERS, Rules, default_deck_size
 from winkcam.setup.camera_choice import CameraChoice, save_cameras
 from winkcam.setup.matching import forget_cameras, match_faces, refresh_places
@@ -15,7 +15,7 @@ from winkcam.setup.profiles import Profile, list_profiles
 from winkcam.setup.recent import RecentFaces
 from winkcam.setup.roster import Roster
 from winkcam.setup.routine import load_routine
-from winkcam.store.plan import Camera, TablePlan
+from winkcam.store.plan import TablePlan
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition
 from winkcam.vision.thresholds import load_thresholds

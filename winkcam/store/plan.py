@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from winkcam.capture.layout import Lens
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.datafile import Key, TomlFile, as_table, one_of, write_toml
 from winkcam.game import COLOURS, Rules, Start
 from winkcam.store.folders import PLAN_NAME
@@ -26,13 +26,6 @@ FORMAT = 2
 """Format 1 has the same fields. The number tells an older winkcam that the session's rules and cameras are new."""
 _MOST_CAMERAS = MAX_CAMERAS + MAX_SEATS
 """Each player's phone may be one too."""
-
-
-@dataclass(frozen=True, slots=True)
-class Camera:
-    source: Source
-    lens: Lens | None = None
-    """None lets the rig guess it from the picture."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,3 +1,4 @@
+import itertools
 import threading
 import time
 from collections import Counter
@@ -9,11 +10,24 @@ from tests.capture.drivers import Device, permit, plug_in
 from tests.capture.servers import Mjpeg, serving
 from tests.capture.videos import write_video
 from tests.scripted import CAMERA, ScriptedTracker
+from winkcam.capture.clock import Clock
 from winkcam.capture.devices import list_webcams
-from winkcam.capture.rig import CameraState, LiveRig, camera, feed
-from winkcam.capture.rig.backlog import FRAMES_PER_CAMERA, Backlog
-from winkcam.capture.source import Source
-from winkcam.store.plan import Camera
+from winkcam.capture.frame import Frame
+from winkcam.capture.inbox import RemoteTime
+from winkcam.capture.rig import CameraState, LiveRig, camera, live
+from winkcam.capture.rig.camera import FRAMES_PER_CAMERA, GAP_S, Backlog
+from winkcam.capture.source import Camera, Source
+
+PICTURE = Frame.from_rgb(0, np.zeros((2, 2, 3), np.uint8))
+
+
+class Reader(ScriptedTracker):
+    def __init__(self, read):
+        self.read = read
+
+
+def stopped_clock():
+    return Clock(lambda: 0, lambda: 0)
 
 
 def eventually(condition):
@@ -29,7 +43,7 @@ def until(rig, state, saying=""):
 
 @pytest.fixture
 def rig(monkeypatch):
-    monkeypatch.setattr(feed, "RETRY_S", 0.02)
+    monkeypatch.setattr(live, "RETRY_S", 0.02)
     before = set(threading.enumerate())
     with LiveRig(lambda camera, lens: ScriptedTracker()) as rig:
         yield rig
@@ -39,7 +53,7 @@ def rig(monkeypatch):
 def test_files_play_together_at_their_real_pace_and_at_most_31_fps(rig, tmp_path):
     paths = [write_video(tmp_path / f"{fps}.mp4", np.arange(fps + 1) / fps) for fps in (60, 10)]
     early = []
-    rig.add_listener(lambda sightings: early.append(sightings[0].reading.t_s > rig.now_s() + 0.05))
+    rig.add_listener(lambda sightings, frame: early.append(sightings[0].reading.t_s > rig.now_s() + 0.05))
     rig.set_cameras([Camera(Source.of_file(path)) for path in paths])
     until(rig, CameraState.ENDED)
     eventually(lambda: len(early) == sum(each.captured - each.dropped for each in rig.cameras()))
@@ -85,14 +99,58 @@ def test_a_phone_that_stalls_or_hangs_up_says_so_and_comes_back(rig, monkeypatch
         rig.close()
 
 
-def test_a_bug_costs_frames_and_is_told_only_on_closing(rig, tmp_path, caplog):
-    calls = []
-    rig.add_listener(lambda sightings: calls.append(1) or 1 / 0)
+def test_every_bug_is_logged_at_once_and_costs_nobody_else_a_frame(rig, tmp_path, caplog):
+    heard = []
+    rig.add_listener(lambda sightings, frame: 1 / 0)
+    rig.add_listener(lambda sightings, frame: heard.append(frame))
+    rig.add_ticker(lambda: [][0])
     rig.set_cameras([Camera(Source.of_file(write_video(tmp_path / "a.mp4")))])
-    eventually(lambda: len(calls) > 2)
-    assert not caplog.records
-    rig.close()
-    assert "ZeroDivisionError" in caplog.text
+    eventually(lambda: len(heard) > 2 and "IndexError" in caplog.text)
+    assert caplog.text.count("ZeroDivisionError") > 2
+
+
+def phone(number):
+    return Camera(Source.of_phone(f"seat{number}", f"Phone {number}"))
+
+
+def push_frames(rig, camera, times_s):
+    for t_s in times_s:
+        assert rig.inbox(camera.source).push(RemoteTime(t_s + 100, -100, 0.02, 0), lambda: PICTURE)
+
+
+def test_eight_phones_that_are_five_seconds_late_lose_no_frame():
+    phones, heard = [phone(number) for number in range(8)], [[] for _ in range(8)]
+    with LiveRig(lambda number, lens: Reader(lambda frame: number), stopped_clock()) as rig:
+        rig.add_listener(lambda number, frame: heard[number].append(frame.t_s))
+        for number, each in enumerate(phones):  # They join one by one.
+            rig.set_cameras(phones[: number + 1])
+            push_frames(rig, each, np.arange(-150, 0) / 30)
+        eventually(lambda: sum(map(len, heard)) == 8 * 150)
+    assert all(times_s == pytest.approx(np.arange(-150, 0) / 30 + 0.02) for times_s in heard)
+
+
+def test_cameras_are_read_side_by_side(monkeypatch):
+    monkeypatch.setattr(live.os, "cpu_count", lambda: 2)
+    both, heard = threading.Barrier(2, timeout=60), []
+    with LiveRig(lambda number, lens: Reader(lambda frame: both.wait()), stopped_clock()) as rig:
+        rig.add_listener(lambda seen, frame: heard.append(seen))
+        rig.set_cameras([phone(0), phone(1)])
+        for number in range(2):
+            push_frames(rig, phone(number), [-1])
+        eventually(lambda: sorted(heard) == [0, 1])
+
+
+def test_a_camera_that_replaces_another_starts_after_a_gap():
+    heard = []
+    with LiveRig(lambda number, lens: Reader(lambda frame: number), stopped_clock()) as rig:
+        rig.add_listener(lambda number, frame: heard.append(frame.t_s))
+        rig.set_cameras([phone(0)])
+        push_frames(rig, phone(0), [-2])
+        eventually(lambda: heard)
+        rig.set_cameras([phone(1)])
+        push_frames(rig, phone(1), np.arange(-70, -40) / 30)
+        eventually(lambda: len(heard) > 1)
+    assert heard[1] - heard[0] == pytest.approx(GAP_S, abs=0.04)
 
 
 def test_networks_that_cannot_load_are_the_cameras_problem(monkeypatch):
@@ -106,13 +164,30 @@ def test_networks_that_cannot_load_are_the_cameras_problem(monkeypatch):
 
 
 def test_a_slow_machine_sheds_frames_evenly_and_stays_current():
-    backlog, cameras, read = Backlog(), [camera.RigCamera(CAMERA) for _ in range(3)], Counter()
+    backlog, cameras, read = Backlog(lambda: number / 30), [camera.RigCamera(CAMERA) for _ in range(3)], Counter()
+    for each in cameras:
+        backlog.add(each)
     for number in range(300):
         for each in cameras:
-            backlog.put(each, number)
+            backlog.put(each, PICTURE.dated(number / 30, 0, False))
         for _ in range(2):
             source, taken = backlog.take()
+            backlog.done(source)
             read[source] += 1
-            assert number - taken < FRAMES_PER_CAMERA
+            assert number - round(taken.t_s * 30) < FRAMES_PER_CAMERA
     assert list(read.values()) == [200] * 3
     assert [each.dropped for each in cameras] == pytest.approx([100] * 3, abs=FRAMES_PER_CAMERA)
+
+
+def test_a_machine_too_slow_for_a_phone_thins_its_frames_and_does_not_fall_behind_for_good():
+    backlog, slow, sent, read_s = Backlog(lambda: now_s), camera.RigCamera(phone(0)), 0, []
+    backlog.add(slow)
+    for now_s in np.arange(0, 120, 1 / 24):
+        while sent / 30 <= now_s and backlog.has_room(slow, 0):
+            backlog.put(slow, PICTURE.dated(sent / 30, 0, False))
+            sent += 1
+        if turn := backlog.take(0):
+            backlog.done(slow)
+            read_s.append(turn[1].t_s)
+            assert now_s - read_s[-1] < 5
+    assert max(later_s - t_s for t_s, later_s in itertools.pairwise(read_s)) < 0.07

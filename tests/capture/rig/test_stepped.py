@@ -7,9 +7,8 @@ from tests.capture.videos import write_video
 from tests.scripted import PLAN, ScriptedTracker
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraState, SteppedRig
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.errors import InputError
-from winkcam.store.plan import Camera
 
 
 class Trackers(list):
@@ -29,7 +28,7 @@ def cameras(tmp_path):
 def test_every_frame_of_every_file_comes_in_time_order(cameras):
     times_s, ticks_s = [], []
     with SteppedRig(Trackers()) as rig:
-        rig.add_listener(lambda sightings: times_s.append(sightings[0].reading.t_s))
+        rig.add_listener(lambda sightings, frame: times_s.append(sightings[0].reading.t_s))
         rig.add_ticker(lambda: ticks_s.append(rig.now_s()))
         rig.set_cameras(cameras)
         rig.advance_to(0.55)
@@ -65,7 +64,9 @@ def test_a_missing_file_is_a_failed_camera(tmp_path):
     assert (status.state, status.problem) == (CameraState.FAILED, f"{tmp_path / 'gone.mp4'}: no such file")
 
 
-@pytest.mark.parametrize(("names", "cause"), [("abcde", "e: is one camera too many"), ("aba", "a: is given twice")])
+@pytest.mark.parametrize(
+    ("names", "cause"), [("abcdefghijklm", "m: is one camera too many"), ("aba", "a: is given twice")]
+)
 def test_too_many_cameras_are_refused(names, cause):
     with pytest.raises(InputError, match=cause):
-        SteppedRig().set_cameras([Camera(Source.of_file(Path(name))) for name in names])
+        SteppedRig(Trackers()).set_cameras([Camera(Source.of_file(Path(name))) for name in names])

@@ -17,12 +17,12 @@ from PyQt6.QtWidgets import QApplication
 
 from tests.game.playing import watched, wink
 from winkcam.capture.layout import Layout, Lens
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, End, Game, Place
 from winkcam.resources import shipped
 from winkcam.store.faces import SEGMENT_S, Segment, face_folder
 from winkcam.store.journal import write_journal
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan, write_plan
+from winkcam.store.plan import SeatedPlayer, TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.ui.kit import theme
 from winkcam.ui.replay.flow import ReplayFlow

@@ -10,10 +10,10 @@ from tests.setup.test_camera_choice import BALL, LID, plugged_in
 from tests.setup.test_profiles import EYES
 from tests.vision.readings import PANORAMA, SIZE
 from winkcam.capture.layout import Lens
+from winkcam.capture.source import Camera
 from winkcam.game import Rules
 from winkcam.setup.camera_choice import load_cameras
 from winkcam.setup.profiles import Profile, list_profiles, profiles_folder, save_profile
-from winkcam.store.plan import Camera
 from winkcam.ui.setup import SetupFlow
 from winkcam.ui.setup.flow import CalibrateScreen
 from winkcam.ui.setup.seats_page import FaceButton

@@ -15,6 +15,7 @@ from winkcam.setup.profiles import list_profiles
 from winkcam.store.recording import Recording
 from winkcam.ui.navigation import Navigator, Options
 from winkcam.ui.setup import SetupFlow
+from winkcam.vision.faces import face_tracker
 
 VIDEO = FOOTAGE / "calibration.mp4"
 TRUTH = json.loads(VIDEO.with_suffix(".json").read_text(encoding="utf-8"))
@@ -22,7 +23,11 @@ NAMES = ["Ada", "Bruno", "Chloé", "Dev", "Emeka", "Freya"]
 
 
 def test_a_table_of_six_is_set_up_calibrated_and_takes_its_first_turn(window, qtbot, chimes, tmp_path):
-    window.host(navigator := Navigator(SteppedRig(), Options(sources=[Source.of_file(VIDEO)], out=tmp_path / "game")))
+    window.host(
+        navigator := Navigator(
+            SteppedRig(face_tracker), Options(sources=[Source.of_file(VIDEO)], out=tmp_path / "game")
+        )
+    )
     user = Driver(flow := navigator.findChild(SetupFlow), qtbot)
 
     user.wait_to(4)

@@ -1,8 +1,11 @@
-"""The open cameras and the faces in their pictures, on one clock. Set-up and games take turns on one rig."""
+"""The open cameras on one clock: their frames go through a tracker each, and what it saw goes to the listeners.
+
+The rig is handed its trackers, and never looks into what they give. Set-up and games take turns on one rig.
+"""
 
 from winkcam.capture.rig.camera import CameraState, CameraStatus
 from winkcam.capture.rig.live import LiveRig
-from winkcam.capture.rig.rig import Listener, Rig
+from winkcam.capture.rig.rig import MOST_CAMERAS, Listener, Rig
 from winkcam.capture.rig.stepped import SteppedRig
 
-__all__ = ["CameraState", "CameraStatus", "Listener", "LiveRig", "Rig", "SteppedRig"]
+__all__ = ["MOST_CAMERAS", "CameraState", "CameraStatus", "Listener", "LiveRig", "Rig", "SteppedRig"]

@@ -1,18 +1,50 @@
-"""What a rig knows of one camera."""
+"""One camera in a rig: which of its frames are let in, how they wait to be read, and what is said of it."""
 
 import math
+import threading
 from collections import deque
+from collections.abc import Callable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
 from winkcam.capture.layout_guess import guess_layout, is_blank
-from winkcam.capture.source import Source, SourceKind
-from winkcam.store.plan import Camera
+from winkcam.capture.source import Camera, Source, SourceKind
 
 STALLED_S = 3.0
+FRAMES_PER_CAMERA = 6
+"""That may wait to be read: enough to ride out a hiccup, and few enough that a wink reaches the journal promptly."""
+GAP_S = 0.35
+"""Where frames may be missing, none is let in for this long, so that even the stored readings show a gap."""
+_MOST_FPS = 31
+"""Faster cameras are thinned to this: it is enough for a wink, and the load and the recording are sized for it."""
+_BURST_S = 0.1
+"""Frames that come unevenly may make up for this much time before they are thinned."""
+_LEAST_STEP_S = 0.002
+"""Face video counts in milliseconds."""
+_PROMPT_S, _CATCH_UP_S = 1.0, 15.0
+"""A camera that has not been read this promptly for this long is not recovering from a burst: the machine is slow."""
+_SLOW_STEP_S = 0.05
+"""Then every other frame of 30 a second is read."""
 _RATE_FRAMES = 60
+_STALL_HINTS = {
+    SourceKind.WEBCAM: ". Check its cable",
+    SourceKind.STREAM: ". Check the Wi-Fi",
+    SourceKind.PHONE: ". Check that its page is open, and the Wi-Fi",
+}
+
+
+class Tracker(Protocol):
+    """Reads one camera's frames, in order and one at a time, though not always on the same thread."""
+
+    def read(self, frame: Frame) -> Any: ...
+    def hold(self, places: Sequence[Any] | None) -> None: ...
+    def close(self) -> None: ...
+
+
+MakeTracker = Callable[[int, Lens], Tracker]
+"""From a camera's number and lens."""
 
 
 class CameraState(StrEnum):
@@ -40,13 +72,17 @@ class CameraStatus(NamedTuple):
 
 
 class RigCamera:
-    """Each field is written by one thread only, so others may read it without a lock."""
+    """Each field is written by one thread at a time, so others may read it without a lock."""
 
     def __init__(self, camera: Camera) -> None:
         self.source, self.given_lens = camera.source, camera.lens
         self.captured = self.dropped = 0
+        self.tracker: Tracker | None = None
+        self.tracked_as: tuple[int, Lens] | None = None
+        """The number and lens that its tracker was made for."""
         self.tracker_fault: str | None = None
         """Why nothing looks for faces in its pictures."""
+        self._last_s = self._due_s = -math.inf
         self._guessed_lens: Lens | None = None
         self._guess_is_final = False
         self._state: tuple[CameraState, str | None] = (CameraState.OPENING, None)
@@ -57,6 +93,23 @@ class RigCamera:
     @property
     def lens(self) -> Lens | None:
         return self.given_lens or self._guessed_lens
+
+    def admit(self, frame: Frame) -> bool:
+        """Whether to read this frame. Those let in run forward in time, and never seem closer than they were."""
+        if frame.after_gap or frame.t_s < self._last_s:
+            self.break_off()
+        if frame.t_s < max(self._due_s, self._last_s + _LEAST_STEP_S):
+            return False
+        self._last_s, self._due_s = frame.t_s, max(self._due_s + 1 / _MOST_FPS, frame.t_s - _BURST_S)
+        return True
+
+    def break_off(self) -> None:
+        """The next frame does not follow on from the last."""
+        self._due_s = self._last_s + GAP_S
+
+    def take_over_from(self, other: "RigCamera") -> None:
+        self._last_s = max(self._last_s, other._last_s)
+        self.break_off()
 
     def note_captured(self, frame: Frame, now_s: float) -> None:
         if self.given_lens is None and not self._guess_is_final:
@@ -70,6 +123,7 @@ class RigCamera:
 
     def note_failed(self, problem: str) -> None:
         self._state = (CameraState.FAILED, problem)
+        self.break_off()
 
     def note_ended(self, warning: str | None) -> None:
         self._state = (CameraState.ENDED, warning or f"{self.source.name}: the video has ended")
@@ -77,12 +131,102 @@ class RigCamera:
     def status(self, now_s: float) -> CameraStatus:
         state, problem = self._state
         if state == CameraState.RUNNING and now_s - self._arrived_s > STALLED_S:
-            hint = {SourceKind.WEBCAM: ". Check its cable", SourceKind.STREAM: ". Check the Wi-Fi"}
             state = CameraState.FAILED
-            problem = f"{self.source.name}: has stopped sending pictures{hint.get(self.source.kind, '')}"
+            problem = f"{self.source.name}: has stopped sending pictures{_STALL_HINTS.get(self.source.kind, '')}"
         elif state == CameraState.RUNNING and (fault := self.tracker_fault):
             state, problem = CameraState.FAILED, f"{self.source.name}: its faces cannot be read: {fault}"
         times_s = tuple(self._read_times_s)
         is_flowing = state == CameraState.RUNNING and len(times_s) > 1 and times_s[-1] > times_s[0]
         fps = (len(times_s) - 1) / (times_s[-1] - times_s[0]) if is_flowing else 0.0
         return CameraStatus(self.source, self.lens, state, problem, self._preview, fps, self.captured, self.dropped)
+
+
+class _Queue:
+    def __init__(self) -> None:
+        self.frames: deque[Frame] = deque()
+        self.is_being_read = self.is_leaving = False
+        self.read_s = -math.inf
+        self.prompt_s: float | None = None
+
+
+class Backlog:
+    """The frames that wait to be read. Cameras take turns, so on a slow machine all lose the same share.
+
+    Several cameras may be read at once, but each by one reader at a time: from `take` until `done`.
+    """
+
+    def __init__(self, now_s: Callable[[], float]) -> None:
+        self._now_s = now_s
+        self._changed = threading.Condition()
+        self._queues: dict[RigCamera, _Queue] = {}
+        self._is_closed = False
+
+    def add(self, camera: RigCamera) -> None:
+        with self._changed:
+            self._queues[camera] = _Queue()
+
+    def remove(self, camera: RigCamera) -> None:
+        """Its last turn comes without a frame."""
+        with self._changed:
+            self._queues[camera].is_leaving = True
+            self._changed.notify_all()
+
+    def has_room(self, camera: RigCamera, timeout_s: float | None = None) -> bool:
+        """For a source that can keep its frames meanwhile. A camera that was removed need not wait."""
+        with self._changed:
+            queue = self._queues.get(camera) or _Queue()
+            return self._changed.wait_for(lambda: queue.is_leaving or len(queue.frames) < FRAMES_PER_CAMERA, timeout_s)
+
+    def put(self, camera: RigCamera, frame: Frame) -> None:
+        """A full queue loses its oldest."""
+        with self._changed:
+            if queue := self._queues.get(camera):
+                if len(queue.frames) == FRAMES_PER_CAMERA:
+                    queue.frames.popleft()
+                    camera.dropped += 1
+                queue.frames.append(frame)
+                self._changed.notify_all()
+
+    def take(self, timeout_s: float | None = None) -> tuple[RigCamera, Frame | None] | None:
+        """The next camera's turn. None if there is none in time, or ever again."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._next() or (self._is_closed and not self._queues), timeout_s)
+            if (camera := self._next()) is None:
+                return None
+            queue = self._queues.pop(camera)
+            self._changed.notify_all()
+            if queue.is_leaving:
+                return camera, None
+            self._queues[camera], queue.is_being_read = queue, True
+            return camera, self._worth_reading(camera, queue)
+
+    def done(self, camera: RigCamera) -> None:
+        with self._changed:
+            if queue := self._queues.get(camera):
+                queue.is_being_read = False
+                self._changed.notify_all()
+
+    def close(self) -> None:
+        """Remove the cameras first."""
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+
+    def _next(self) -> RigCamera | None:
+        for camera, queue in self._queues.items():
+            if (queue.frames or queue.is_leaving) and not queue.is_being_read:
+                return camera
+        return None
+
+    def _worth_reading(self, camera: RigCamera, queue: _Queue) -> Frame:
+        now_s = self._now_s()
+        while True:
+            frame = queue.frames.popleft()
+            if queue.prompt_s is None or now_s - frame.t_s < _PROMPT_S:
+                queue.prompt_s = now_s
+            is_too_late = now_s - frame.t_s > camera.source.patience_s
+            is_shed = now_s - queue.prompt_s > _CATCH_UP_S and frame.t_s - queue.read_s < _SLOW_STEP_S
+            if not (queue.frames and (is_too_late or is_shed)):
+                queue.read_s = frame.t_s
+                return frame
+            camera.dropped += 1

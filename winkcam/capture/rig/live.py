@@ -1,21 +1,30 @@
-"""A rig that runs in real time: a thread per camera, one that reads faces, and one that ticks."""
+"""A rig that runs in real time: a thread takes each camera's frames, a few read them, and one ticks."""
 
 import logging
+import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from winkcam.capture.clock import Clock
 from winkcam.capture.devices import ask_permission
+from winkcam.capture.frame import Frame
+from winkcam.capture.inbox import Inbox
 from winkcam.capture.layout import Lens
-from winkcam.capture.rig.backlog import Backlog
-from winkcam.capture.rig.camera import RigCamera
-from winkcam.capture.rig.feed import Feed
-from winkcam.capture.rig.rig import TICK_S, Rig, Tracker, face_tracker
-from winkcam.capture.source import SourceKind
+from winkcam.capture.rig.camera import Backlog, MakeTracker, RigCamera
+from winkcam.capture.rig.rig import TICK_S, Rig
+from winkcam.capture.source import FrameSource, Source, SourceKind
+from winkcam.capture.stream import StreamReader
+from winkcam.capture.video_file import PacedFile
+from winkcam.capture.webcam import WebcamReader
+from winkcam.errors import InputError
 
+RETRY_S = 1.0
+_MOST_READERS = 4
+"""Each needs its own copy of the networks, and Python's lock leaves little for a fifth."""
 _CLOSE_TIMEOUT_S = 5.0
 _log = logging.getLogger(__name__)
 
@@ -25,69 +34,119 @@ class LiveRig(Rig):
 
     runs_by_itself = True
 
-    def __init__(self, make_tracker: Callable[[int, Lens], Tracker] = face_tracker) -> None:
+    def __init__(self, make_tracker: MakeTracker, clock: Clock | None = None) -> None:
         super().__init__(make_tracker)
-        self._clock, self._backlog = Clock(), Backlog()
-        self._feeds: dict[RigCamera, Feed] = {}
+        self._clock = clock or Clock()
+        self._backlog = Backlog(self.now_s)
+        self._inboxes: dict[Source, Inbox] = {}
+        self._stops: dict[RigCamera, threading.Event] = {}
         self._ready_s: float | None = None
         self._closed = threading.Event()
-        self._faults: list[Exception] = []
-        self._reader = threading.Thread(target=self._read_frames, name="vision", daemon=True)
-        self._threads = [threading.Thread(target=self._tick, name="ticks", daemon=True)]
-        self._threads[0].start()
+        self._readers: list[threading.Thread] = []
+        self._others = [self._spawn("ticks", self._keep_ticking)]
 
     def now_s(self) -> float:
         return self._clock.now_s()
+
+    def inbox(self, phone: Source) -> Inbox:
+        """Where that phone's frames go in. They are read while it is among the cameras, before or after this call."""
+        return self._inboxes.setdefault(phone, Inbox(self._clock))
 
     def close(self) -> None:
         self.set_cameras([])
         self._closed.set()
         self._backlog.close()
-        deadline_s = time.monotonic() + _CLOSE_TIMEOUT_S
-        for thread in self._threads:
-            # Only a camera's driver can hang for good.
-            thread.join(None if thread is self._reader else max(0.0, deadline_s - time.monotonic()))
-        while self._faults:
-            _log.error("winkcam met an internal error while the cameras ran", exc_info=self._faults.pop())
+        for thread in self._readers:
+            thread.join()
+        deadline_s = time.monotonic() + _CLOSE_TIMEOUT_S  # A camera's driver can hang for good.
+        for thread in self._others:
+            thread.join(max(0.0, deadline_s - time.monotonic()))
+
+    def _spawn(self, name: str, work: Callable[[], None]) -> threading.Thread:
+        thread = threading.Thread(target=work, name=name, daemon=True)
+        thread.start()
+        return thread
 
     def _changed(self, added: Sequence[RigCamera], removed: Sequence[RigCamera]) -> None:
         for camera in removed:
-            self._feeds.pop(camera).stop()
-        self._threads = [thread for thread in self._threads if thread.is_alive()]
+            self._stops.pop(camera).set()
+            self._backlog.remove(camera)
+        self._others = [thread for thread in self._others if thread.is_alive()]
         if any(camera.source.kind == SourceKind.WEBCAM for camera in added):
             ask_permission()
-        if added and self._reader.ident is None:
-            self._reader.start()
-            self._threads.append(self._reader)
         file_start_s = partial(self._file_start_s, self.now_s())
         for camera in added:
-            other_ids = [other.source.id for other in self._cameras if other is not camera]
-            self._feeds[camera] = Feed(camera, self._clock, self._backlog.put, file_start_s, other_ids)
-            self._threads.append(self._feeds[camera].thread)
+            self._stops[camera] = stop = threading.Event()
+            self._backlog.add(camera)
+            source = self._open(camera.source, file_start_s)
+            self._others.append(self._spawn("camera", partial(self._keep_open, camera, source, stop)))
+        while len(self._readers) < min(len(self._cameras), os.cpu_count() or 1, _MOST_READERS):
+            self._readers.append(self._spawn("vision", partial(self._keep_reading, is_first=not self._readers)))
+
+    def _open(self, source: Source, file_start_s: Callable[[], float | None]) -> FrameSource:
+        match source.kind:
+            case SourceKind.WEBCAM:
+                return WebcamReader(source, [other.source.id for other in self._cameras if other.source != source])
+            case SourceKind.STREAM:
+                return StreamReader(source)
+            case SourceKind.FILE:
+                return PacedFile(Path(source.id), file_start_s)
+            case SourceKind.PHONE:
+                return self.inbox(source)
 
     def _file_start_s(self, added_s: float) -> float | None:
         """Files that were added together start together, and not before there is anyone to watch them."""
         return None if self._ready_s is None else max(added_s, self._ready_s)
 
-    def _read_frames(self) -> None:
-        with self._surviving():
-            self._make_tracker(0, Lens()).close()  # Loads the networks while the cameras open.
-        self._ready_s = self.now_s()
-        while waiting := self._backlog.take():
-            with self._surviving():
-                self._read(*waiting)
-        self._close_trackers()
+    def _keep_open(self, camera: RigCamera, source: FrameSource, stop: threading.Event) -> None:
+        while True:
+            try:
+                with closing(source.frames(self._clock)) as frames:
+                    while not stop.is_set():
+                        if frame := next(frames):
+                            self._take_in(camera, frame)
+                        if camera.source.kind == SourceKind.PHONE:  # Its burst waits in the inbox, and is not lost.
+                            self._backlog.has_room(camera)
+                return
+            except StopIteration as end:
+                camera.note_ended(end.value)
+                return
+            except Exception as error:
+                self._note_fault(camera, error)
+            if camera.source.kind == SourceKind.FILE or stop.wait(RETRY_S):
+                return
 
-    def _tick(self) -> None:
+    def _note_fault(self, camera: RigCamera, error: Exception) -> None:
+        if isinstance(error, InputError):
+            _log.warning("A %s gives no pictures: it %s", camera.source.kind, error.cause)
+            camera.note_failed(str(error))
+        else:  # Drivers fail in any way. The message is not shown: it may hold an address.
+            _log.error("A %s has failed", camera.source.kind, exc_info=error)
+            camera.note_failed(f"{camera.source.name}: has failed ({type(error).__name__})")
+
+    def _take_in(self, camera: RigCamera, frame: Frame) -> None:
+        if camera.admit(frame):
+            camera.note_captured(frame, self.now_s())
+            self._backlog.put(camera, frame)
+
+    def _keep_reading(self, is_first: bool) -> None:
+        if is_first:  # Loads the networks while the cameras open.
+            self._attempt(lambda: self._make_tracker(0, Lens()).close())
+            self._ready_s = self.now_s()
+        while self._read_next():
+            pass
+
+    def _read_next(self, timeout_s: float | None = None) -> bool:
+        if (turn := self._backlog.take(timeout_s)) is None:
+            return False
+        camera, frame = turn
+        if frame is None:
+            self._attempt(self._close_tracker, camera)
+        else:
+            self._attempt(self._read, camera, frame)
+            self._backlog.done(camera)
+        return True
+
+    def _keep_ticking(self) -> None:
         while not self._closed.wait(TICK_S):
-            for ticker in self._tickers:
-                with self._surviving():
-                    ticker()
-
-    @contextmanager
-    def _surviving(self) -> Iterator[None]:
-        """A bug costs a frame, not the game. It is reported on closing, since it may have been a wink that hit it."""
-        try:
-            yield
-        except Exception as error:
-            self._faults = self._faults or [error]
+            self._tick()

@@ -1,54 +1,36 @@
-"""What every rig does: keep a list of cameras, follow the faces in their frames, and tell its listeners."""
+"""What every rig does: keep a list of cameras, have their frames read, and tell its listeners."""
 
+import logging
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol, Self
+from typing import Any, Self
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
-from winkcam.capture.rig.camera import CameraStatus, RigCamera
+from winkcam.capture.rig.camera import CameraStatus, MakeTracker, RigCamera, Tracker
+from winkcam.capture.source import Camera
 from winkcam.errors import InputError
 from winkcam.libraries import missing_library
-from winkcam.store.plan import Camera
-from winkcam.vision.reading import Sighting
-from winkcam.vision.seating import MAX_CAMERAS, FacePosition
 
 TICK_S = 0.25
-Listener = Callable[[list[Sighting]], None]
-
-
-class Tracker(Protocol):
-    def read(self, frame: Frame) -> list[Sighting]: ...
-    def hold(self, places: Sequence[FacePosition] | None) -> None: ...
-    def close(self) -> None: ...
-
-
-def face_tracker(camera: int, lens: Lens) -> Tracker:
-    from winkcam.vision.faces.tracker import (
-        FaceTracker,  # Here, so that a game without cameras never loads the networks.
-    )
-
-    return FaceTracker(camera, lens)
-
-
-class _Following(NamedTuple):
-    number: int
-    lens: Lens
-    tracker: Tracker
+MOST_CAMERAS = 12
+"""A phone for each of eight players, and four more on the table."""
+Listener = Callable[[Any, Frame], None]
+"""It is given what the tracker made of a frame, and the frame."""
+_log = logging.getLogger(__name__)
 
 
 class Rig(ABC):
     """A `LiveRig` runs by itself; a `SteppedRig` plays files as far as it is told to. Only `close` may block."""
 
-    def __init__(self, make_tracker: Callable[[int, Lens], Tracker] = face_tracker) -> None:
+    def __init__(self, make_tracker: MakeTracker) -> None:
         self._make_tracker = make_tracker
-        self._lock = threading.Lock()
+        self._lock, self._telling = threading.Lock(), threading.Lock()
         self._cameras: tuple[RigCamera, ...] = ()
         self._listeners: tuple[Listener, ...] = ()
         self._tickers: tuple[Callable[[], None], ...] = ()
-        self._places: tuple[FacePosition, ...] | None = None
-        self._following: dict[RigCamera, _Following] = {}
+        self._places: tuple[Any, ...] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -71,28 +53,32 @@ class Rig(ABC):
     def set_cameras(self, cameras: Sequence[Camera]) -> None:
         """From now on use just these, numbered in this order. Those already open stay open.
 
-        Call it from the main thread, where macOS can ask for permission.
+        Add a webcam from the main thread, where macOS can ask for permission.
         """
         sources = [camera.source for camera in cameras]
-        if len(sources) > MAX_CAMERAS:
-            raise InputError(sources[MAX_CAMERAS].name, f"is one camera too many; the most is {MAX_CAMERAS}")
+        if len(sources) > MOST_CAMERAS:
+            raise InputError(sources[MOST_CAMERAS].name, f"is one camera too many; the most is {MOST_CAMERAS}")
         if twice := [source for source in sources if sources.count(source) > 1]:
             raise InputError(twice[0].name, "is given twice")
-        old, chosen = self._cameras, tuple(self._open_or_new(camera) for camera in cameras)
-        self._cameras = chosen
-        self._changed([each for each in chosen if each not in old], [each for each in old if each not in chosen])
+        with self._lock:
+            old, chosen = self._cameras, tuple(self._open_or_new(camera) for camera in cameras)
+            for before, after in zip(old, chosen, strict=False):
+                if after not in old:
+                    after.take_over_from(before)
+            self._cameras = chosen
+            self._changed([each for each in chosen if each not in old], [each for each in old if each not in chosen])
 
     def cameras(self) -> list[CameraStatus]:
         """By camera number."""
         now_s = self.now_s()
         return [camera.status(now_s) for camera in self._cameras]
 
-    def hold(self, places: Sequence[FacePosition] | None) -> None:
+    def hold(self, places: Sequence[Any] | None) -> None:
         """Follow only the faces at these places, under their numbers; with None, anyone."""
         self._places = None if places is None else tuple(places)
 
     def add_listener(self, listener: Listener) -> None:
-        """It gets each frame's sightings, one frame at a time and not on the UI thread. It must be quick."""
+        """It hears of one frame at a time, each camera's in order, and not on the UI thread. It must be quick."""
         with self._lock:
             self._listeners += (listener,)
 
@@ -122,23 +108,34 @@ class Rig(ABC):
         return RigCamera(camera)
 
     def _read(self, camera: RigCamera, frame: Frame) -> None:
-        """Call from one thread."""
+        """Cameras may be read side by side, but each by one thread at a time."""
         cameras = self._cameras
-        wanted = {each: (number, each.lens or Lens()) for number, each in enumerate(cameras)}
-        for each, following in list(self._following.items()):
-            if wanted.get(each) != (following.number, following.lens):
-                self._following.pop(each).tracker.close()
-        if camera not in wanted:
+        if camera not in cameras:
             return
-        if camera not in self._following:
-            self._following[camera] = _Following(*wanted[camera], self._start_tracker(camera, *wanted[camera]))
-        tracker = self._following[camera].tracker
-        tracker.hold(self._places)
-        sightings = tracker.read(frame)
+        number, lens = cameras.index(camera), camera.lens or Lens()
+        if camera.tracker is None or camera.tracked_as != (number, lens):
+            self._close_tracker(camera)
+            camera.tracker, camera.tracked_as = self._start_tracker(camera, number, lens), (number, lens)
+        camera.tracker.hold(self._places)
+        seen = camera.tracker.read(frame)
         camera.note_read(frame)
-        if cameras == self._cameras:  # Otherwise the camera's number may now be another's.
-            for listener in self._listeners:
-                listener(sightings)
+        with self._telling:
+            if self._cameras[number : number + 1] == (camera,):  # Otherwise its number is now another's.
+                for listener in self._listeners:
+                    self._attempt(listener, seen, frame)
+
+    def _tick(self) -> None:
+        for ticker in self._tickers:
+            self._attempt(ticker)
+
+    def _attempt(self, action: Callable[..., object], *arguments: object) -> None:
+        """At a table, a bug costs a frame and not the game. Where files are played step by step, it stops them."""
+        try:
+            action(*arguments)
+        except Exception:
+            if not self.runs_by_itself:
+                raise
+            _log.exception("The cameras carry on after an internal error")
 
     def _start_tracker(self, camera: RigCamera, number: int, lens: Lens) -> Tracker:
         try:
@@ -149,6 +146,7 @@ class Rig(ABC):
         camera.tracker_fault = None
         return tracker
 
-    def _close_trackers(self) -> None:
-        while self._following:
-            self._following.popitem()[1].tracker.close()
+    def _close_tracker(self, camera: RigCamera) -> None:
+        tracker, camera.tracker = camera.tracker, None
+        if tracker:
+            tracker.close()

@@ -2,14 +2,13 @@
 
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from winkcam.capture.frame import Frame
-from winkcam.capture.layout import Lens
-from winkcam.capture.rig.camera import RigCamera
-from winkcam.capture.rig.rig import TICK_S, Rig, Tracker, face_tracker
+from winkcam.capture.rig.camera import MakeTracker, RigCamera
+from winkcam.capture.rig.rig import TICK_S, Rig
 from winkcam.capture.source import SourceKind
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
@@ -50,7 +49,7 @@ class SteppedRig(Rig):
 
     runs_by_itself = False
 
-    def __init__(self, make_tracker: Callable[[int, Lens], Tracker] = face_tracker) -> None:
+    def __init__(self, make_tracker: MakeTracker) -> None:
         super().__init__(make_tracker)
         self._now_s, self._next_tick_s = 0.0, TICK_S
         self._stepping = threading.Lock()
@@ -71,11 +70,9 @@ class SteppedRig(Rig):
         self.set_cameras([])
         with self._stepping:
             self._follow_changes()
-            self._close_trackers()
 
     def _changed(self, added: Sequence[RigCamera], removed: Sequence[RigCamera]) -> None:
-        with self._lock:
-            self._added_s |= dict.fromkeys(added, self._now_s)
+        self._added_s |= dict.fromkeys(added, self._now_s)
 
     def _follow_changes(self) -> None:
         with self._lock:
@@ -83,6 +80,7 @@ class SteppedRig(Rig):
         self._playing |= {camera: _Playing(camera, start_s) for camera, start_s in added_s.items()}
         for camera in self._playing.keys() - set(self._cameras):
             self._playing.pop(camera).close()
+            self._close_tracker(camera)
 
     def _step(self, until_s: float) -> bool:
         """The next frame or tick, if one is due."""
@@ -97,8 +95,7 @@ class SteppedRig(Rig):
         elif self._next_tick_s <= until_s:
             self._now_s = self._next_tick_s
             self._next_tick_s += TICK_S
-            for ticker in self._tickers:
-                ticker()
+            self._tick()
         else:
             return False
         return True

@@ -9,14 +9,15 @@ from typing import NamedTuple, Self
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.rig import SteppedRig
-from winkcam.capture.source import Source
+from winkcam.capture.source import Camera, Source
 from winkcam.errors import InputError
 from winkcam.game import Dispute, Step
 from winkcam.play import LiveSession
 from winkcam.play.demo.script import Script, ScriptedPlayer
 from winkcam.play.review import Hearing, hear
 from winkcam.store.folders import free_folder
-from winkcam.store.plan import Camera, SeatedPlayer, TablePlan
+from winkcam.store.plan import SeatedPlayer, TablePlan
+from winkcam.vision.faces import face_tracker
 from winkcam.vision.reading import Reading, Sighting
 from winkcam.vision.seating import FacePosition, Seat
 
@@ -44,7 +45,7 @@ class DemoGame:
         self._moves = deque(script.moves)
         with ExitStack() as opened:
             folder = free_folder(out or Path(opened.enter_context(TemporaryDirectory(prefix="winkcam-demo-"))))
-            self._rig = opened.enter_context(rig or SteppedRig())
+            self._rig = opened.enter_context(rig or SteppedRig(face_tracker))
             plan = self._seat_players()
             self.session = opened.enter_context(LiveSession.start(self._rig, plan, folder, clock_s=self._rig.now_s()))
             self._opened = opened.pop_all()
@@ -84,7 +85,7 @@ class DemoGame:
     def _seat_players(self) -> TablePlan:
         script, faces = self.script, dict[int, Reading]()
 
-        def note(sightings: list[Sighting]) -> None:
+        def note(sightings: list[Sighting], _: Frame) -> None:
             faces.update({reading.face: reading for reading, _ in sightings if reading.found})
 
         camera = Camera(Source.of_file(script.video), script.lens)
