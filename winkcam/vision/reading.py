@@ -67,6 +67,19 @@ class Reading(NamedTuple):
     right_iris_deg: float = nan
     brows: float = nan
     pucker: float = nan
+    smirk: float = nan
+    """How much higher the left corner of the mouth is than the right, in widths between the outer eye corners."""
+    left_closing: float = nan
+    """The closing model's comparison with a recent picture of this eye, open: the share of its opening that is gone."""
+    left_squeeze: float = nan
+    """How far the cheek has risen and the brow sunk since that picture, from 0 to 1."""
+    left_unsure: float = nan
+    left_change: float = nan
+    """1 less the correlation of the lids' pixels with that picture's."""
+    right_closing: float = nan
+    right_squeeze: float = nan
+    right_unsure: float = nan
+    right_change: float = nan
 
     @property
     def face_id(self) -> FaceId:

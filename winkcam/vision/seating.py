@@ -7,6 +7,7 @@ from winkcam.datafile import between, one_of
 from winkcam.vision.reading import FaceId
 
 Eye = Literal["left", "right"]
+EYES: tuple[Eye, Eye] = ("left", "right")
 SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MAX_SEATS = 8
 MAX_CAMERAS = 4
@@ -50,6 +51,34 @@ class EyeLevels:
 
 
 @dataclass(frozen=True, slots=True)
+class BlinkExample:
+    """How far each of a player's eyes closes in a blink, by the closing model."""
+
+    left: Level
+    right: Level
+
+
+@dataclass(frozen=True, slots=True)
+class WinkExample:
+    """A player's usual wink: how far the eye closes, how far the other follows, and how hard the cheek is squeezed."""
+
+    closing: Level
+    other: Level
+    squeeze: Level
+    duration_s: Annotated[float, between(0.01, 4)]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """How the referee did on a player's closings in calibration, each judged without having been learned from."""
+
+    winks: Number
+    winks_seen: Number
+    blinks: Number
+    false_calls: Number
+
+
+@dataclass(frozen=True, slots=True)
 class EyeProfile:
     """A player's eyes. It carries over from one game night to the next."""
 
@@ -58,6 +87,9 @@ class EyeProfile:
     gap: Annotated[float, between(0, 2)]
     """The difference between the two closures that parts this player's winks from their blinks."""
     winks_with: Literal["left", "right", "either"] = "either"
+    wink: WinkExample | None = None
+    blink: BlinkExample | None = None
+    trial: Trial | None = None
 
 
 @dataclass(frozen=True, slots=True)

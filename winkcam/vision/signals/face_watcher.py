@@ -17,7 +17,7 @@ from winkcam.vision.thresholds import Thresholds
 _TURNED_AWAY_DEG = 40.0
 """A head turned this far is signalling to nobody on its other side, whatever becomes of its eyes."""
 _LONGEST_TURN_S = 1.0
-_BREAK_S = 0.3
+BREAK_S = 0.3
 _CONVICTS_DOWN_TO = 0.8
 """Of the smallest face that counts as watched."""
 
@@ -61,7 +61,7 @@ class FaceWatcher:
     def wait_until(self, t_s: float) -> None:
         """No reading before `t_s` is still to come."""
         self._now_s = max(self._now_s, t_s)
-        if self._last_found and t_s - self._last_found.t_s > _BREAK_S:
+        if self._last_found and t_s - self._last_found.t_s > BREAK_S:
             self._lookout.break_off()
             self._collect()
 
