@@ -10,7 +10,7 @@ from winkcam.store.face_codec import FaceFrame
 TIMES_S = [*(frame / 120 for frame in range(240)), *(frame / 10 for frame in range(50, 80))]
 
 
-def reel(seeks):
+def video(seeks):
     def read(start_s, end_s):
         seeks.append(start_s)
         return ((t_s, t_s) for t_s in TIMES_S if start_s <= t_s <= end_s)
@@ -20,20 +20,20 @@ def reel(seeks):
 
 @given(st.lists(st.integers(0, 9000)))
 def test_wherever_it_has_been_it_shows_the_frame_that_stood_or_none(visits_ms):
-    film = reel([])
+    film = video([])
     for t_s in (ms / 1000 for ms in visits_ms):
         assert film.at(t_s) == max((each for each in TIMES_S if t_s - STALE_S < each <= t_s), default=None)
 
 
 def test_playing_seeks_once_even_through_a_gap_and_past_the_end():
-    film = reel(seeks := [])
+    film = video(seeks := [])
     for frame in range(300):
         film.at(frame / 30)
     assert len(seeks) == 1
 
 
 def test_stepping_visits_every_real_frame_and_does_not_leap_a_gap():
-    film, visited = reel([]), [7.9]
+    film, visited = video([]), [7.9]
     while (t_s := film.beside(visited[-1], -1)) is not None:
         visited.append(t_s)
     assert visited[::-1] == TIMES_S[240:]

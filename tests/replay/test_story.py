@@ -4,11 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from tests.game.playing import ACCUSED, FOUR, HANDS, journals, wink
+from tests.game.playing import ACCUSED, FOUR, HANDS, journals, watched, wink
 from tests.replay import party
 from tests.replay.party import timeline_of
-from winkcam.game import Dispute, Place, Review, Show, Signal, Start, Verdict
+from winkcam.game import Accept, Dispute, Leave, Place, Review, Show, Signal, Skip, Start, Verdict
 from winkcam.replay.awards import give_awards
+from winkcam.replay.comparison import changed_verdicts
 from winkcam.replay.replay import Replay
 from winkcam.replay.report import replay_lines
 from winkcam.replay.spreadsheet import events_csv
@@ -111,3 +112,38 @@ def test_any_legal_game_can_be_told_and_its_figures_add_up(events):
     assert sum(tally.right + tally.wrong + tally.void for tally in tallies) == accusations
     assert sum("  dispute " in line for line in replay_lines(replay)) == len(replay.timeline.game.rulings)
     assert events_csv(story, replay.marks).count(b',"signal",') == len(replay.timeline.signals)
+
+
+def test_one_accusation_catches_one_wink_however_many_came_before():
+    events = START, *(wink(t_s, "red") for t_s in range(12, 26, 2)), *ACCUSED, Show(31, True)
+    assert fates(*events) == [WinkResult.UNANSWERED] * 6 + [WinkResult.CAUGHT]
+
+
+@pytest.mark.parametrize(
+    ("targets", "target_confidence", "whom"),
+    [(("red", "yellow"), 0.79, "Red or Yellow"), (("red",), 0.5, "Red or someone else"), (("red",), 0.8, "Red")],
+)
+def test_an_unsure_aim_is_never_told_as_a_sure_one(targets, target_confidence, whom):
+    signal = replace(wink(20, *targets), target_confidence=target_confidence)
+    replay = Replay(Path("game"), "A game", timeline_of((START, signal, *ACCUSED, Show(31, True))), Path("no.toml"))
+    sentence = f"Blue winked at {whom}."
+    assert sentence in "\n".join(replay_lines(replay))
+    assert f'"{sentence}",{target_confidence}' in events_csv(replay.story, replay.marks).decode()
+    assert replay.story.pairs.total() == (whom == "Red")
+
+
+def test_accepting_skipping_and_leaving_lie_in_their_players_lanes():
+    moves = Accept(32), Skip(33, "blue"), Leave(34, "yellow", tuple(range(20, 29)))
+    replay = Replay(Path("game"), "A game", timeline_of((START, *ACCUSED, Show(31, True), *moves)), Path("no.toml"))
+    lanes = replay.timeline.lanes
+    assert tuple(step.move for step in lanes["blue"].steps[-2:] + lanes["yellow"].steps) == moves
+    assert b'"leave","yellow","Yellow"' in events_csv(replay.story, replay.marks)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_same_evidence_changes_no_verdict_under_a_games_own_rules(version):
+    old_doubt = replace(wink(12, "red"), confidence=0.2)
+    timeline = timeline_of(
+        (replace(START, format=version), watched(0, 30), old_doubt, *ACCUSED, Show(31, True), Dispute(32))
+    )
+    assert changed_verdicts(timeline, timeline.evidence) == []

@@ -72,7 +72,7 @@ def examine(question: Question, evidence: EvidenceLog, *, doubts_lapse: bool = T
         and (not line.targets or seeker in line.targets)
     )
     sure = [signal for signal in signals if signal.is_sure]
-    aimed = [signal for signal in sure if _is_aimed_at(signal, seeker)]
+    aimed = [signal for signal in sure if sure_target(signal) == seeker]
     # Of several, the one least likely to have been for anyone else, since the table will see it.
     proof = max(aimed, key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s), default=None)
     gaps = _gaps(question, evidence)
@@ -96,9 +96,10 @@ def join_spans(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def _is_aimed_at(signal: Signal, seeker: str) -> bool:
+def sure_target(signal: Signal) -> str | None:
+    """Its first target, if the aim is sure enough to convict."""
     is_sure = signal.target_confidence is None or signal.target_confidence >= SURE_TARGET
-    return is_sure and signal.targets[:1] == (seeker,)
+    return signal.targets[0] if is_sure and signal.targets else None
 
 
 def _gaps(question: Question, evidence: EvidenceLog) -> tuple[Span, ...]:

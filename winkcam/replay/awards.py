@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from winkcam.game import Signal
 from winkcam.game.wording import NameOf, signal_words
-from winkcam.replay.story import SignalStory, Story, WinkResult
+from winkcam.replay.story import SignalStory, Story, WinkResult, is_aim_unsure
 from winkcam.replay.words import counted, who_signalled
 
 SMOOTHEST, SHARPEST, UNSEEN, BLUFF = "Smoothest wink", "Sharpest eye", "The wink nobody saw", "Best bluff"
@@ -81,7 +81,7 @@ def _unseen(story: Story, name_of: NameOf, taken: Signal | None) -> Award:
     wink = max(lost, key=lambda wink: (wink.sought is not None, _length_s(wink)), default=None)
     if wink is None:
         return Award(UNSEEN, "None went to waste.")
-    waiting = f", who was seeking the {wink.sought}," if wink.sought else ","
+    waiting = f", who was seeking the {wink.sought}," if wink.sought and not is_aim_unsure(wink.signal) else ","
     return _for_wink(name_of, UNSEEN, wink, f"{waiting} and nothing came of it")
 
 

@@ -8,10 +8,10 @@ from winkcam.game import Ruling, Signal, Step
 from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_effect, describe_step, explain
 from winkcam.replay import words
 from winkcam.replay.marks import Marks
-from winkcam.replay.story import Story
+from winkcam.replay.story import Story, is_aim_unsure
 from winkcam.replay.timeline import Gap, actor
 
-LEAD_S = 0.6  # a moment is announced this long before it comes...
+LEAD_S = 0.6  # an item is announced this long before it comes...
 LINGER_S = 6.0  # ...and stays this long, to be read
 
 
@@ -47,7 +47,7 @@ class Caption(NamedTuple):
 
 
 def item_at(items: Sequence[TimelineItem], t_s: float) -> TimelineItem | None:
-    """Of moments in time order, the one to talk about at this time."""
+    """Of items in time order, the one to talk about at this time."""
     index = bisect_right(items, t_s + LEAD_S, key=lambda item: item.t_s)
     return items[index - 1] if index and t_s < items[index - 1].t_s + LINGER_S else None
 
@@ -93,6 +93,7 @@ def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf)
     if wink and story.timeline.game:
         detail = f"{words.describe_result(wink, name_of)} {detail}"
     target = wink.target if wink else next(iter(signal.targets), None)
-    if others := [name_of(other) for other in signal.targets if other != target]:
+    others = [name_of(other) for other in signal.targets if other != target]
+    if others and not is_aim_unsure(signal):
         detail += f" It may have been for {' or '.join(others)}."
     return Caption(f"{words.who_signalled(signal, target, name_of)}.", detail)

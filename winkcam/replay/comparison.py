@@ -98,8 +98,9 @@ def camera_verdict(ruling: Ruling) -> Verdict:
 def changed_verdicts(timeline: Timeline, evidence: Iterable[Evidence]) -> list[ChangedVerdict]:
     """The disputes that the camera would decide otherwise on this evidence."""
     log = reduce(EvidenceLog.add, sorted(evidence, key=lambda line: line.start_s), EvidenceLog())
+    doubts_lapse = timeline.game is None or timeline.game.start.format > 1
     second = (
-        ChangedVerdict(number, t_s, ruling, examine(ruling.finding.question, log))
+        ChangedVerdict(number, t_s, ruling, examine(ruling.finding.question, log, doubts_lapse=doubts_lapse))
         for number, (t_s, ruling) in enumerate(timeline.disputes, 1)
     )
     return [change for change in second if change.finding.verdict is not camera_verdict(change.ruling)]

@@ -64,16 +64,16 @@ class FacePlayback:
     """Several faces in step."""
 
     def __init__(self, read: ReadFaces, players: Iterable[str]) -> None:
-        self._reels = {player: FaceVideo(partial(read, player)) for player in players}
+        self._videos = {player: FaceVideo(partial(read, player)) for player in players}
 
     def at(self, t_s: float) -> dict[str, Image | None]:
-        return {player: reel.at(t_s) for player, reel in self._reels.items()}
+        return {player: video.at(t_s) for player, video in self._videos.items()}
 
     def beside(self, t_s: float, direction: int, player: str | None = None) -> float | None:
         """One frame on or back. Cameras differ, so it is this player's frame if they have one."""
-        reels = sorted(self._reels.items(), key=lambda item: item[0] != player)
-        return next((frame_s for _, reel in reels if (frame_s := reel.beside(t_s, direction)) is not None), None)
+        videos = sorted(self._videos.items(), key=lambda item: item[0] != player)
+        return next((frame_s for _, video in videos if (frame_s := video.beside(t_s, direction)) is not None), None)
 
     def close(self) -> None:
-        for reel in self._reels.values():
-            reel.close()
+        for video in self._videos.values():
+            video.close()

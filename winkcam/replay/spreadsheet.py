@@ -14,7 +14,7 @@ from winkcam.store.journal_line import event_to_json
 
 COLUMNS = (
     *("start_s", "end_s", "event", "colour", "player", "other", "card"),
-    *("kind", "confidence", "outcome", "mark", "description"),
+    *("kind", "confidence", "outcome", "mark", "description", "target_confidence"),
 )
 Row = dict[str, str | float | None]
 
@@ -75,6 +75,7 @@ def _signal_rows(story: Story, marks: Marks) -> Iterator[Row]:
             "card": wink.sought if wink else None,
             "kind": signal.kind,
             "confidence": signal.confidence,
+            "target_confidence": signal.target_confidence,
             "outcome": wink.result.value if wink else None,
             "mark": "missed" if signal in marks.missed else "wrong" if marks.is_wrong(signal) else None,
             "description": describe_signal(signal, timeline.name_of),

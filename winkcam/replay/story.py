@@ -7,8 +7,8 @@ from enum import StrEnum
 from statistics import median
 from typing import NamedTuple
 
-from winkcam.game import Claim, Effect, Place, Ruling, Showing, Signal, Verdict
-from winkcam.game.referee import CALL_LEAD_S
+from winkcam.game import Claim, Effect, Leave, Place, Ruling, Showing, Signal, Verdict
+from winkcam.game.referee import CALL_LEAD_S, sure_target
 from winkcam.replay.timeline import Timeline, starting_between
 
 
@@ -66,6 +66,11 @@ class Tally:
         return median(self.delays_s) if self.delays_s else None
 
 
+def is_aim_unsure(signal: Signal) -> bool:
+    """Whether it has targets, yet the referee would not convict on the first. Then no text may name only that one."""
+    return bool(signal.targets) and sure_target(signal) is None
+
+
 class Story:
     """Told from the sure ones among `signals`, which are in time order: the timeline's, or a user's correction."""
 
@@ -84,8 +89,9 @@ class Story:
             tally.caught += wink.result is WinkResult.CAUGHT
             tally.bluffs += wink.result is WinkResult.BLUFF
             tally.unnoticed += wink.result in (WinkResult.UNANSWERED, WinkResult.DELIVERED)
-        self.pairs = Counter((wink.signal.player, wink.target) for wink in self.winks if wink.target)
-        """How often the first winked at the second."""
+        aimed = (wink for wink in self.winks if not is_aim_unsure(wink.signal))
+        self.pairs = Counter((wink.signal.player, wink.target) for wink in aimed if wink.target)
+        """How often the first winked at the second, as far as that is known."""
 
     def wink_of(self, signal: Signal) -> SignalStory | None:
         return self._winks.get(signal)
@@ -93,15 +99,16 @@ class Story:
     def _between(self, start_s: float, end_s: float) -> list[SignalStory]:
         return [self._winks[signal] for signal in starting_between(self._signals, start_s, end_s)]
 
-    def _meant_for(self, winker: str, seeker: str, start_s: float, end_s: float) -> list[SignalStory]:
-        """The winks aimed at the seeker; failing those, the last one that may have been."""
-        winks = [wink for wink in self._between(start_s, end_s) if wink.signal.player == winker]
-        possible = [
+    def _answered(self, winker: str, seeker: str, start_s: float, end_s: float) -> SignalStory | None:
+        """A claim answers one wink: the last at the seeker, or failing that the last that may have been."""
+        winks = [
             wink
-            for wink in winks
-            if wink.result is WinkResult.UNANSWERED and (seeker in wink.signal.targets or not wink.signal.targets)
+            for wink in self._between(start_s, end_s)
+            if wink.signal.player == winker and wink.result is WinkResult.UNANSWERED
         ]
-        return [wink for wink in winks if wink.target == seeker] or possible[-1:]
+        aimed = [wink for wink in winks if wink.target == seeker]
+        possible = [wink for wink in winks if seeker in wink.signal.targets or not wink.signal.targets]
+        return next(reversed(aimed or possible), None)
 
     def _follow_claims(self) -> None:
         for settled in self.claims:
@@ -120,21 +127,22 @@ class Story:
                 if claim.is_accusation
                 else WinkResult.DELIVERED
             )
-            for wink in self._meant_for(claim.suspect, claim.seeker, claim.placed_s - CALL_LEAD_S, claim.claimed_s):
-                if wink.answer is None:
-                    wink.target, wink.result, wink.answer = claim.seeker, result, settled
+            if wink := self._answered(claim.suspect, claim.seeker, claim.placed_s - CALL_LEAD_S, claim.claimed_s):
+                wink.target, wink.result, wink.answer = claim.seeker, result, settled
 
     def _follow_reviews(self) -> None:
         for _, ruling in self.timeline.disputes:
             if ruling.disputed is None and ruling.verdict is Verdict.SEEN:
                 asked = ruling.finding.question
-                for wink in self._meant_for(asked.accused, asked.seeker, asked.called_s, asked.accused_s):
+                if wink := self._answered(asked.accused, asked.seeker, asked.called_s, asked.accused_s):
                     wink.target, wink.result = asked.seeker, WinkResult.CAUGHT
 
     def _follow_chips(self) -> None:
         """Times the first wink after each call. Only the holder's counts, as far as the holder is known."""
         game = self.timeline.game
         holders = {card: player for player, hand in ((game and game.start.hands) or {}).items() for card in hand}
+        left = (step.move for step in self.timeline.steps if isinstance(step.move, Leave))
+        holders |= {card: move.player for move in left for card in move.cards}
         holders |= {settled.claim.card: settled.claim.suspect for settled in self.claims if settled.holds}
         denied = game.position.denied if game else frozenset()
         for place, off_s in _chip_stays(self.timeline):

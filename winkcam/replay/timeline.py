@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from winkcam.game import (
+    Accept,
     Evidence,
     Game,
     PublicView,
@@ -97,6 +98,8 @@ def actor(step: Step) -> str | None:
             return claim.suspect
         case _, Ruling(disputed=Showing(loser=loser)):
             return loser
+        case Accept(), _ if step.previous and isinstance(step.previous.outcome, Showing):
+            return step.previous.outcome.loser
     player: str | None = getattr(step.move, "player", None)
     return player
 

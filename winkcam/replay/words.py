@@ -5,7 +5,7 @@ from unicodedata import category
 
 from winkcam.game import Ruling, Signal
 from winkcam.game.wording import NameOf, listed, signal_words
-from winkcam.replay.story import SignalStory, WinkResult
+from winkcam.replay.story import SignalStory, WinkResult, is_aim_unsure
 from winkcam.replay.timeline import Gap
 
 SPOILER = "This game is not finished. The replay shows every wink, and will spoil it."
@@ -44,15 +44,18 @@ def seconds(time_s: float | None) -> str:
 
 
 def who_signalled(signal: Signal, target: str | None, name_of: NameOf) -> str:
-    """Blue winked at Red, with no full stop."""
+    """Blue winked at Red, or at Red or Green where that is all we know, with no full stop."""
     words = signal_words(signal.kind)
     deed = words.past if signal.is_sure else f"perhaps {words.past}"
-    return f"{name_of(signal.player)} {deed}" + (f" at {name_of(target)}" if target else "")
+    whom = [name_of(target)] if target else []
+    if is_aim_unsure(signal):
+        whom = [*map(name_of, signal.targets), "someone else"][: max(len(signal.targets), 2)]
+    return f"{name_of(signal.player)} {deed}" + (f" at {' or '.join(whom)}" if whom else "")
 
 
 def describe_signal(signal: Signal, name_of: NameOf) -> str:
     """A signal as the camera reported it."""
-    first, *others = signal.targets or [None]
+    first, *others = [None] if is_aim_unsure(signal) or not signal.targets else signal.targets
     doubt = f" (or at {' or '.join(name_of(other) for other in others if other)})" if others else ""
     return f"{who_signalled(signal, first, name_of)}{doubt}."
 

@@ -7,6 +7,7 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResiz
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import Signal
+from winkcam.game.referee import sure_target
 from winkcam.replay.timeline import Timeline
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
@@ -105,5 +106,5 @@ class _Overlay(QWidget):
             reach = max(-px(70), min(px(70), (end.x() - start.x()) / 4))
             path = QPainterPath(start)
             path.cubicTo(start + QPointF(reach, -lift), end + QPointF(-reach, -lift), end)
-            solid = sure and rank == 0
+            solid = sure and target == sure_target(signal)
             paint_arrow(painter, path, theme.colour(tint, 1 if rank == 0 else 0.55), px(5 if solid else 3), not solid)
