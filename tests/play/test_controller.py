@@ -17,6 +17,7 @@ from winkcam.play import commands as do
 from winkcam.play.dealing import deal
 from winkcam.play.flow import Phase
 from winkcam.store.journal import read_journal
+from winkcam.store.recording import Recording
 
 EVERYONE = tuple(PLAN.names)
 FAINT = [(2, 9, 9.3, eyes(left=0.75, right=0.45) | facing(0))]
@@ -260,3 +261,14 @@ def test_a_game_of_format_1_goes_on_without_the_newer_moves(sit, tmp_path):
     table.send(do.TakeBack())
     assert table.view.phase is Phase.ACCEPT_OR_DISPUTE
     assert '"accept"' not in (session.folder / "journal.jsonl").read_text()
+
+
+def test_no_face_is_recorded_once_the_game_is_over_unless_its_end_is_undone(sit):
+    table = sit()
+    table.send(do.BeginPlay())
+    for t_s, command in ((1, do.EndGame()), (6, do.TakeBack()), (7, do.EndGame())):
+        table.rig.run_to(t_s)
+        table.send(command)
+    table.close()
+    times_s = [frame.t_s for frame in Recording(table.session.folder).frames("red")]
+    assert len(times_s) == 40 and not [t_s for t_s in times_s if 1.01 < t_s < 6]

@@ -23,12 +23,13 @@ from winkcam.store.faces import FaceStore, StoredFaces
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import TablePlan
 from winkcam.store.recorder import Recorder
-from winkcam.vision.reading import Sighting
+from winkcam.vision.reading import FaceId, Sighting
 from winkcam.vision.signals.watcher import Watcher
 
 _SAVE_EVERY_S = 2.0
 _POLL_S = 0.02
 _AFTERMATH_S = 2.0
+_IN_PICTURE_S = 2.0  # longer than a hand takes to pass a face
 
 
 class LiveSession:
@@ -42,6 +43,9 @@ class LiveSession:
         self.folder, self.plan, self.thresholds = opened.folder, opened.plan, opened.thresholds
         self.game: Game = opened.game
         """Immutable; it is replaced as moves and evidence come in."""
+        self.is_recorded = opened.record
+        self.ruling_wait_s = 0.8
+        """The longest that `wait_caught_up` takes. It must not depend on what the cameras saw."""
         self._rig, self._opened, self._journal = rig, opened, opened.journal
         self._colours = {player.seat.id: player.colour for player in self.plan.players}
         self._views = {view for seat in self.plan.seats for view in seat.face_ids}
@@ -52,13 +56,16 @@ class LiveSession:
         self._is_closed = False
         self._journal_fault: OSError | None = None
         self._blind_until_s = -math.inf
+        self._has_unsaved_moves = False
+        self._ended_s = -math.inf if self.game.over else math.inf
+        self._found_s: dict[FaceId, float] = {}
         rig.set_cameras(self.plan.cameras)
         rig.hold(self.plan.places)
         self._offset_s = opened.clock_s - rig.now_s()
         self._saved_s = opened.clock_s
-        self._trouble = CameraHealth(opened.clock_s, rig.cameras())
+        self._health = CameraHealth(opened.clock_s, rig.cameras())
         for text in opened.notices:
-            self._trouble.mention(text, opened.clock_s)
+            self._health.mention(text, opened.clock_s)
         rig.add_listener(self._see)
         rig.add_ticker(self._tick)
 
@@ -83,8 +90,8 @@ class LiveSession:
     def now_s(self) -> float:
         return round(self._rig.now_s() + self._offset_s, 3)
 
-    def submit(self, move: Move | Undo) -> Game:
-        """Make a move, or raise its `IllegalMove`. It is on disk when this returns.
+    def submit(self, move: Move | Undo, *, save: bool = True) -> Game:
+        """Make a move, or raise its `IllegalMove`. It outlasts a crash, and with `save` a power cut too.
 
         A dispute or review without a verdict gets the referee's; call `wait_caught_up` first.
         """
@@ -93,8 +100,15 @@ class LiveSession:
             self._play([self.game.with_verdict(move)])
         if isinstance(move, Accuse | Review):
             self._pin(move.accused, move.t - WATCH_S, move.t)
-        self._save()
+        self._has_unsaved_moves = True
+        if save:
+            self.save_moves()
         return self.game
+
+    def save_moves(self) -> None:
+        if self._has_unsaved_moves:
+            self._has_unsaved_moves = False
+            self._save()
 
     def overrule(self, verdict: Verdict) -> Game:
         """The table replaces the verdict that was just given."""
@@ -103,9 +117,9 @@ class LiveSession:
         self._save()
         return self.game
 
-    def wait_caught_up(self, t_s: float, timeout_s: float = 0.8) -> bool:
+    def wait_caught_up(self, t_s: float, timeout_s: float | None = None) -> bool:
         """Block until `game` holds all evidence from before that time. If not, the rest counts as unwatched."""
-        deadline_s = time.monotonic() + timeout_s
+        deadline_s = time.monotonic() + (self.ruling_wait_s if timeout_s is None else timeout_s)
         while True:
             with self._lock:
                 self._flush()
@@ -125,11 +139,20 @@ class LiveSession:
 
     def notices(self) -> list[HealthNotice]:
         """What is wrong just now, in whole sentences. It is cheap to poll."""
-        return [*self._disk_notices(), *self._trouble.notices(self.now_s(), self._rig.cameras())]
+        return [*self._disk_notices(), *self._health.notices(self.now_s(), self._rig.cameras())]
 
     def unseen(self) -> tuple[str, ...]:
         """The colours in view of a camera whose eyes have not been readable for a good while."""
-        return self._trouble.unseen
+        return self._health.unseen
+
+    def in_picture(self) -> tuple[str, ...]:
+        """The colours whose face a camera has just found, whatever their eyes were doing."""
+        since_s = self.now_s() - _IN_PICTURE_S
+        return tuple(
+            player.colour
+            for player in self.plan.players
+            if any(self._found_s.get(face_id, -math.inf) >= since_s for face_id in player.seat.face_ids)
+        )
 
     def close(self) -> None:
         self._rig.remove_listener(self._see)
@@ -152,10 +175,13 @@ class LiveSession:
             game = game.apply(event)
         self._journal.append(events)
         self.game = game
+        self._ended_s = min(self._ended_s, self.now_s()) if game.over else math.inf
 
     def _see(self, sightings: list[Sighting], frame: Frame) -> None:
         if not sightings or (t_s := sightings[0].reading.t_s + self._offset_s) < self._opened.clock_s:
             return  # From before the game, when faces may have had other numbers.
+        if t_s > self._ended_s + LONGEST_SIGNAL_S:  # Until then, a signal from before the end may be under way.
+            return
         seated = [
             Sighting(reading._replace(t_s=t_s), portrait)
             for reading, portrait in sightings
@@ -165,7 +191,9 @@ class LiveSession:
             if self._is_closed:
                 return
             self._note(lambda: [evidence for each in seated for evidence in self._watcher.feed(each.reading)])
-        self._recorder.add(seated)
+        self._found_s.update({each.reading.face_id: t_s for each in seated if each.reading.found})
+        if t_s <= self._ended_s:
+            self._recorder.add(seated)
 
     def _flush(self) -> None:
         self._note(lambda: self._watcher.flush(self.now_s()))
@@ -208,7 +236,7 @@ class LiveSession:
                 self._flush()
             in_view = (player for player in self.plan.players if player.seat.places)
             last_readable_s = {player.colour: self._watcher.last_readable_s(player.seat.id) for player in in_view}
-        self._trouble.tick(now_s, last_readable_s, self._rig.cameras())
+        self._health.tick(now_s, last_readable_s, self._rig.cameras())
         self._recorder.tick(now_s)
         if is_due:
             self._saved_s = now_s
