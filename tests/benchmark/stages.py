@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from functools import wraps
 
+from winkcam.capture import unrolled
 from winkcam.capture.layout import Layout, Lens
 from winkcam.vision import detect
 from winkcam.vision.faces.eye_model import EyeModel
@@ -13,7 +14,7 @@ from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
 from winkcam.vision.faces.tracker import FaceTracker
 
 STAGES = {
-    "cut portraits": (Lens, "cut_grey"),
+    "cut portraits": (unrolled, "cut_grey"),
     "convert those for the mesh": (Lens, "cut"),
     "look for new faces": (FaceDetector, "find"),
     "face mesh": (FaceMesh, "fit"),

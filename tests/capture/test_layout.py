@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from winkcam.capture import unrolled
 from winkcam.capture.frame import Frame
-from winkcam.capture.layout import Box, Layout, Lens
+from winkcam.capture.layout import Layout, Lens
+from winkcam.capture.unrolled import Box
 
 GREY = np.random.default_rng(1).integers(0, 256, (20, 80), np.uint8)
 boxes = st.builds(Box, st.integers(-90, 170), st.integers(-25, 25), st.integers(1, 100), st.integers(1, 30))
@@ -12,7 +14,7 @@ boxes = st.builds(Box, st.integers(-90, 170), st.integers(-25, 25), st.integers(
 
 def cut(layout, picture, box):
     frame = Frame.from_rgb(0, np.dstack([picture] * 3))
-    return Lens(layout).cut(frame, box, box.width, box.height)[..., 0]
+    return unrolled.cut(Lens(layout), frame, box, box.width, box.height)[..., 0]
 
 
 def expected(box, sideways):

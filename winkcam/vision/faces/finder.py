@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from winkcam.capture import unrolled
 from winkcam.capture.frame import Frame
-from winkcam.capture.layout import Box, Lens
+from winkcam.capture.layout import Lens
+from winkcam.capture.unrolled import Box, unrolled_size
 from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Region
 from winkcam.vision.faces.workers import DETECTORS
 
@@ -45,10 +47,10 @@ def _centres(start: float, length: float, side: float, wraps: bool = False) -> l
 
 def find_faces(frame: Frame, lens: Lens, tile: Box) -> list[Region]:
     """The faces in a tile, in pixels of the unrolled picture."""
-    pixels = lens.cut(frame, tile, DETECTOR_INPUT_PX, DETECTOR_INPUT_PX)
+    pixels = unrolled.cut(lens, frame, tile, DETECTOR_INPUT_PX, DETECTOR_INPUT_PX)
     if not lens.wraps:  # A close-up's edges, repeated into the margin, hide the face from the detector.
         corner, opposite = (
-            in_cut(Region(x, y, 0), tile, DETECTOR_INPUT_PX) for x, y in ((0, 0), lens.unrolled_size(frame))
+            in_cut(Region(x, y, 0), tile, DETECTOR_INPUT_PX) for x, y in ((0, 0), unrolled_size(lens, frame))
         )
         pixels[: max(int(corner.y), 0)] = pixels[max(math.ceil(opposite.y), 0) :] = 0
         pixels[:, : max(int(corner.x), 0)] = pixels[:, max(math.ceil(opposite.x), 0) :] = 0

@@ -4,8 +4,10 @@ import math
 from collections import deque
 from statistics import median
 
+from winkcam.capture import unrolled
 from winkcam.capture.frame import Frame
-from winkcam.capture.layout import Box, Lens
+from winkcam.capture.layout import Lens
+from winkcam.capture.unrolled import Box
 from winkcam.vision.faces.face_reader import CENTRED, FACE_SHARE, FaceReader
 from winkcam.vision.faces.finder import in_cut, in_picture, square
 from winkcam.vision.faces.mesh import Region
@@ -72,9 +74,9 @@ class Track:
     def read(self, frame: Frame, colour: bool) -> Sighting:
         self._keep_in_frame(frame.t_s)
         cut = (frame, self._box, PORTRAIT_PX, PORTRAIT_PX)
-        grey = self._lens.cut_grey(*cut)
-        portrait = self._lens.cut(*cut) if colour else grey
-        fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else self._lens.cut(*cut))
+        grey = unrolled.cut_grey(self._lens, *cut)
+        portrait = unrolled.cut(self._lens, *cut) if colour else grey
+        fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else unrolled.cut(self._lens, *cut))
         self._refit_if_astray(frame.t_s, fields)
         self.region = region = in_picture(self._reader.region, self._box, PORTRAIT_PX)
         width, height = self._picture

@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from winkcam.capture.frame import Frame
-from winkcam.capture.layout import Box, Lens
+from winkcam.capture.layout import Lens
+from winkcam.capture.unrolled import Box, unrolled_size
 from winkcam.vision.faces.finder import find_faces, tiles
 from winkcam.vision.faces.mesh import Region
 from winkcam.vision.faces.track import Track
@@ -65,7 +66,7 @@ class FaceTracker:
         return sightings
 
     def _arrange(self, frame: Frame) -> None:
-        picture, wanted = self._lens.unrolled_size(frame), self._wanted
+        picture, wanted = unrolled_size(self._lens, frame), self._wanted
         if picture == self._picture and wanted == self._held:
             return
         if picture != self._picture:
