@@ -30,6 +30,10 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
         ([ALWAYS, replace(wink(25, "red"), target_confidence=0.8)], Reason.SIGNAL_SEEN),
         ([ALWAYS, wink(25, "yellow", "red")], Reason.UNSURE_TARGET),
         ([ALWAYS, wink(25)], Reason.UNSURE_TARGET),
+        ([ALWAYS, replace(wink(29.9, "red"), error_s=2)], Reason.SIGNAL_SEEN),
+        ([ALWAYS, replace(wink(31.9, "red"), error_s=2)], Reason.UNSURE_TIME),
+        ([ALWAYS, replace(wink(32, "red"), error_s=2)], Reason.NO_SIGNAL),
+        ([ALWAYS, replace(wink(8.9, "red"), error_s=2)], Reason.UNSURE_TIME),
         ([], Reason.NOT_WATCHED),
         ([watched(20, 30)], Reason.NO_SIGNAL),
         ([watched(20.01, 30)], Reason.NOT_WATCHED),
@@ -45,6 +49,20 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
 )
 def test_the_reason_for_a_verdict(evidence, reason):
     assert ruling_on(*evidence).finding.reason is reason
+
+
+@pytest.mark.parametrize(
+    ("evidence", "reason"),
+    [
+        ([wink(29.4, "red")], Reason.SIGNAL_SEEN),
+        ([ALWAYS, wink(29.6, "red")], Reason.UNSURE_TIME),
+        ([watched(19.5, 30)], Reason.NO_SIGNAL),
+        ([watched(19.6, 30)], Reason.NOT_WATCHED),
+    ],
+)
+def test_a_buzzer_may_have_been_pressed_earlier_than_its_time(evidence, reason):
+    moves = (ACCUSED[0], replace(ACCUSED[-1], error_s=0.5))
+    assert ruling_on(*evidence, moves=moves).finding.reason is reason
 
 
 def test_in_format_1_a_doubt_never_lapses():

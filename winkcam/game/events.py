@@ -111,6 +111,7 @@ class Accuse:
     player: str
     accused: str
     card: int
+    error_s: float = 0.0  # how much earlier than `t` it may have been called
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +143,7 @@ class Review:
     verdict: Verdict | None = None
     by_table: bool = False
     overruled: Verdict | None = None
+    error_s: float = 0.0  # how much earlier than `t` it may have been called
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +167,11 @@ class Signal(Generic[Who]):
     targets: tuple[Who, ...] = ()  # likeliest first; empty means that it could have been for anyone
     eye: str | None = None
     target_confidence: float | None = None  # the probability that the first target is the right one
+    error_s: float = 0.0  # how much earlier than `start_s` it may have begun
+
+    @property
+    def earliest_s(self) -> float:
+        return round(self.start_s - self.error_s, 6)
 
     @property
     def is_sure(self) -> bool:

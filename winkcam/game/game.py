@@ -76,7 +76,7 @@ class Game:
     def examine(self, claim: Claim) -> Finding:
         """What the evidence so far says of a claim: did its suspect signal its seeker?"""
         called_s = seconds_before(claim.placed_s, CALL_LEAD_S)
-        return self._examine(claim.suspect, claim.seeker, called_s, claim.claimed_s)
+        return self._examine(claim.suspect, claim.seeker, called_s, claim.claimed_s, claim.error_s)
 
     def with_verdict(self, event: M) -> M:
         """The event as a journal should store it: a dispute or review carries its verdict, so that it is final."""
@@ -95,8 +95,8 @@ class Game:
         # A review's time is that of its call, which the overrule must keep.
         return ev.Undo(t), replace(move, t=t) if isinstance(move, ev.Dispute) else move
 
-    def _examine(self, accused: str, seeker: str, called_s: float, accused_s: float) -> Finding:
-        question = Question(accused, seeker, self.start.signal_of(accused), called_s, accused_s)
+    def _examine(self, accused: str, seeker: str, called_s: float, accused_s: float, error_s: float) -> Finding:
+        question = Question(accused, seeker, self.start.signal_of(accused), called_s, accused_s, error_s)
         return examine(question, self.evidence, doubts_lapse=self.start.format > 1)
 
     def _play(self, move: ev.Move) -> tuple[Position, Showing | Ruling | None]:
@@ -153,7 +153,7 @@ class Game:
             raise errors.ReviewInGame
         if move.accused == move.seeker:
             raise errors.ReviewedSelf(move.accused)
-        finding = self._examine(move.accused, move.seeker, seconds_before(move.t, WATCH_S), move.t)
+        finding = self._examine(move.accused, move.seeker, seconds_before(move.t, WATCH_S), move.t, move.error_s)
         return Ruling(move.verdict or finding.verdict, Effect.NONE, finding, None, move.by_table, move.overruled)
 
 

@@ -50,6 +50,7 @@ class Claim:
     seeker: str
     placed_s: float
     claimed_s: float
+    error_s: float = 0.0  # how much earlier it may have been claimed
 
     @property
     def is_accusation(self) -> bool:

@@ -1,5 +1,6 @@
 """The referee answers one question from the evidence: did the accused signal the seeker?"""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -21,11 +22,21 @@ class Question:
     kind: str  # the accused's agreed signal
     called_s: float  # signals count from here...
     accused_s: float  # ...to here
+    error_s: float = 0.0  # how much earlier both may have been
 
     @property
     def watch(self) -> Span:
         """The time that must have been watched for a verdict of `clear`."""
-        return Span(max(self.called_s, seconds_before(self.accused_s, WATCH_S)), self.accused_s)
+        start_s = max(self.called_s, seconds_before(self.accused_s, WATCH_S))
+        return Span(seconds_before(start_s, self.error_s), self.accused_s)
+
+    def may_hold(self, signal: Signal) -> bool:
+        """Whether it can have begun between the call and the accusation, given the errors of all three times."""
+        return seconds_before(self.called_s, self.error_s) < signal.start_s and signal.earliest_s < self.accused_s
+
+    def holds(self, signal: Signal) -> bool:
+        """Whether it must have."""
+        return self.called_s < signal.earliest_s and signal.start_s < seconds_before(self.accused_s, self.error_s)
 
 
 class Reason(StrEnum):
@@ -33,6 +44,7 @@ class Reason(StrEnum):
     NO_SIGNAL = "no_signal"
     FAINT_SIGNAL = "faint_signal"  # it may have been a blink
     UNSURE_TARGET = "unsure_target"  # it may have been for someone else
+    UNSURE_TIME = "unsure_time"  # it may have begun before the call, or after the accusation
     NOT_WATCHED = "not_watched"
 
 
@@ -57,27 +69,30 @@ def seconds_before(time_s: float, lead_s: float) -> float:
 
 def examine(question: Question, evidence: EvidenceLog, *, doubts_lapse: bool = True) -> Finding:
     """If `doubts_lapse`, they count only in the last `WATCH_S`: over a whole round nearly everyone gathers one."""
-    doubts_from_s = seconds_before(question.accused_s, WATCH_S) if doubts_lapse else question.called_s
+    doubts_from_s = seconds_before(question.accused_s, WATCH_S + question.error_s) if doubts_lapse else -math.inf
     seeker = question.seeker
-    lines = [
-        line for line in evidence.touching(question.called_s, question.accused_s) if line.player == question.accused
-    ]
     signals = tuple(
         line
-        for line in lines
+        for line in evidence.touching(question.called_s - question.error_s, math.inf)
         if isinstance(line, Signal)
-        and line.kind == question.kind
-        and question.called_s < line.start_s < question.accused_s
+        and (line.player, line.kind) == (question.accused, question.kind)
+        and question.may_hold(line)
         and (line.is_sure or line.start_s >= doubts_from_s)
         and (not line.targets or seeker in line.targets)
     )
     sure = [signal for signal in signals if signal.is_sure]
     aimed = [signal for signal in sure if sure_target(signal) == seeker]
     # Of several, the one least likely to have been for anyone else, since the table will see it.
-    proof = max(aimed, key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s), default=None)
+    proof = max(
+        filter(question.holds, aimed),
+        key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s),
+        default=None,
+    )
     gaps = _gaps(question, evidence)
     if proof:
         reason = Reason.SIGNAL_SEEN
+    elif aimed:
+        reason = Reason.UNSURE_TIME
     elif signals:
         reason = Reason.UNSURE_TARGET if sure else Reason.FAINT_SIGNAL
     else:

@@ -80,7 +80,7 @@ def accuse(position: Position, move: Accuse) -> Position:
         raise errors.AccuserSeeks(move.player, move.card)
     if seeker.colour == move.accused:
         raise errors.AccusedSeeks(move.accused, move.card)
-    claim = Claim(move.player, move.accused, move.card, seeker.colour, seeker.placed_s, move.t)
+    claim = Claim(move.player, move.accused, move.card, seeker.colour, seeker.placed_s, move.t, move.error_s)
     return replace(position.with_gain(move.player, counter_cards=-1), claim=claim)
 
 

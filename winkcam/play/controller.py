@@ -35,6 +35,11 @@ _QUICK_POLL_S, _IDLE_POLL_S = 0.02, 0.2
 _log = logging.getLogger(__name__)
 
 
+class _Press(NamedTuple):
+    t_s: float
+    error_s: float
+
+
 class _Published(NamedTuple):
     flow: Flow
     table: TableView
@@ -106,16 +111,24 @@ class Controller:
         return unsubscribe
 
     def send(
-        self, command: Command, sender: str | None = None, *, pressed_s: float | None = None, step: int | None = None
+        self,
+        command: Command,
+        sender: str | None = None,
+        *,
+        pressed_s: float | None = None,
+        error_s: float = 0.0,
+        step: int | None = None,
     ) -> Future[None]:
         """The future is done once the views show the result, or raises the `IllegalMove` that says why not.
 
         `sender` is a colour, or None for the table. `pressed_s`, on the session's clock, decides a race of buzzers.
+        `error_s` is how far it may be off, either way: a signal that close to the buzzer proves nothing.
         `step` is that of the view on which the choice was made, so that a late tap cannot answer a later question.
         """
         now_s = self.now_s()
         pressed_s = min(pressed_s, now_s) if pressed_s is not None and math.isfinite(pressed_s) else now_s
-        return self._post(partial(self._obey, command, sender, round(pressed_s, 3), now_s, step))
+        error_s = error_s if 0 <= error_s <= OLDEST_BUZZ_S else OLDEST_BUZZ_S
+        return self._post(partial(self._obey, command, sender, _Press(round(pressed_s, 3), error_s), now_s, step))
 
     def set_remote(self, colours: Collection[str]) -> None:
         """The seats that have a phone just now."""
@@ -210,14 +223,14 @@ class Controller:
 
     # Commands
 
-    def _obey(self, command: Command, sender: str | None, pressed_s: float, now_s: float, step: int | None) -> None:
+    def _obey(self, command: Command, sender: str | None, press: _Press, now_s: float, step: int | None) -> None:
         if step not in (None, self._published.table.step) and not isinstance(command, do.Buzz):
             raise MovedOn
         check(self._flow, command, sender)
         self._timeouts = 0
         match command:
             case do.Buzz():
-                self._buzz(sender or command.player, pressed_s, now_s)
+                self._buzz(sender or command.player, press, now_s)
             case do.TakeBack():
                 self._take_back()
             case do.SetTurnTimer():
@@ -303,18 +316,19 @@ class Controller:
 
     # Accusations and namings
 
-    def _buzz(self, player: str | None, pressed_s: float, arrived_s: float) -> None:
+    def _buzz(self, player: str | None, press: _Press, arrived_s: float) -> None:
+        pressed_s, error_s = press
         if pressed_s < arrived_s - OLDEST_BUZZ_S:
             raise BuzzExpired
         if first := self._flow.accusation:
             if pressed_s >= first.pressed_s:
                 raise BuzzedLate
-            self._change(accusation=OpenAccusation(pressed_s, player, is_racing=True))
+            self._change(accusation=OpenAccusation(pressed_s, player, is_racing=True, error_s=error_s))
             return
         if pressed_s < self._buzzers_open_s:  # It was in a race that has been run.
             raise BuzzExpired
         self._catch_up()
-        self._change(accusation=OpenAccusation(pressed_s, player, is_racing=bool(self._flow.remote)))
+        self._change(accusation=OpenAccusation(pressed_s, player, is_racing=bool(self._flow.remote), error_s=error_s))
         if self._flow.remote:
             self._after(SETTLE_S, self._end_race)
 
@@ -323,17 +337,21 @@ class Controller:
             self._change(accusation=replace(self._flow.accusation, is_racing=False))
 
     def _enter(self, accusation: OpenAccusation, command: Command) -> None:
-        t, accuser, accused = accusation.pressed_s, accusation.accuser, accusation.accused
+        accuser, accused = accusation.accuser, accusation.accused
+        t = round(min(accusation.pressed_s + accusation.error_s, self.now_s()), 3)  # The latest that it can have been.
+        error_s = round(t - accusation.pressed_s + accusation.error_s, 3)
         match command:
             case do.ChooseAccuser():
                 self._change(accusation=replace(accusation, accuser=command.player))
             case do.ChooseAccused():
                 self._change(accusation=replace(accusation, accused=command.player))
             case do.ChooseCard() if accuser and accused:
-                self._claim(moves.Accuse(t, accuser, accused, command.card))
+                self._claim(moves.Accuse(t, accuser, accused, command.card, error_s))
             case do.ChooseSeeker() if accused:
                 seeker = command.player
-                self._open_review(moves.Review(t, accused, seeker), OpenReview(accused, seeker, accuser))
+                self._open_review(
+                    moves.Review(t, accused, seeker, error_s=error_s), OpenReview(accused, seeker, accuser)
+                )
             case do.CancelBuzz():
                 self._catch_up()
 

@@ -89,6 +89,8 @@ class OpenAccusation:
     accuser: str | None
     accused: str | None = None
     is_racing: bool = False
+    error_s: float = 0.0
+    """How far `pressed_s` may be off, either way."""
 
 
 @dataclass(frozen=True, slots=True)

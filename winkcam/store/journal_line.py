@@ -47,11 +47,12 @@ _RULES = {
     **dict.fromkeys(("verdict", "overruled"), _one_of(ev.Verdict)),
     "rules": _one_of(ev.Rules),
     "eye": _WORD,
+    "error": _Rule(Annotated[float, Meta(ge=0, le=MAX_TIME_S)], "a number of seconds, from 0"),
     "signals": _Rule(dict[str, _Word], "an object that gives players a signal"),
     "hands": _Rule(dict[str, tuple[int, ...]], "an object that gives players a list of cards"),
     "leave.cards": _Rule(tuple[int, ...], "a list of cards"),
 }
-_KEYS = {"start_s": "start", "end_s": "end", "by_table": "by"}
+_KEYS = {"start_s": "start", "end_s": "end", "error_s": "error", "by_table": "by"}
 _EVENTS = {event.__name__.lower(): event for event in get_args(ev.Event)}
 
 

@@ -109,6 +109,38 @@ def test_one_camera_covers_for_another():
     assert len(sure_signals_in(evidence)) == 1
 
 
+def _live(arrivals, seats, patience_s):
+    watcher = Watcher(seats, [PANORAMA] * 2, shipped_thresholds(), patience_s)
+    in_order = sorted(arrivals, key=lambda arrival: arrival[0])
+    return [item for _, reading, error_s in in_order for item in watcher.feed(reading, error_s)] + watcher.finish()
+
+
+@pytest.mark.parametrize(("patience_s", "is_judged"), [(1, False), (2.5, True)])
+def test_a_late_view_is_judged_whole_or_is_a_gap(patience_s, is_judged):
+    seats, second = _seen_twice()
+    arrivals = [(reading.t_s, reading, 0) for reading in film((0, 10, LOST))]
+    arrivals += [(reading.t_s + 1.35, reading, 0) for reading in film((4, 4.4, WINK), place=second)]
+    evidence = _live(arrivals, seats, [1, patience_s])
+    assert (len(sure_signals_in(evidence)), watched(evidence, 4, 4.4)) == (is_judged, is_judged)
+
+
+def test_the_error_of_a_frames_time_widens_a_gap_and_goes_with_a_signal():
+    evidence = _live([(r.t_s, r, 0.5) for r in film((2, 2.4, WINK), (6, 7, None))], round_table(), [1])
+    assert signals_in(evidence)[0].earliest_s == pytest.approx(1.47, abs=0.04)
+    assert [watched(evidence, t_s, t_s + 0.01) for t_s in (5.3, 5.6, 6.8, 7.1, 9.7)] == [
+        True,
+        False,
+        False,
+        True,
+        False,
+    ]
+
+
+def test_a_wink_that_comes_out_of_a_gap_may_have_begun_in_it():
+    (wink,) = signals_in(evidence_of(film((3, 4, None), (3.5, 4.4, WINK))))
+    assert wink.earliest_s < 3 < 4 <= wink.start_s
+
+
 def test_a_wink_cut_short_by_a_dead_camera_still_comes_out():
     watcher = Watcher(round_table(), [PANORAMA], shipped_thresholds())
     assert signals_in([item for reading in film((4, 5, WINK), seconds=4.3) for item in watcher.feed(reading)]) == []

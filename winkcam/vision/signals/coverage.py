@@ -1,44 +1,76 @@
 """Turns frame-by-frame sight into watched spans."""
 
+import itertools
 import math
-from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
 
-from winkcam.game.events import Watched
+from winkcam.game.events import LONGEST_SIGNAL_S, Watched
 
 Toward = tuple[int, ...] | None
 """The seats to which a signal would have been noticed; None for all."""
+_REMEMBERED_S = 2 * LONGEST_SIGNAL_S
+"""Time that was handed over may still be asked about, for a signal that ends after it."""
+
+
+class _Gap(NamedTuple):
+    start_s: float
+    end_s: float
+    toward: tuple[int, ...]
+    """The seats to which a signal would have been noticed even so."""
 
 
 class Coverage:
-    """Time between two readable frames is watched if they lie so close that no signal fits between them."""
+    """Time between two readable frames is watched if they lie so close that no signal fits between them.
+
+    A gap reaches from the earliest that the frame before it can have been taken to the latest for the frame after. So
+    what is left was watched however wrong the frames' times are, within their errors.
+    """
 
     def __init__(self, seat: int, max_gap_s: float) -> None:
         self._seat, self._max_gap_s = seat, max_gap_s
-        self._spans: list[Watched[int]] = []
+        self._gaps: list[_Gap] = []
         self._last: tuple[float, Toward] = (-math.inf, ())
+        self._seen_until_s = self._taken_s = -math.inf
 
-    def saw(self, t_s: float, toward: Toward) -> None:
+    def saw(self, t_s: float, error_s: float, toward: Toward) -> None:
         """Call it for each frame that was readable at least toward someone."""
         (last_s, last_toward), self._last = self._last, (t_s, toward)
-        toward = _toward_both(last_toward, toward)
-        if not 0 < t_s - last_s <= self._max_gap_s or toward == ():
-            return
-        if self._spans and (self._spans[-1].end_s, self._spans[-1].targets) == (last_s, toward):
-            self._spans[-1] = replace(self._spans[-1], t=t_s, end_s=t_s)
-        else:
-            self._spans.append(Watched(t_s, self._seat, last_s, t_s, toward))
+        between = _toward_both(last_toward, toward) if t_s - last_s <= self._max_gap_s else ()
+        if between is not None:
+            start_s = self._seen_until_s
+            if self._gaps and self._gaps[-1].toward == between and self._gaps[-1].end_s >= start_s:
+                start_s = min(start_s, self._gaps.pop().start_s)
+            self._gaps.append(_Gap(start_s, t_s, between))
+        self._seen_until_s = max(self._seen_until_s, t_s - error_s)
+
+    def break_off(self, since_s: float) -> None:
+        """Nothing is watched from this time until the next readable frame."""
+        self._seen_until_s, self._last = min(self._seen_until_s, since_s), (-math.inf, ())
 
     def covers(self, start_s: float, end_s: float) -> bool:
-        """Whether that time, if not yet taken, was watched toward everyone."""
-        return any(s.targets is None and s.start_s <= start_s and end_s <= s.end_s for s in self._spans)
+        """Whether that recent time was watched toward everyone."""
+        return end_s <= self._seen_until_s and not any(g.start_s < end_s and start_s < g.end_s for g in self._gaps)
+
+    def unwatched_since(self, start_s: float, end_s: float) -> float:
+        """Where the first total gap that touches this recent time began; infinity if there is none."""
+        gaps = [*self._gaps, _Gap(self._seen_until_s, math.inf, ())] if self._last[0] < end_s else self._gaps
+        touching = (gap for gap in gaps if not gap.toward and gap.start_s <= end_s and start_s <= gap.end_s)
+        return min((gap.start_s for gap in touching), default=math.inf)
 
     def take(self, until_s: float) -> list[Watched[int]]:
         """Hand over the watched time before `until_s`."""
-        taken = [replace(span, end_s=min(span.end_s, until_s)) for span in self._spans if span.start_s < until_s]
-        self._spans = [
-            replace(span, start_s=max(span.start_s, until_s)) for span in self._spans if span.end_s > until_s
-        ]
-        return taken
+        from_s, self._taken_s = self._taken_s, max(self._taken_s, min(until_s, self._seen_until_s))
+        edges = {from_s, self._taken_s, *(t_s for gap in self._gaps for t_s in gap[:2] if from_s < t_s < self._taken_s)}
+        spans: list[Watched[int]] = []
+        for start_s, end_s in itertools.pairwise(sorted(edges)):
+            limits: list[Toward] = [gap.toward for gap in self._gaps if gap.start_s < end_s and start_s < gap.end_s]
+            if (toward := reduce(_toward_both, limits, None)) != ():
+                if spans and (spans[-1].end_s, spans[-1].targets) == (start_s, toward):
+                    start_s = spans.pop().start_s
+                spans.append(Watched(end_s, self._seat, start_s, end_s, toward))
+        self._gaps = [gap for gap in self._gaps if gap.end_s > self._taken_s - _REMEMBERED_S]
+        return spans
 
 
 def _toward_both(one: Toward, other: Toward) -> Toward:

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from statistics import fmean
+from typing import NamedTuple
 
 from winkcam.game.events import LONGEST_SIGNAL_S, Signal
 from winkcam.vision.reading import FROZEN_CHANGE, Reading
@@ -20,58 +21,88 @@ _LONGEST_TURN_S = 1.0
 BREAK_S = 0.3
 _CONVICTS_DOWN_TO = 0.8
 """Of the smallest face that counts as watched."""
+_ONSET_S = 0.2
+"""A signal that is first seen this soon after a gap may have begun in it."""
+
+
+class _Look(NamedTuple):
+    t_s: float
+    error_s: float
+    clearness: float
 
 
 class FaceWatcher:
-    def __init__(self, seat: Seat, aim: Aim, thresholds: Thresholds) -> None:
+    """`patience_s` is how far behind the clock its camera's readings may be."""
+
+    def __init__(self, seat: Seat, aim: Aim, thresholds: Thresholds, patience_s: float) -> None:
+        self.patience_s = patience_s
         self.coverage = Coverage(seat.id, thresholds.sight.max_frame_gap_s)
         self.signals: list[Signal[int]] = []
         """Those that are decided and not yet taken."""
+        self.taken: deque[Signal[int]] = deque(maxlen=8)
         self.closure: Closure | None = None
         self.last_readable_s: float | None = None
         self._seat, self._aim, self._limits = seat, aim, thresholds.sight
         self._lookout = Lookout(seat, thresholds)
         self._last_found: Reading | None = None
         self._now_s = -math.inf
-        self._qualities: deque[tuple[float, float]] = deque()
+        self._looks: deque[_Look] = deque()
+        self._is_flowing = False
 
     def learn(self, reading: Reading) -> None:
         """Get to know the face without judging it."""
         if reading.found and self._picture_is_usable(reading):
             self._aim.learn(reading, self._lookout.learn(reading).closure[1:])
 
-    def feed(self, reading: Reading) -> None:
+    def feed(self, reading: Reading, error_s: float) -> None:
+        """A reading for a time that is already decided is left out, so that time stays a gap."""
+        if reading.t_s < self._now_s:
+            return
         self.wait_until(reading.t_s)
         if not self._picture_is_usable(reading):
             self.closure = Closure(reading.t_s, math.nan, math.nan)
             return
+        self._note_look(reading, error_s)
         moment = self._lookout.feed(reading)
         self.closure = moment.closure
         if reading.found:
             self._last_found = reading
             self._aim.feed(reading, moment.closure[1:])
-            self._note_quality(reading)
             self._collect()
         toward = self._toward(moment)
         if toward != ():
-            self.coverage.saw(reading.t_s, toward)
+            self.coverage.saw(reading.t_s, error_s, toward)
         if toward is None:
             self.last_readable_s = reading.t_s
 
     def wait_until(self, t_s: float) -> None:
         """No reading before `t_s` is still to come."""
         self._now_s = max(self._now_s, t_s)
+        if self._is_flowing and t_s - self._looks[-1].t_s > self._limits.max_frame_gap_s:
+            # What was under way when the frames stopped may have shown too little of itself.
+            self._is_flowing = False
+            self.coverage.break_off(self._earliest_s(self._lookout.undecided_since(self._looks[-1].t_s)))
         if self._last_found and t_s - self._last_found.t_s > BREAK_S:
             self._lookout.break_off()
             self._collect()
 
     @property
+    def heard_until_s(self) -> float:
+        """All frames from before this time have come, or been given up. It does not depend on what they show."""
+        return self._earliest_s(self._now_s)
+
+    @property
     def decided_until_s(self) -> float:
-        return self._lookout.undecided_since(self._now_s)
+        """No signal that began before this time is still to be found."""
+        return self._earliest_s(self._lookout.undecided_since(self._now_s))
 
     def quality(self, start_s: float, end_s: float) -> float:
         """How good a look at the face this camera had in that recent time, from 0 to 1."""
-        return fmean([quality for t_s, quality in self._qualities if start_s <= t_s <= end_s] or [0.0])
+        return fmean([look.clearness for look in self._looks if start_s <= look.t_s <= end_s] or [0.0])
+
+    def _earliest_s(self, t_s: float) -> float:
+        """When what this camera dates to that recent time may have happened."""
+        return t_s - next((look.error_s for look in reversed(self._looks) if look.t_s <= t_s), 0.0)
 
     def _picture_is_usable(self, reading: Reading) -> bool:
         return reading.change > FROZEN_CHANGE
@@ -89,10 +120,17 @@ class FaceWatcher:
             return self._aim.behind(last)
         return ()
 
-    def _note_quality(self, reading: Reading) -> None:
-        self._qualities.append((reading.t_s, reading.clearness))
-        while self._qualities[0][0] < reading.t_s - 3 * LONGEST_SIGNAL_S:
-            self._qualities.popleft()
+    def _note_look(self, reading: Reading, error_s: float) -> None:
+        self._is_flowing = True
+        self._looks.append(_Look(reading.t_s, error_s, reading.clearness))
+        while self._looks[0].t_s < reading.t_s - 3 * LONGEST_SIGNAL_S - self.patience_s:
+            self._looks.popleft()
+
+    def _start_error_s(self, start_s: float, end_s: float) -> float:
+        """A signal began after the last frame without it was taken, or else in the gap that it came out of."""
+        before_s = next((look.t_s for look in reversed(self._looks) if look.t_s < start_s), start_s)
+        earliest_s = min(self._earliest_s(before_s), self.coverage.unwatched_since(start_s - _ONSET_S, start_s))
+        return round(start_s - max(earliest_s, self._earliest_s(start_s) + end_s - start_s - LONGEST_SIGNAL_S), 3)
 
     def _collect(self) -> None:
         self.signals += map(self._as_signal, self._lookout.take(self._now_s))
@@ -102,4 +140,5 @@ class FaceWatcher:
         start_s, end_s, confidence, eye = gesture.as_doubt() if too_small else gesture
         targets, sureness = self._aim.targets(start_s, end_s)
         seat, confidence = self._seat, round(confidence, 3)
-        return Signal(end_s, seat.id, seat.signal, start_s, end_s, confidence, targets, eye, target_confidence=sureness)
+        error_s = self._start_error_s(start_s, end_s)
+        return Signal(end_s, seat.id, seat.signal, start_s, end_s, confidence, targets, eye, sureness, error_s)
