@@ -52,3 +52,10 @@ def test_a_draft_that_a_kill_left_goes_with_the_next_write_and_no_other_file_doe
         os.utime(tmp_path / name, (0, 0))
     write_atomically(tmp_path / "new", b"")
     assert {file.name for file in tmp_path.iterdir()} == {".winkcam-being-written.part", "film.part", "new"}
+
+
+@pytest.mark.parametrize("line", ["name =\xa0'Ann'", "name = “Ann”"])
+def test_what_a_word_processor_slips_in_is_named(tmp_path, line):
+    (tmp_path / "a.toml").write_text(f"format = 1\n{line}\n", encoding="utf-8")
+    with pytest.raises(InputError, match="line 2: invalid value; retype its no-break space or curly quotes"):
+        TomlFile(tmp_path / "a.toml", 1)

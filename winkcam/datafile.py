@@ -2,12 +2,12 @@
 
 A file's model is a dataclass or a msgspec Struct, with its limits in its annotations:
 
-    class Step(Struct):
+    class Pause(Struct):
         seconds: Annotated[float, between(2, 60)]
         hint: str = ""
 
-    step = TomlFile(path, newest=1).parse(Step)  # or an InputError that names the line, the value and the limits
-    write_toml(path, 1, as_table(step))
+    pause = TomlFile(path, newest=1).parse(Pause)  # or an InputError that names the line, the value and the limits
+    write_toml(path, 1, as_table(pause))
 """
 
 import codecs
@@ -86,6 +86,8 @@ class TomlFile:
         except ValueError as error:
             cause, _, where = str(error).partition(" (at ")
             line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(self._text.splitlines())
+            if re.search("[\xa0“”‘’]", "".join(self._text.split("\n")[line - 1 : line])):
+                cause += "; retype its no-break space or curly quotes as plain ones"
             raise InputError(path, cause[:1].lower() + cause[1:], line) from error
         version = self.data.pop("format", None)
         if type(version) is not int or version < 1:
