@@ -3,6 +3,7 @@
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QColor, QPainter, QPainterPath
 
+from winkcam.artwork import AGENT_COAT, AGENT_COATS, AGENT_HATS, AGENT_MASK, AGENT_SKINS
 from winkcam.ui.kit import art, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.paint import fitted, inset, pen, rounded, text, use
@@ -11,19 +12,6 @@ CARD = QRectF(0, 0, 100, 140)
 CARD_RADIUS = 9
 BACK_COLOUR = "#5c1a38"
 PORTRAIT = QRectF(17, 11, 66, 66)
-
-_COATS = ("#7d2140", "#27476e", "#2f5d50", "#5b3a80", "#8a5a22")
-_SKINS = ("#f1c9a5", "#8d5a3b", "#d9a273", "#f6d9c2", "#b57b52", "#6b4229", "#e3b58a")
-_HATS = (
-    "0 -36, 6 -42 16 -42 19 -36, 23 -17, 30 -17 38 -17 41 -14, 30 -8 12 -8 0 -8",  # fedora
-    "0 -47, 20 -47, 17 -17, 33 -19, 32 -10 14 -9 0 -9",  # top hat
-    "0 -38, 14 -38 18 -26 42 -32, 38 -14 16 -16 0 -6",  # tricorne
-    "0 -38, 16 -38 23 -28 23 -16, 31 -16, 31 -9 14 -9 0 -9",  # bowler
-    "0 -46, 8 -46 12 -39 10 -32, 26 -28 30 -4 27 14, 22 0 20 -12 0 -19",  # hair, put up
-    "0 -34, 22 -34 30 -14 30 4, 30 14 34 20 36 22, 22 26 20 14 20 -12, 0 -12",  # bob
-)
-_COAT = "0 34, 14 22, 24 12, 28 28, 40 31 48 38 50 56, 0 56"
-_MASK = "0 -5, 8 -10 18 -8 25 -11, 25 3 18 9 10 8, 5 7 3 4 0 4"
 
 
 def paint_card_face(painter: QPainter, rect: QRectF, number: int, paper: str = c.IVORY) -> None:
@@ -48,17 +36,16 @@ def paint_card_back(painter: QPainter, rect: QRectF) -> None:
 
 
 def _paint_guest(painter: QPainter, number: int) -> None:
-    """The lists' lengths share no factor, so no two guests of a deck look alike."""
-    coat = QColor(_COATS[number % len(_COATS)])
+    coat = QColor(AGENT_COATS[number % len(AGENT_COATS)])
     with fitted(painter, PORTRAIT, QRectF(-52, -52, 104, 104)):
         cameo = QPainterPath()
         cameo.addEllipse(QPointF(), 52, 52)
         painter.fillPath(cameo, theme.colour(coat, 0.22))
-        painter.fillPath(art.symmetric(_COAT).intersected(cameo), coat)
-        use(painter, _SKINS[number % len(_SKINS)])
+        painter.fillPath(art.symmetric(AGENT_COAT).intersected(cameo), coat)
+        use(painter, AGENT_SKINS[number % len(AGENT_SKINS)])
         painter.drawEllipse(QPointF(0, 3), 21, 26)
-        painter.fillPath(art.symmetric(_HATS[number % len(_HATS)]), QColor(c.INK))
-        painter.fillPath(art.symmetric(_MASK), coat)
+        painter.fillPath(art.symmetric(AGENT_HATS[number % len(AGENT_HATS)]), QColor(c.INK))
+        painter.fillPath(art.symmetric(AGENT_MASK), coat)
         use(painter, c.IVORY)
         for x in (-11, 11):
             painter.drawEllipse(QPointF(x, -0.5), 4.6, 2.6)

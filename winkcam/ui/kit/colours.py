@@ -1,8 +1,7 @@
 """The palette, and what tells the eight players apart. It needs no Qt."""
 
-from typing import NamedTuple
-
-from winkcam.game import COLOURS, Verdict
+from winkcam.artwork import PLAYER_STYLES, PlayerStyle
+from winkcam.game import Verdict
 
 NIGHT = "#120c1f"  # the backdrop
 PANEL = "#241a3a"
@@ -21,34 +20,9 @@ BAD = "#ff7285"
 
 VERDICT_COLOURS = {Verdict.SEEN: BAD, Verdict.CLEAR: GOOD, Verdict.CANNOT_TELL: MUTED}
 
-
-class PlayerStyle(NamedTuple):
-    """Colour is never the only cue: each player also has a shape and a mask."""
-
-    hex: str
-    shape: str
-    mask: str
-
-
-_STYLES = dict(
-    zip(
-        COLOURS,
-        [
-            PlayerStyle("#f0454f", "circle", "swoop"),
-            PlayerStyle("#4a90ff", "square", "domino"),
-            PlayerStyle("#45c463", "triangle", "bat"),
-            PlayerStyle("#f9d835", "star", "sun"),
-            PlayerStyle("#a970f5", "diamond", "butterfly"),
-            PlayerStyle("#ff8f2e", "hexagon", "fox"),
-            PlayerStyle("#ff92c8", "heart", "shell"),
-            PlayerStyle("#2fd0cf", "cross", "owl"),
-        ],
-        strict=True,
-    )
-)
 _NOBODY = PlayerStyle("#a79fba", "circle", "domino")
 
 
 def player_style(colour: str) -> PlayerStyle:
     """A journal written by hand may call its players anything: they are grey."""
-    return _STYLES.get(colour, _NOBODY)
+    return PLAYER_STYLES.get(colour, _NOBODY)

@@ -5,13 +5,13 @@ Screens are designed for 1280x720. Every length is written in those *design pixe
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 from PyQt6.QtCore import QObject, pyqtSignal, pyqtSlot
 from PyQt6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PyQt6.QtWidgets import QApplication
 
+from winkcam.artwork import FONTS
 from winkcam.ui.kit import colours as c
 
 DESIGN_WIDTH, DESIGN_HEIGHT = 1280, 720
@@ -86,7 +86,7 @@ def colour(name: str | QColor, alpha: float = 1.0) -> QColor:
 
 
 def load_fonts() -> None:
-    for file in sorted((Path(__file__).parent / "fonts").glob("*.ttf")):
+    for file in sorted(FONTS.glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(file))
 
 

@@ -3,10 +3,10 @@
 import unicodedata
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from winkcam.artwork import FONTS
 from winkcam.game.wording import NameOf
 from winkcam.replay.clip import SLOWED, Clip, ClipFrame
 from winkcam.replay.words import clock
@@ -14,7 +14,7 @@ from winkcam.ui.kit import colours as c
 
 Font = ImageFont.FreeTypeFont
 
-_OWN_FONT = str(Path(__file__).parents[1] / "kit" / "fonts" / "Poppins-Medium.ttf")
+_OWN_FONT = str(FONTS / "Poppins-Medium.ttf")
 # For other alphabets. Pillow looks these up in the font folders of macOS, Windows and Linux.
 _SYSTEM_FONTS = (
     *("Arial Unicode.ttf", "segoeui.ttf", "msyh.ttc", "malgun.ttf"),
