@@ -1,0 +1,140 @@
+"""Real Chromium pages, used as a guest uses a phone.
+
+with Chromium() as chromium:
+    anna = chromium.phone().join(server.url, "Anna")
+    anna.call(12)
+"""
+
+import re
+import shutil
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+SMALL_IPHONE, LARGE_ANDROID = (320, 568), (412, 915)
+PATIENCE_MS = 60_000
+_STAY_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--no-proxy-server",
+]
+# The page must do neither, so any use of them is noted.
+_NOTE_SOUND_AND_VIBRATION = """
+    const note = (what) => function () { console.error(`The page used ${what}`); };
+    navigator.vibrate = note("vibration");
+    window.AudioContext = window.Audio = speechSynthesis.speak = note("sound");
+"""
+
+
+def find_chromium():
+    """Skips the test if there is none."""
+    found = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
+    if found is None:
+        pytest.skip("needs Chromium on the PATH: `apt install chromium`, or install Google Chrome")
+    return found
+
+
+class Chromium(ExitStack):
+    """Its flags hold for all of a browser's pages, so a phone that needs its own, for a fake camera, gets a browser."""
+
+    def __init__(self):
+        super().__init__()
+        self._executable = find_chromium()
+        from playwright.sync_api import sync_playwright
+
+        self._playwright = self.enter_context(sync_playwright())
+        self._browsers = {}
+
+    def phone(self, size=SMALL_IPHONE, flags=()):
+        if (key := tuple(flags)) not in self._browsers:
+            launch = self._playwright.chromium.launch
+            self._browsers[key] = launch(executable_path=self._executable, args=[*_STAY_OFFLINE, *flags])
+            self.callback(self._browsers[key].close)
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        context = self._browsers[key].new_context(
+            viewport=viewport, is_mobile=True, has_touch=True, ignore_https_errors=True
+        )
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(_NOTE_SOUND_AND_VIBRATION)
+        return BrowserPhone(context)
+
+
+class BrowserPhone:
+    """`faults` collects the page's errors, and `urls` all that it has asked for."""
+
+    def __init__(self, context):
+        self.context, self.page = context, context.new_page()
+        self.faults, self.urls = [], []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("console", self._note_error)
+        self.page.on("request", lambda request: self.urls.append(request.url))
+
+    def close(self):
+        self.context.close()
+
+    def open(self, url):
+        assert url.startswith("https://127.0.0.1:"), "tests stay on loopback"
+        self.page.goto(url)
+        return self
+
+    def join(self, url, name):
+        self.open(url).page.get_by_label("Your name").fill(name)
+        self.tap("Join")
+        self.page.wait_for_selector("body[data-stage=lobby]")
+        return self
+
+    def button(self, label):
+        return self.page.get_by_role("button", name=str(label), exact=True)
+
+    def tap(self, label):
+        """It waits until that button is there, and can be tapped."""
+        self.button(label).tap()
+
+    def sees(self, text):
+        self.page.get_by_text(text).locator("visible=true").first.wait_for()
+
+    def call(self, card):
+        self.tap("Call a card")
+        self.tap(card)
+
+    def accuse(self, name, card):
+        self.tap("Accuse!")
+        self.sees("Who is accused?")
+        self.tap(name)
+        self.tap(card)
+
+    @contextmanager
+    def peeking(self):
+        self.button("Peek").hover()
+        self.page.mouse.down()
+        yield self.page.locator(".hand")
+        self.page.wait_for_timeout(400)  # A shorter press is a tap, which leaves the hand up for a moment.
+        self.page.mouse.up()
+
+    def hand(self):
+        with self.peeking() as hand:
+            return [int(number) for number in hand.locator(".number").all_inner_texts()]
+
+    @contextmanager
+    def offline(self):
+        self.context.set_offline(True)
+        yield
+        self.context.set_offline(False)
+
+    def snags(self):
+        """What would trouble a thumb on this screen: buttons that are small or out of reach, and sideways scrolling."""
+        return self.page.evaluate("""() => {
+            const shown = [...document.querySelectorAll("button, input")].filter((each) => each.checkVisibility());
+            const snags = shown.filter((each) => {
+                const box = each.getBoundingClientRect();
+                return Math.min(box.width, box.height) < 43 || box.right > innerWidth || box.bottom > innerHeight;
+            }).map((each) => each.textContent);
+            return document.documentElement.scrollWidth > innerWidth ? [...snags, "too wide"] : snags;
+        }""")
+
+    def _note_error(self, message):
+        if message.type == "error" and not re.match("Failed to load resource", message.text):
+            self.faults.append(message.text)

@@ -1,0 +1,61 @@
+"""A real server on loopback before a real controller, at a table whose camera is a script."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+from tests.phone.client import PhoneClient
+from tests.scripted import PLAN, ScriptedRig
+from winkcam.phone.lobby import SavedLobby
+from winkcam.phone.server import Endpoint, PhoneServer
+from winkcam.play.controller import Controller
+from winkcam.play.session import LiveSession
+from winkcam.store.folders import free_folder
+
+LOOPBACK = Endpoint("127.0.0.1", 0)
+NAMES = ("Anna", "Ben", "Cleo", "Dev")
+HANDS = {"red": (1, 2, 3), "blue": (4, 5, 6), "green": (10, 11, 12), "yellow": (7, 8, 9)}
+
+
+class ServedTable(ExitStack):
+    """With `resumed`, it is winkcam started again on that session folder."""
+
+    def __init__(self, rig=None, resumed=None):
+        super().__init__()
+        self.rig = rig or ScriptedRig()
+        self.callback(self.rig.close)
+        self._game = self.enter_context(ExitStack())
+        saved = resumed and SavedLobby.read(resumed)
+        self.server = self.enter_context(
+            PhoneServer(self.rig.now_s, Endpoint("127.0.0.1") if saved else LOOPBACK, saved)
+        )
+        self.lobby = self.server.lobby
+        if resumed:
+            self.play(LiveSession.resume(self.rig, resumed))
+
+    def phone(self, token=None):
+        phone = PhoneClient(self.server.url, token)
+        self.callback(phone.close)
+        return phone
+
+    def seat(self, names=NAMES):
+        phones = [self.phone() for _ in names]
+        for phone, name in zip(phones, names, strict=True):
+            assert phone.join(name).status == 200
+        return phones
+
+    def start(self, hands=HANDS, **changes):
+        """A game among the first four guests. With no hands, it is played with real cards."""
+        self._game.close()
+        players = zip(PLAN.players, self.lobby.guests, strict=False)
+        seated = tuple(replace(player, colour=guest.colour, name=guest.name) for player, guest in players)
+        cards = sum(map(len, (hands or HANDS).values()))
+        plan = replace(PLAN, players=seated, cards=cards, hands=hands, **changes)
+        self.play(LiveSession.start(self.rig, plan, free_folder(), record=False))
+
+    def play(self, session):
+        self.session = self._game.enter_context(session)
+        self.controller = self._game.enter_context(Controller(session))
+        self.server.play(self.controller, session.folder)
+
+    def moves(self):
+        return [type(step.move).__name__ for step in self.session.game.steps]

@@ -1,0 +1,200 @@
+"""Phones in a game, through the real server and controller."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+
+from tests.phone.table import HANDS, LOOPBACK, ServedTable
+from tests.scripted import ScriptedRig, green_winks_at_red
+from winkcam.errors import InputError
+from winkcam.game import Signal
+from winkcam.phone import network, routes, server
+from winkcam.phone.network import Address
+from winkcam.phone.server import Endpoint, PhoneServer
+from winkcam.play import controller
+
+
+def begin(table, **options):
+    phones = table.seat()
+    table.start(**options)
+    phones[0].do("begin")
+    return phones
+
+
+def test_a_phone_sees_the_lobby_fill_and_then_its_own_hand(table):
+    (anna,) = table.seat(["Anna"])
+    assert (anna.state["stage"], anna.state["missing"]) == ("lobby", 3)
+    with ThreadPoolExecutor() as pool:
+        in_game = pool.submit(anna.until, lambda state: state["stage"] == "game")
+        table.seat(["Ben", "Cleo", "Dev"])
+        table.start()
+        assert in_game.result()["view"]["hand"] == [1, 2, 3]
+
+
+def all_that_anna_is_sent(hands, acts):
+    """Anna seeks the 12, and Ben the 1. Then five seconds pass."""
+    with ServedTable(ScriptedRig(acts)) as table:
+        anna, ben, *_ = begin(table, hands=hands)
+        anna.do("call_card", card=12)
+        ben.do("call_card", card=1)
+        table.controller.settle()
+        before = anna.poll().json
+        table.rig.run_to(5)
+        table.controller.settle()
+        assert anna.poll(before["tag"]).status == 204, "her poll was answered, which is itself a tell"
+        signals = [each for each in table.session.game.evidence.touching(0, 5) if isinstance(each, Signal)]
+        assert bool(signals) == bool(acts)
+        anna.request("/api/seats", {"secret": anna.secret})
+        states = [json.loads(body) for body in anna.received if body]
+    for each in (each for each in states if "state" in each):  # Random, or a count of when the phones were first heard.
+        del each["tag"], each["state"]["game"], each["state"]["view"]["version"]
+    return states
+
+
+def test_the_bytes_sent_to_a_phone_are_the_same_whatever_the_others_hold_and_whoever_winks(monkeypatch):
+    monkeypatch.setattr(routes, "POLL_S", 0.3)
+    swapped = HANDS | {"blue": (4, 8, 10), "green": (5, 9, 7), "yellow": (6, 11, 12)}
+    assert all_that_anna_is_sent(HANDS, green_winks_at_red(2.0)) == all_that_anna_is_sent(swapped, ())
+
+
+def test_a_token_commands_only_its_own_seat(table):
+    anna, ben, cleo, _ = begin(table)
+    assert ben.send({"do": "call_card", "card": 12}).status == 409
+    for command in ({"do": "end"}, {"do": "skip"}, {"do": "undo"}, {"do": "leave", "player": "red"}):
+        assert ben.send(command).json == {"error": "That can only be done on the table’s screen."}
+    assert table.moves() == []
+    anna.do("call_card", card=12)
+    assert ben.send({"do": "buzz", "player": "green"}).status == 200
+    assert cleo.until(lambda state: state["view"]["phase"] == "choose_accused")["view"]["actor"] == "blue"
+
+
+def test_a_command_that_is_repeated_is_carried_out_once_and_answered_alike(table):
+    anna, *_ = begin(table)
+    message = anna.message({"do": "call_card", "card": 12})
+    assert [anna.request("/api/command", message).status for _ in range(2)] == [200, 200]
+    assert table.moves() == ["Place"]
+
+
+def test_the_buzzer_pressed_first_wins_though_it_arrives_second(table, monkeypatch):
+    monkeypatch.setattr(controller, "SETTLE_S", 60)
+    table.rig.run_to(100, frames=False, ticks=False)  # The session's clock starts later than the phones'.
+    anna, ben, cleo, _ = begin(table)
+    anna.do("call_card", card=12)
+    table.rig.run_to(103)
+    now_s = ben.request("/api/clock").json["now_s"]
+    assert ben.send({"do": "buzz"}, pressed_s=now_s - 0.1).status == 200
+    assert cleo.send({"do": "buzz"}, pressed_s=now_s - 0.15).status == 200
+    accusation = table.controller.table_view().accusation
+    assert (accusation.accuser, accusation.pressed_s) == ("green", pytest.approx(2.85))
+
+
+def test_a_tap_from_the_last_game_does_not_count_in_the_rematch(table):
+    anna, *_ = table.seat()
+    table.start()
+    late = anna.message({"do": "begin"})
+    table.start(HANDS | {"red": HANDS["blue"], "blue": HANDS["red"]})
+    assert anna.request("/api/command", late).status == 409
+    assert (anna.view["phase"], anna.view["hand"]) == ("deal", [4, 5, 6])
+    table.server.stop_playing()
+    assert anna.state["stage"] == "lobby"
+
+
+def test_with_real_cards_a_phone_has_no_hand_and_shows_by_itself(table):
+    anna, ben, cleo, _ = begin(table, hands=None)
+    assert anna.view["hand"] is None
+    anna.do("call_card", card=12)
+    ben.do("buzz")
+    ben.do("choose_accused", player="green")
+    ben.do("choose_card", card=12)
+    cleo.do("show_card", holds=True)
+    assert table.moves() == ["Place", "Accuse", "Show"]
+
+
+def test_a_latecomer_waits_for_the_next_game_and_sees_nothing_of_this_one(table):
+    begin(table)
+    (eve,) = table.seat(["Eve"])
+    assert (eve.state["stage"], eve.state["in_play"]) == ("lobby", True)
+    assert b"hand" not in b"".join(eve.received)
+
+
+def test_a_seat_handed_to_another_phone_takes_its_hand_along_and_shuts_the_old_phone_out(table):
+    anna, *_ = begin(table)
+    new, seat, tag = table.phone(), anna.state["me"], anna.poll().json["tag"]
+    new.ask(seat["id"])
+    assert new.state == {"stage": "asking", "me": seat}
+    assert new.request("/api/command", anna.message({"do": "call_card", "card": 12})).status == 401
+    with ThreadPoolExecutor() as pool:
+        open_poll = pool.submit(anna.poll, tag)
+        table.lobby.answer(seat["id"], allow=True)
+        assert open_poll.result().status == 401
+    assert new.view["hand"] == [1, 2, 3]
+
+
+def test_a_seat_played_from_the_laptop_is_no_longer_waited_for(table):
+    anna, *_ = begin(table)
+    table.lobby.play_from_laptop(anna.state["me"]["id"])
+    assert anna.poll().status == 401
+    table.controller.settle()
+    assert table.controller.table_view().remote == ("blue", "green", "yellow")
+
+
+def test_after_a_crash_each_phone_finds_its_seat_at_the_same_address():
+    with ServedTable() as table:
+        phones = begin(table)
+        phones[0].do("call_card", card=12)
+        run = phones[0].request("/api/clock").json["run"]
+    with ServedTable(resumed=table.session.folder) as again:
+        assert again.server.url == phones[0].url
+        anna, ben, *_ = (again.phone(phone.token) for phone in phones)
+        assert [anna.view["hand"], ben.view["hand"]] == [[1, 2, 3], [4, 5, 6]]
+        assert anna.request("/api/clock").json["run"] != run
+        ben.do("call_card", card=1)
+        assert again.moves() == ["Place", "Place"]
+
+
+def test_polls_that_a_phone_gave_up_on_do_not_pile_up(table):
+    (anna,) = table.seat(["Anna"])
+    tag = anna.poll().json["tag"]
+    with ThreadPoolExecutor(5) as pool:
+        polls = [pool.submit(table.phone(anna.token).poll, tag) for _ in range(5)]
+        done, _ = wait(polls, routes.POLL_S / 2, "FIRST_COMPLETED")
+        assert [poll.result().status for poll in done] == [204]
+        table.seat(["Ben"])
+
+
+def test_a_topic_reaches_only_its_guest_and_a_download_all_of_them(table, tmp_path):
+    anna, ben = table.seat(["Anna", "Ben"])
+    assert anna.request("/api/download").status == 404
+    (video := tmp_path / "highlights.mp4").write_bytes(b"a film")
+    table.server.tell(anna.state["me"]["id"], "camera", {"is_framed": True})
+    table.server.offer_download(video)
+    assert anna.state["topics"] == {"camera": {"is_framed": True}, "download": "highlights.mp4"}
+    assert ben.state["topics"] == {"download": "highlights.mp4"}
+    assert ben.request("/api/download").body == b"a film"
+
+
+def test_the_join_address_is_announced_and_again_when_a_removal_changes_it():
+    announced = []
+    with PhoneServer(lambda: 0.0, LOOPBACK, announce=announced.append) as served:
+        first = served.url
+        served.lobby.join("token", served.lobby.secret, "Anna")
+        served.lobby.remove([0])
+    assert announced == [first, served.url]
+    assert first != served.url
+
+
+def test_the_code_appears_when_the_computer_joins_a_network(monkeypatch, qtbot):
+    networks = []
+    monkeypatch.setattr(network, "find_addresses", lambda: list(networks))
+    monkeypatch.setattr(server, "_LOOK_FOR_NETWORKS_S", 0.01)
+    with PhoneServer(lambda: 0.0, Endpoint(port=0)) as served:
+        assert served.url is None
+        networks.append(Address("127.0.0.1", "a hotspot"))
+        qtbot.waitUntil(lambda: served.address == "127.0.0.1")
+
+
+def test_a_port_that_is_taken_is_named(table):
+    port = table.phone().address[1]
+    with pytest.raises(InputError, match=f"port {port}: .* another program"):
+        PhoneServer(lambda: 0.0, Endpoint("127.0.0.1", port))
