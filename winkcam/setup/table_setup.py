@@ -9,6 +9,7 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.rig import CameraState, CameraStatus, Rig
 from winkcam.capture.source import Camera, Source
 from winkcam.game import MIN_PLAYERS, Rules, default_deck_size
+from winkcam.play.dealing import deal
 from winkcam.setup.camera_choice import CameraChoice, save_cameras
 from winkcam.setup.matching import forget_cameras, match_faces, refresh_places
 from winkcam.setup.profiles import Profile, list_profiles
@@ -46,6 +47,10 @@ class TableSetup:
         """Whether people have had the seating before them since the cameras last changed."""
         self.faces_were_guessed = False
         self.rules, self.referee_only = Rules.REFEREED, False
+        self.deals = False
+        """Whether winkcam deals the hands, in place of real cards."""
+        self.has_lobby = False
+        """If so the players come by name, and a face that is found is given to one of them, not made a new one."""
         self._hand_size: int | None = None
         self._census_s = -math.inf
 
@@ -90,7 +95,7 @@ class TableSetup:
         if now_s - self._census_s >= _CENSUS_EVERY_S:
             self._census_s = now_s
             if matching is not MatchPolicy.NONE:
-                admit = matching is MatchPolicy.ADMIT
+                admit = matching is MatchPolicy.ADMIT and not self.has_lobby
                 self.faces_were_guessed |= match_faces(self.roster, self.recent, self.lenses, admit=admit)
             self.spare_faces = refresh_places(self.roster, self.recent, self.lenses)
         return fresh
@@ -100,7 +105,7 @@ class TableSetup:
         self._follow_cameras()
         self._census_s = -math.inf
         is_blind = all(status.state == CameraState.FAILED and status.preview is None for status in self.statuses)
-        while is_blind and len(self.roster.players) < MIN_PLAYERS:
+        while is_blind and not self.has_lobby and len(self.roster.players) < MIN_PLAYERS:
             self.roster.add(settled=False)
 
     def plan(self) -> TablePlan:
@@ -109,14 +114,15 @@ class TableSetup:
         cameras = tuple(Camera(status.source, status.lens) for status in self.statuses) if is_watched else ()
         cards = None if self._hand_size is None else self.deck_size
         referee_only = self.referee_only and is_watched
-        return TablePlan(self.roster.seated_players(), cameras, cards, self.rules, self.roster.signal, referee_only)
+        plan = TablePlan(self.roster.seated_players(), cameras, cards, self.rules, self.roster.signal, referee_only)
+        return deal(plan) if self.deals else plan
 
     def restore(self, plan: TablePlan) -> None:
         """Start from the plan of a game that was set up elsewhere, such as one that was resumed."""
         self.choice.restore(plan.cameras)
         self._follow_cameras()
         self.roster.restore(plan.players, plan.signal, self.profiles)
-        self.rules, self.referee_only = plan.rules, plan.referee_only
+        self.rules, self.referee_only, self.deals = plan.rules, plan.referee_only, plan.hands is not None
         self._hand_size = plan.cards and plan.cards // len(plan.players)
 
     def save(self, *, unnamed_too: bool = False) -> list[Profile]:

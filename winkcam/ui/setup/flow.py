@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtGui import QHideEvent, QShowEvent
@@ -29,6 +30,9 @@ from winkcam.ui.setup.seats_page import SeatsPage
 from winkcam.ui.setup.sight_page import SightPage
 from winkcam.ui.setup.widgets import SetupPage
 
+if TYPE_CHECKING:
+    from winkcam.ui.lobby.page import LobbyPage
+
 _TICK_MS = 66
 
 
@@ -37,6 +41,8 @@ class SetupFlow(KeyedScreen):
 
     finished = pyqtSignal(TablePlan, arguments=["plan"])
     cancelled = pyqtSignal(arguments=[])
+    phones_wanted = pyqtSignal(arguments=[])
+    """Its owner answers with `add_lobby`."""
 
     def __init__(
         self,
@@ -58,16 +64,28 @@ class SetupFlow(KeyedScreen):
         self.pages: list[SetupPage] = [self.cameras, self.seats, self.sight, self.calibration, self.practice]
         self.pages += [] if calibrate_only else [OptionsPage(setup)]
         self.page: SetupPage = self.cameras
+        self.lobby: LobbyPage | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.tick)
         self._lay_out()
 
+    def add_lobby(self, lobby: "LobbyPage") -> None:
+        """From now on the phones' lobby is the first step."""
+        self.lobby, self.setup.has_lobby, self.setup.deals = lobby, True, True
+        self._add_phones.hide()
+        self.insert_page(0, lobby)
+        self._go(lobby)
+
+    def insert_page(self, position: int, page: SetupPage) -> None:
+        self.pages.insert(position, page)
+        self._add_tab(page)
+
     def reenter(self, plan: TablePlan | None = None) -> None:
-        """Open at the seating. The plan of the last game is needed only if that game was not set up here."""
+        """Open at the lobby or the seating. The last game's plan is needed only if it was not set up here."""
         if plan and not self.setup.roster.players:
             self.setup.restore(plan)
         self.setup.choice.reopen()
-        self._go(self.seats)
+        self._go(self.lobby or self.seats)
 
     def shutdown(self) -> None:
         """A calibration is kept even if the window is closed before the game."""
@@ -79,6 +97,8 @@ class SetupFlow(KeyedScreen):
 
     def tick(self) -> None:
         if self._is_open:
+            if self.lobby and self.page in (self.lobby, self.seats):  # The other steps count on their players.
+                self.lobby.follow()
             self.page.tick(self.setup.catch_up(self.page.matching))
             self._show_ways_on()
 
@@ -95,21 +115,28 @@ class SetupFlow(KeyedScreen):
 
     def _lay_out(self) -> None:
         self._stack, self._tabs, self._footer = QStackedWidget(), QWidget(), QWidget()
-        self._tab_of = {
-            page: Button(page.tab, partial(self._go, page), "quiet", size="small", key=str(number), checkable=True)
-            for number, page in enumerate(self.pages, 1)
-        }
+        self._add_phones = Button("Add phones", self.phones_wanted.emit, "quiet", size="small")
+        self._tab_of: dict[SetupPage, Button] = {}
+        self._tab_row = row(self._add_phones, spacing=6)
+        self._tabs.setLayout(self._tab_row)
+        self._add_phones.setVisible(not self._calibrate_only)
         for page in self.pages:
-            self._stack.addWidget(page)
-            page.changed.connect(self.tick)
+            self._add_tab(page)
         self._back = Button("", self._go_back, "quiet")
         self.note = Label("", colour=colours.WARN, wrap=True, centred=True)
         self._next = Button("", self._go_on)
         finish = "Save and finish" if self._calibrate_only else "Play"
         self._finish = Button(finish, self._hand_over, key=finish[0])
-        self._tabs.setLayout(row(*self._tab_of.values(), spacing=6))
         self._footer.setLayout(row(self._back, (self.note, 1), self._next, self._finish))
         self.setLayout(column(self._tabs, (self._stack, 1), self._footer, spacing=8, margin=(24, 12)))
+
+    def _add_tab(self, page: SetupPage) -> None:
+        tab = self._tab_of[page] = Button(page.tab, partial(self._go, page), "quiet", size="small", checkable=True)
+        self._tab_row.insertWidget(self.pages.index(page), tab)
+        self._stack.addWidget(page)
+        page.changed.connect(self.tick)
+        for each, tab in self._tab_of.items():
+            tab.key = str(self.pages.index(each) + 1)
 
     def _open(self) -> None:
         if not self._is_open:
@@ -127,7 +154,7 @@ class SetupFlow(KeyedScreen):
             self.setup.stop_listening()
 
     def _can_open(self, page: SetupPage) -> bool:
-        if page in (self.cameras, self.seats):
+        if page in (self.lobby, self.cameras, self.seats):
             return True
         return self.setup.seats_were_seen and (bool(self.setup.roster.in_view) or not page.needs_faces)
 
@@ -158,7 +185,7 @@ class SetupFlow(KeyedScreen):
             self.cancelled.emit()
 
     def _show_ways_on(self) -> None:
-        page, following, is_first = self.page, self._neighbour(1), self.page is self.cameras
+        page, following, is_first = self.page, self._neighbour(1), self.page is self.pages[0]
         for each, tab in self._tab_of.items():
             tab.setChecked(each is page)
             tab.setEnabled(each is page or self._can_open(each))
@@ -210,9 +237,11 @@ class SetupFlow(KeyedScreen):
 
     def _hand_over(self) -> None:
         self._close()
+        if self.lobby:
+            self.lobby.follow()
         self.setup.roster.settle()
         was_warned = bool(self._save_error)
-        if self._save() or was_warned:
+        if self._has_players() and (self._save() or was_warned):
             self._save_error = ""
             self.finished.emit(self.setup.plan())
         if self.isVisible():

@@ -9,7 +9,6 @@ from PyQt6.QtCore import QPoint, QRectF
 from PyQt6.QtGui import QImage, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import MAX_PLAYERS
 from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import MatchPolicy, TableSetup
 from winkcam.ui.kit import colours, paint
@@ -19,7 +18,7 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import paint_image, to_qimage
 from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.seat_card import SeatCard
-from winkcam.ui.setup.widgets import SetupPage, heading, place_tiles, refresh_faces
+from winkcam.ui.setup.widgets import MenuEntry, SetupPage, heading, open_menu, place_tiles, refresh_faces
 from winkcam.vision.reading import FaceId, Reading
 from winkcam.vision.seating import FacePosition
 
@@ -83,7 +82,7 @@ class SeatsPage(SetupPage):
         privacy = _PROFILES_ONLY if calibrate_only else _RECORDED if record else _NOT_RECORDED
         self._privacy, self._lead = Label(privacy, colour=colours.MUTED), Label("", colour=colours.MUTED)
         self._grid = grid(10)
-        self.spares = SpareFaces(setup, self._add)
+        self.spares = SpareFaces(setup, self._seat)
         self._add_button = Button("", partial(self._add, None), size="small")
         self._vacancy = Panel(column(STRETCH, self._add_button, self.spares, STRETCH, margin=14), colours.RAISED)
         place_tiles(self._grid, [self._vacancy], _LEAST_COLUMNS, _ROWS)
@@ -105,7 +104,9 @@ class SeatsPage(SetupPage):
         has_camera = bool(self.setup.statuses)
         self._privacy.setVisible(has_camera)
         self._add_button.setText("Add a player out of view" if has_camera else "Add a player")
-        if has_camera and not self.roster.in_view:
+        if self.setup.has_lobby and self.setup.spare_faces:
+            self._lead.setText("Tap each face that the cameras have found, and say whose it is.")
+        elif has_camera and not self.roster.in_view:
             self._lead.setText("Looking for faces. Sit down, and look toward the camera.")
         elif len(self.setup.statuses) > 1:
             self._lead.setText("Drag cards into order. If someone is here twice, join them under “Change…”.")
@@ -114,15 +115,16 @@ class SeatsPage(SetupPage):
 
     def _arrange(self) -> None:
         players = self.roster.players
-        if list(self.cards) == players:
+        has_vacancy = not self.roster.is_full or (self.setup.has_lobby and bool(self.setup.spare_faces))
+        if list(self.cards) == players and has_vacancy != self._vacancy.isHidden():
             return
         for player in self.cards.keys() - set(players):
             self.cards[player].hide()
             self.cards[player].deleteLater()
         self.cards = {player: self.cards.get(player) or self._new_card(player) for player in players}
-        tiles = [*self.cards.values(), self._vacancy][:MAX_PLAYERS]
+        tiles = [*self.cards.values(), *([self._vacancy] if has_vacancy else [])]
         place_tiles(self._grid, tiles, max(math.ceil(len(tiles) / _ROWS), _LEAST_COLUMNS), _ROWS)
-        self._vacancy.setVisible(not self.roster.is_full)
+        self._vacancy.setVisible(has_vacancy)
         stops = [stop for card in self.cards.values() for stop in (card.name, card.colours, card.saved, card.more)]
         for stop, following in pairwise([*stops, self._add_button]):
             QWidget.setTabOrder(stop, following)
@@ -133,6 +135,22 @@ class SeatsPage(SetupPage):
         card.named.connect(partial(self._name_next, player))
         card.dragged.connect(partial(self._drag, player))
         return card
+
+    def _seat(self, face: FacePosition) -> None:
+        """Those who came by the lobby have names but no faces, and which is whose is not for guessing."""
+        roster = self.roster
+        faceless = [each for each in roster.players if all(place.camera != face.camera for place in each.places)]
+        if self.setup.has_lobby and faceless:
+            entries = [MenuEntry(roster.label(each), partial(self._give, each, face)) for each in faceless]
+            new = MenuEntry("A new player", None if roster.is_full else partial(self._add, face))
+            open_menu(self.spares, [*entries, new])
+        else:
+            self._add(face)
+
+    def _give(self, player: Participant, face: FacePosition) -> None:
+        player.take_places([face])
+        self.setup.spare_faces = [spare for spare in self.setup.spare_faces if spare.face_id != face.face_id]
+        self.changed.emit()
 
     def _add(self, face: FacePosition | None) -> None:
         if not self.roster.is_full:

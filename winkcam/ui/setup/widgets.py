@@ -62,10 +62,14 @@ class MenuButton(Button):
         self._entries = entries
 
     def _open(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        _fill(menu, self._entries())
-        menu.popup(self.mapToGlobal(QPoint(0, self.height())))
+        open_menu(self, self._entries())
+
+
+def open_menu(under: QWidget, entries: Sequence[MenuEntry]) -> None:
+    menu = QMenu(under)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _fill(menu, entries)
+    menu.popup(under.mapToGlobal(QPoint(0, under.height())))
 
 
 def signal_name(kind: str) -> str:
