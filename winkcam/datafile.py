@@ -21,8 +21,6 @@ import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -97,7 +95,7 @@ class TomlFile:
 
     def parse(self, model: type[T], *keys: Key, **given: object) -> T:
         """The table that `keys` lead to, as a `model`. The fields in `given` take the place of the file's."""
-        table = reduce(getitem, keys, self.data) | given
+        table = self._table(*keys) | given
         try:
             parsed = msgspec.convert(table, model, builtin_types=_DATES)
         except msgspec.ValidationError as error:
@@ -108,7 +106,7 @@ class TomlFile:
 
     def require_between(self, low: float, high: float, *keys: Key) -> None:
         """For a parsed number whose limits depend on other values. It may be absent."""
-        value = reduce(getitem, keys[:-1], self.data).get(keys[-1])
+        value = self._table(*keys[:-1]).get(keys[-1])
         if value is not None and not low <= value <= high:
             raise self.error(f"`{_dotted(*keys)}` must be a number from {low:g} to {high:g}, not {value!r}", *keys)
 
@@ -133,6 +131,12 @@ class TomlFile:
             mentions = [number for number in range(at or 0, len(lines)) if re.match(mention, lines[number])]
             at = mentions[skipped] if skipped < len(mentions) else at
         return InputError(self.path, cause, None if at is None else at + 1)
+
+    def _table(self, *keys: Key) -> Any:
+        table: Any = self.data
+        for key in keys:
+            table = table[key]
+        return table
 
     def _explain(self, message: str, model: type, value: Any, outer: tuple[Key, ...]) -> InputError:
         """msgspec's message, in the file's own terms."""

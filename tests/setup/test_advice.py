@@ -19,7 +19,7 @@ def advice_on(status=STATUS, **measures):
 
 
 @pytest.mark.parametrize(
-    ("measures", "trouble", "blinds"),
+    ("measures", "problem", "blinds"),
     [
         ({"face_px": 0.9 * LIMITS.min_face_px}, "Too far.", True),
         ({"face_px": 1.1 * LIMITS.min_face_px}, "A little far.", False),
@@ -32,8 +32,8 @@ def advice_on(status=STATUS, **measures):
         (LOST, "We cannot see your face.", True),
     ],
 )
-def test_each_trouble_is_named(measures, trouble, blinds):
-    assert [(each.trouble, each.blinds) for each in advice_on(**measures)] == [(trouble, blinds)]
+def test_each_problem_is_named(measures, problem, blinds):
+    assert [(each.problem, each.blinds) for each in advice_on(**measures)] == [(problem, blinds)]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_slow_computer_is_told_from_a_slow_camera():
 
 def test_a_fast_camera_that_halts_is_not_called_slow():
     readings = [reading for reading in film(seconds=4) if not 2 < reading.t_s < 2.5]
-    assert [each.trouble for each in advise(SEAT, readings, [STATUS], LIMITS)] == ["The picture stutters."]
+    assert [each.problem for each in advise(SEAT, readings, [STATUS], LIMITS)] == ["The picture stutters."]
 
 
 def test_the_better_of_two_views_counts():

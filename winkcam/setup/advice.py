@@ -25,7 +25,7 @@ _HORSESHOE_SEATS = 4
 
 
 class Advice(NamedTuple):
-    trouble: str
+    problem: str
     remedy: str
     blinds: bool = False
     """Whether the referee cannot judge this player at all."""
@@ -111,8 +111,8 @@ def _frame_rate(readings: Sequence[Reading], camera: CameraStatus, limits: Sight
     overloaded = camera.dropped > _SOME * camera.captured
     remedy = "Plug the laptop in, and close other programs." if overloaded else "More light makes a camera faster."
     is_slow = median(waits_s) > limits.max_frame_gap_s
-    trouble = f"Too few frames a second ({1 / fmean(waits_s):.0f})." if is_slow else "The picture stutters."
-    return Advice(trouble, remedy, blinds=missed_share > _OFTEN)
+    problem = f"Too few frames a second ({1 / fmean(waits_s):.0f})." if is_slow else "The picture stutters."
+    return Advice(problem, remedy, blinds=missed_share > _OFTEN)
 
 
 def _eyes(readings: Sequence[Reading], limits: SightLimits) -> Advice | None:

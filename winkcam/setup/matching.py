@@ -91,7 +91,7 @@ def _return_lost_faces(roster: Roster, recent: RecentFaces, found: Sequence[Seat
 
 
 def _claim(roster: Roster, seat: Seat, admit: bool) -> None:
-    """A face that the census has joined with a player's becomes their second view."""
+    """A face that the seat finder has joined with a player's becomes their second view."""
     places = [place for place in seat.places if place.face_id not in roster.told_apart]
     owners = sorted(_owners(roster, places), key=lambda player: (not player.name, not player.is_settled))
     if not owners:

@@ -126,7 +126,7 @@ class TableSetup:
         self._hand_size = plan.cards and plan.cards // len(plan.players)
 
     def save(self, *, unnamed_too: bool = False) -> list[Profile]:
-        """Remember the players and the cameras for the next evening. Returns the profiles that changed."""
+        """Remember the players and the cameras for the next time. Returns the profiles that changed."""
         saved = self.roster.save_profiles(unnamed_too=unnamed_too)
         if self.choice.problem is None:
             save_cameras(self.choice.cameras)

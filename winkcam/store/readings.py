@@ -41,7 +41,8 @@ def parse(data: bytes, start_s: float = 0.0, end_s: float = inf) -> list[Reading
         row = np.dtype(fields)
         rows = np.frombuffer(body, row, len(body) // row.itemsize)
         with np.errstate(invalid="ignore"):
-            rows = rows[(rows["t_s"] >= start_s) & (rows["t_s"] < end_s)]
+            times_s = rows["t_s"].astype(float)
+            rows = rows[(times_s >= start_s) & (times_s < end_s)]
     except (ValueError, TypeError, LookupError, RecursionError, ZeroDivisionError):
         return []
     rows = rows[np.diff(np.maximum.accumulate(rows["t_s"]), prepend=-inf) > 0]  # A power cut can leave zeros.

@@ -77,8 +77,8 @@ class SightPage(SetupPage):
 
 def _finding(advice: Sequence[Advice], unjudged_targets: list[str]) -> tuple[str, str]:
     if advice:
-        troubles = " ".join(each.trouble for each in advice)
-        return f"{troubles} {advice[0].remedy}", colours.BAD if advice[0].blinds else colours.WARN
+        problems = " ".join(each.problem for each in advice)
+        return f"{problems} {advice[0].remedy}", colours.BAD if advice[0].blinds else colours.WARN
     if unjudged_targets:
         return f"Seen well, but not when facing {listed(unjudged_targets)}.", colours.WARN
     return "We see you well.", colours.GOOD
