@@ -15,7 +15,8 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraState, LiveRig
 from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, Signal
-from winkcam.play import LiveSession
+from winkcam.play import LiveSession, commands
+from winkcam.play.controller import Controller
 from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.ui.desktop import prepare_for_qt
 from winkcam.ui.kit import theme
@@ -61,13 +62,17 @@ def review_s(screen, colours, wink):
     accuser = next(colour for colour in colours if colour not in (wink.player, wink.targets[0]))
     screen.handle_key(BUZZER_KEYS[accuser])
     screen.handle_key(str(colours.index(wink.player) + 1))
+    while screen.is_waiting:
+        wait(0.005)
     began = time.perf_counter()
     screen.handle_key(str(colours.index(wink.targets[0]) + 1))
-    while screen.review.hearing is None:
+    while screen.is_waiting:
         wait(0.005)
-    took_s = time.perf_counter() - began if screen.review.shot else None
+    took_s = time.perf_counter() - began if screen.review.player.clip else None
     wait(REVIEW_SHOWN_S)
-    screen.review.finished.emit()
+    for command in (commands.RevealVerdict(), commands.PlayOn()):
+        screen.controller.send(command).exception()
+    wait(0.005)
     return took_s
 
 
@@ -94,8 +99,8 @@ def main(layout, fov, *videos):
     cameras = tuple(Camera(Source.of_file(Path(video)), Lens(Layout(layout), float(fov) or None)) for video in videos)
     with LiveRig(face_tracker) as rig, tempfile.TemporaryDirectory() as folder:
         plan = seat_everyone(rig, cameras)
-        with LiveSession.start(rig, plan, Path(folder) / "game") as session:
-            window.host(screen := TableScreen(session))
+        with LiveSession.start(rig, plan, Path(folder) / "game") as session, Controller(session) as controller:
+            window.host(screen := TableScreen(controller))
             before, processor_s = rig.cameras(), time.process_time()
             reviews_s, memory_mb = play(rig, session, screen)
             played_s, pairs = session.now_s(), list(zip(before, rig.cameras(), strict=True))

@@ -222,10 +222,10 @@ def test_the_wink_cam_follows_a_right_naming(sit):
 
 def test_the_turn_timer_skips_a_slow_player_and_gives_up_on_an_empty_room(sit):
     table = sit()
-    for command in (do.BeginPlay(), do.SetTurnTimer(30), do.PauseTurnTimer(True)):
+    for command in (do.BeginPlay(), do.SetTurnTimer(30), do.OpenMenu(True)):
         table.send(command)
     table.wait(100)
-    table.send(do.PauseTurnTimer(False))
+    table.send(do.OpenMenu(False))
     table.wait(29)
     assert (table.controller.player_view("blue").seconds_left, table.moves) == (1, [])
     for _ in range(9):

@@ -5,6 +5,7 @@ from PyQt6.QtCore import QEvent
 from PyQt6.QtWidgets import QApplication
 
 from winkcam.ui.kit import chime, theme
+from winkcam.ui.table.sound import Voice
 from winkcam.ui.window import Window
 
 THREAD_PATIENCE_S = 10
@@ -44,6 +45,14 @@ def chimes(monkeypatch):
     played = []
     monkeypatch.setattr(chime.Chimes, "play", lambda _, notes_hz: played.append(tuple(notes_hz)))
     return played
+
+
+@pytest.fixture(autouse=True)
+def speech(monkeypatch):
+    """What was said, in place of its sound."""
+    said = []
+    monkeypatch.setattr(Voice, "say", lambda _, text: said.append(text))
+    return said
 
 
 @pytest.fixture

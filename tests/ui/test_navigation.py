@@ -7,8 +7,9 @@ import pytest
 from tests.scripted import PLAN, ScriptedRig, green_winks_at_red
 from tests.ui.table.players import Keyboard, Mouse
 from winkcam.capture import devices
-from winkcam.game import Place, result
+from winkcam.game import Place, Skip, result
 from winkcam.play import LiveSession
+from winkcam.play.dealing import deal
 from winkcam.store.folders import interrupted_session, is_in_use
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
@@ -83,7 +84,9 @@ def test_a_whole_game_with_each_verdict_an_overrule_an_undo_and_a_rematch(qtbot,
 
 def test_the_end_leads_to_the_replay_and_to_set_up_and_back(qtbot, window):
     keys, navigator = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN)
-    for text in ("All dealt: play!", "Menu", "End the game now", "Replay"):
+    keys.press("All dealt: play!")
+    keys.card(1)
+    for text in ("Menu", "End the game now", "Replay"):
         keys.press(text)
     keys.wait_until(
         lambda: isinstance(navigator.currentWidget(), ReplayFlow) and navigator.currentWidget().viewer is not None
@@ -94,6 +97,25 @@ def test_the_end_leads_to_the_replay_and_to_set_up_and_back(qtbot, window):
     keys.press("Play")
     keys.press("All dealt: play!")
     assert navigator.session.plan.names == PLAN.names and not navigator.session.game.over
+
+
+@pytest.mark.parametrize("way_back", [["Back"], ["All dealt: play!", "Menu", "Back to set-up"]])
+def test_a_game_without_a_move_can_be_left_and_is_not_kept(qtbot, window, way_back):
+    keys, navigator = Keyboard(qtbot, window), open_evening(window, ScriptedRig(), PLAN)
+    for text in way_back:
+        keys.press(text)
+    keys.wait_until(lambda: isinstance(navigator.currentWidget(), SetupFlow))
+    assert not navigator.session.folder.exists()
+
+
+def test_the_rematch_of_a_resumed_unrecorded_game_is_dealt_anew_and_not_recorded(qtbot, window):
+    with LiveSession.start(ScriptedRig(), deal(PLAN), record=False) as session:
+        session.submit(Skip(1, "red"))
+    navigator = open_evening(window, ScriptedRig(), interrupted=Recording(interrupted_session()))
+    keys = Keyboard(qtbot, window)
+    for text in ("Resume", "Menu", "End the game now", "Rematch", "Play!"):
+        keys.press(text)
+    assert not navigator.session.is_recorded and navigator.session.plan.hands not in (None, session.plan.hands)
 
 
 def test_with_no_camera_a_game_starts_by_keys_alone(qtbot, window):

@@ -50,7 +50,7 @@ def command(no_window: bool, out: Path | None) -> None:
 def _print_game(out: Path | None) -> None:
     from tqdm import tqdm
 
-    from winkcam.game import public_view, wording
+    from winkcam.game import Dispute, public_view, wording
     from winkcam.play.demo.game import DemoGame
     from winkcam.play.demo.script import load_script
 
@@ -62,7 +62,8 @@ def _print_game(out: Path | None) -> None:
             if progress.step:
                 with tqdm.external_write_mode():
                     clock = f"{int(progress.t_s) // 60}:{int(progress.t_s) % 60:02}"
-                    click.secho(f"{clock}  {wording.describe_step(progress.step)}", bold=progress.hearing is not None)
+                    is_ruling = isinstance(progress.step.move, Dispute)
+                    click.secho(f"{clock}  {wording.describe_step(progress.step)}", bold=is_ruling)
     view = public_view(performance.session.game)
     click.echo("\nFinal score: " + ", ".join(f"{colour.capitalize()} {score}" for colour, score in view.scores.items()))
     click.echo(wording.describe_win(view.winners))

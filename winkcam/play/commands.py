@@ -123,8 +123,10 @@ class SetTurnTimer(_Command, frozen=True, tag="set_turn_timer"):
     seconds: Annotated[int, msgspec.Meta(ge=1, le=LONGEST_TURN_S)] | None = None
 
 
-class PauseTurnTimer(_Command, frozen=True, tag="pause_turn_timer"):
-    paused: bool
+class OpenMenu(_Command, frozen=True, tag="open_menu"):
+    """While it is open the turn timer waits, and the table’s view says who is in the picture."""
+
+    is_open: bool
 
 
 TableCommand = (
@@ -137,7 +139,7 @@ TableCommand = (
     | LeaveGame
     | EndGame
     | SetTurnTimer
-    | PauseTurnTimer
+    | OpenMenu
 )
 """Those that no single player may give."""
 

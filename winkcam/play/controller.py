@@ -15,10 +15,10 @@ from typing import NamedTuple, Self
 from winkcam import game as moves
 from winkcam.game import Claim, IllegalMove, Move, PublicRuling, Showing, Verdict, cards_held, public_view, wording
 from winkcam.play import commands as do
-from winkcam.play import face_clips as reviews
+from winkcam.play import review as reviews
 from winkcam.play.commands import Command
-from winkcam.play.face_clips import FaceClip
 from winkcam.play.flow import BuzzedLate, BuzzExpired, Flow, MovedOn, OpenAccusation, OpenReview, Phase, check
+from winkcam.play.review import FaceClip
 from winkcam.play.session import LiveSession
 from winkcam.play.views import PlayerView, TableView, player_view, table_view
 
@@ -59,10 +59,11 @@ class Controller:
         game = session.game
         is_new = game.last is None and not game.start.referee_only
         self._flow = Flow(public_view(game), self.names, is_dealing=is_new, has_hands=game.start.hands is not None)
+        self._change(filmed=tuple(player.colour for player in session.plan.players if player.seat.places))
         self._clip: FaceClip | None = None
         self._due: tuple[float, Callable[[], None]] | None = None  # what happens next if nobody does anything
         self._closed_show: Move | None = None  # one that may not be disputed, though the journal would allow it
-        self._is_guided = self._is_timer_paused = False
+        self._is_guided = self._is_menu_open = False
         self._turn_began = clock()
         self._timeouts = 0  # in a row
         self._buzzers_open_s = -math.inf
@@ -190,6 +191,7 @@ class Controller:
             (_, act), self._due = self._due, None
             act()
         self._change(notices=tuple(self._session.notices()), unseen=self._session.unseen())
+        self._change(in_picture=self._session.in_picture() if self._is_menu_open else ())
         if self._seconds_left() == 0:
             self._timeouts += 1
             self._make(moves.Skip(self.now_s(), self._flow.game.position.turn))
@@ -209,6 +211,7 @@ class Controller:
                     on_change()
                 except Exception:
                     _log.exception("A screen could not be told of a change")
+        self._session.save_moves()  # After the screens have been told, since a disk can be slow.
 
     def _views(self, version: int, step: int) -> _Published:
         flow, game = self._flow, self._session.game
@@ -236,8 +239,8 @@ class Controller:
             case do.SetTurnTimer():
                 self._turn_began = self._clock()
                 self._change(turn_timer_s=command.seconds)
-            case do.PauseTurnTimer():
-                self._turn_began, self._is_timer_paused = self._clock(), command.paused
+            case do.OpenMenu():
+                self._is_menu_open = command.is_open
             case _ if self._flow.review:
                 self._obey_in_review(self._flow.review, command, sender)
             case _ if self._flow.accusation and not isinstance(command, do.EndGame):
@@ -274,7 +277,7 @@ class Controller:
                 self._make(moves.End(t))
 
     def _make(self, move: Move | moves.Undo) -> None:
-        self._session.submit(move)
+        self._session.submit(move, save=False)
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -282,7 +285,7 @@ class Controller:
         game = self._session.game
         view, self._due, self._clip = public_view(game), None, None
         disputable = view.position.disputable
-        is_filmed = disputable is not None and bool(self._session.plan.seat_of(disputable.claim.suspect).places)
+        is_filmed = disputable is not None and disputable.claim.suspect in self._flow.filmed
         turns = sum(isinstance(step.move, moves.Place | moves.Pass | moves.Skip) for step in game.steps)
         self._change(
             game=view,
@@ -308,7 +311,7 @@ class Controller:
 
     def _seconds_left(self) -> int | None:
         flow = self._flow
-        is_held = self._is_timer_paused or self._timeouts >= len(flow.game.position.playing)  # or nobody is there
+        is_held = self._is_menu_open or self._timeouts >= len(flow.game.position.playing)  # or nobody is there
         if not flow.turn_timer_s or flow.phase is not Phase.TURN or flow.wink_cam or is_held:
             self._turn_began = self._clock()
             return None
@@ -374,7 +377,7 @@ class Controller:
             self._open_wink_cam(claim)
 
     def _is_in_view(self, claim: Claim) -> bool:
-        return bool(self._session.plan.seat_of(claim.suspect).places) and claim.suspect not in self._session.unseen()
+        return claim.suspect in self._flow.filmed and claim.suspect not in self._session.unseen()
 
     def _accept(self, showing: Showing, t: float) -> None:
         if self._flow.game.format == 1:  # Its journal has no line for this.
@@ -398,7 +401,7 @@ class Controller:
     def _open_review(self, move: moves.Dispute | moves.Review, review: OpenReview) -> None:
         self._change(review=review, accusation=None)
         self._publish()
-        earliest = self._clock() + 0.8 + SUSPENSE_S
+        earliest = self._clock() + self._session.ruling_wait_s + SUSPENSE_S
         try:
             finding, self._clip = reviews.rule_on(self._session, move)
             has_footage = finding.verdict is Verdict.CANNOT_TELL and reviews.has_footage(

@@ -120,7 +120,9 @@ class Flow:
     turn_timer_s: int | None = None
     seconds_left: int | None = None
     notices: tuple[HealthNotice, ...] = ()
-    unseen: tuple[str, ...] = ()
+    filmed: tuple[str, ...] = ()  # the players who have a camera
+    unseen: tuple[str, ...] = ()  # those of them whose eyes have not been readable for a good while
+    in_picture: tuple[str, ...] = ()
 
     @property
     def phase(self) -> Phase:
@@ -201,7 +203,7 @@ _PHASES: dict[type, set[Phase]] = {
     do.LeaveGame: {Phase.TURN},
     do.EndGame: {Phase.TURN, Phase.WATCHING, Phase.SHOW, Phase.ACCEPT_OR_DISPUTE, *_ENTERING},
     do.SetTurnTimer: set(Phase),
-    do.PauseTurnTimer: set(Phase),
+    do.OpenMenu: set(Phase),
 }
 
 

@@ -1,76 +1,147 @@
-"""Asks the referee, and finds what the table may be shown. It waits for video, so keep it off the UI thread."""
+"""Asks the referee, and finds the pictures that the table may be shown. It waits for the cameras and for video."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from winkcam.game import Claim, Dispute, Finding, Game, Review, Span, Verdict, Watched, showable
+from winkcam.game import Claim, Dispute, Finding, Game, Question, Review, Span, Verdict, Watched, showable, wording
 from winkcam.game.referee import join_spans
-from winkcam.play import LiveSession
+from winkcam.play.session import LiveSession
 from winkcam.store.face_codec import FaceFrame
 from winkcam.vision.signals.closure import Closure
 
-_LEAD_S, _TAIL_S = 1.0, 0.6
+SLOW = 0.25
+_LONGEST_SLOW_S = 3.0  # a moment that would take longer is played at twice that speed
+_SLOW_MARGIN_S = 0.15
+_FRAME_LASTS_S = 0.2  # any longer, and frames are missing
+# Before and after the moment. The wink cam interrupts a game, so it is brief.
+_REVIEW_MARGINS_S, _WINK_CAM_MARGINS_S = (1.0, 0.6), (0.3, 0.2)
 _BLINK_S = 0.3
 _NARROWED = 0.4  # a closure below this is not worth showing
 _EYE_SIGNALS = ("wink", "double_blink")
 
 
-class Exhibit(NamedTuple):
-    """Real frames of the accused around one moment, with no other signal of theirs among them."""
+class ClipPosition(NamedTuple):
+    t_s: float
+    frame: int | None  # None where the camera gave none
+    speed: float  # 0 for a still
 
-    moment: Span
+
+class Playback:
+    """Which moment of a clip is on screen: all of it at real speed, then its heart slowed, over and over.
+
+    Without a `moment` it is repeated at real speed.
+    """
+
+    def __init__(self, times_s: Sequence[float], moment: Span | None) -> None:
+        self._times_s = times_s
+        self._real_s = times_s[-1] - times_s[0]
+        start_s, end_s = moment or (times_s[0], times_s[-1])
+        self._loop_from_s = max(times_s[0], start_s - _SLOW_MARGIN_S)
+        length_s = max(min(times_s[-1], end_s + _SLOW_MARGIN_S) - self._loop_from_s, _SLOW_MARGIN_S)
+        self._speed = 1 if moment is None else SLOW if length_s / SLOW <= _LONGEST_SLOW_S else 2 * SLOW
+        self._loop_s = length_s / self._speed
+
+    @property
+    def first_run_s(self) -> float:
+        """How long it takes to see it once at each speed."""
+        return self._real_s + self._loop_s
+
+    def at(self, elapsed_s: float) -> ClipPosition:
+        if elapsed_s < self._real_s:
+            return self._position(self._times_s[0] + elapsed_s, 1)
+        return self._position(self._loop_from_s + (elapsed_s - self._real_s) % self._loop_s * self._speed, self._speed)
+
+    def step(self, position: ClipPosition, frames: int) -> ClipPosition:
+        index = min(max(self._index(position.t_s) + frames, 0), len(self._times_s) - 1)
+        return ClipPosition(self._times_s[index], index, 0)
+
+    def _index(self, t_s: float) -> int:
+        return max(bisect_right(self._times_s, t_s) - 1, 0)
+
+    def _position(self, t_s: float, speed: float) -> ClipPosition:
+        index = self._index(t_s)
+        return ClipPosition(t_s, index if t_s - self._times_s[index] <= _FRAME_LASTS_S else None, speed)
+
+
+class FaceClip(NamedTuple):
+    """Real frames of one player, at least one. They hold no secret, unless that player chose to show them."""
+
+    player: str
+    moment: Span | None
     frames: list[FaceFrame]
-    closures: list[Closure]  # empty for a signal that is not given with the eyes
+    closures: Sequence[Closure] = ()  # of the eyes, for a signal that is given with them
+
+    def playback(self) -> Playback:
+        return Playback([frame.t_s for frame in self.frames], self.moment)
 
 
-class Hearing(NamedTuple):
-    finding: Finding
-    exhibit: Exhibit | None
-
-
-def hear(session: LiveSession, move: Dispute | Review) -> Hearing:
-    """Make this move once the camera has caught up with the call."""
+def rule_on(session: LiveSession, move: Dispute | Review) -> tuple[Finding, FaceClip | None]:
+    """Make this move once the cameras have caught up with the buzzer."""
     disputed = session.game.position.disputable
     session.wait_caught_up(disputed.claim.claimed_s if disputed else move.t)
     finding = session.submit(move).rulings[-1].finding
-    return Hearing(
-        finding, _near_miss(session, finding) if finding.verdict is Verdict.CLEAR else _proof(session, finding)
-    )
+    if finding.verdict is Verdict.CLEAR:
+        return finding, _near_miss(session, finding)
+    return finding, _proof(session, finding, _REVIEW_MARGINS_S)
 
 
-def instant_replay(session: LiveSession, claim: Claim) -> Hearing:
-    """The signal behind a catch that nobody disputed, if it was seen. Nothing is ruled."""
-    session.wait_caught_up(claim.claimed_s)
-    finding = session.game.examine(claim)
-    return Hearing(finding, _proof(session, finding))
+def grounds(finding: Finding, clip: FaceClip | None, name_of: wording.NameOf) -> str:
+    """What the table is told with the verdict."""
+    return wording.announce(finding, name_of) + (" This came closest." if clip and not finding.proof else "")
 
 
-def _proof(session: LiveSession, finding: Finding) -> Exhibit | None:
+def wink_cam_clip(session: LiveSession, claim: Claim) -> FaceClip | None:
+    """The sure signal behind a claim that was right, and so is no secret any more. Nothing is ruled."""
+    if not session.game.examine(claim).proof:
+        return None
+    session.wait_caught_up(claim.claimed_s)  # A signal that is not known yet could be in the pictures.
+    clip = _proof(session, session.game.examine(claim), _WINK_CAM_MARGINS_S)
+    return clip and clip._replace(closures=())
+
+
+def has_footage(session: LiveSession, question: Question) -> bool:
+    """It asks second by second, to decode no more than it must."""
+    start_s, end_s = question.watch
+    seconds = (Span(start_s + n, min(start_s + n + 1, end_s)) for n in range(math.ceil(end_s - start_s)))
+    return any(session.excerpt(question.accused, *second).frames for second in seconds)
+
+
+def footage(session: LiveSession, question: Question) -> FaceClip | None:
+    """The seconds before the buzzer, uncut: only the accused may ask for them."""
+    frames = session.excerpt(question.accused, *question.watch).frames
+    return FaceClip(question.accused, None, frames) if frames else None
+
+
+def _proof(session: LiveSession, finding: Finding, margins_s: tuple[float, float]) -> FaceClip | None:
     if finding.proof is None:
         return None
-    moment = Span(finding.proof.start_s, finding.proof.end_s)
-    span = _span_around(session.game, finding, moment)
+    accused, moment = finding.question.accused, Span(finding.proof.start_s, finding.proof.end_s)
+    span = _span_around(session.game, finding, moment, margins_s)
     if span is None:
         return None
-    frames, closures = session.excerpt(finding.question.accused, *span)
-    return Exhibit(moment, frames, closures if finding.question.kind in _EYE_SIGNALS else []) if frames else None
-
-
-def _near_miss(session: LiveSession, finding: Finding) -> Exhibit | None:
-    """The blink or squint that came closest to a wink."""
-    if finding.question.kind != "wink":
+    frames, closures = session.excerpt(accused, *span)
+    if not frames:
         return None
-    frames, closures = session.excerpt(finding.question.accused, *finding.question.watch)
-    watched = _watched_toward_all(session.game, finding.question.accused, finding.question.watch)
+    return FaceClip(accused, moment, frames, closures if finding.question.kind in _EYE_SIGNALS else ())
+
+
+def _near_miss(session: LiveSession, finding: Finding) -> FaceClip | None:
+    """The blink or squint that came closest to a wink."""
+    question = finding.question
+    if question.kind != "wink":
+        return None
+    frames, closures = session.excerpt(question.accused, *question.watch)
+    watched = _watched_toward_all(session.game, question.accused, question.watch)
     for closure in _most_like_a_wink(closures):
         moment = Span(closure.t_s - _BLINK_S / 2, closure.t_s + _BLINK_S / 2)
         safe = next((each for each in watched if each.start_s <= moment.start_s and moment.end_s <= each.end_s), None)
-        if safe and (span := _span_around(session.game, finding, moment)):
+        if safe and (span := _span_around(session.game, finding, moment, _REVIEW_MARGINS_S)):
             span = Span(max(span.start_s, safe.start_s), min(span.end_s, safe.end_s))
             frames = [frame for frame in frames if span.start_s <= frame.t_s <= span.end_s]
             closures = [each for each in closures if span.start_s <= each.t_s <= span.end_s]
-            return Exhibit(moment, frames, closures) if frames else None
+            return FaceClip(question.accused, moment, frames, closures) if frames else None
     return None
 
 
@@ -90,7 +161,8 @@ def _most_like_a_wink(closures: Sequence[Closure]) -> list[Closure]:
     return sorted(narrowed, key=lambda each: -(abs(each.left - each.right) + max(each.left, each.right)))
 
 
-def _span_around(game: Game, finding: Finding, moment: Span) -> Span | None:
-    # Past the call, the camera may not have caught up: a signal there would not be known yet.
-    end_s = max(moment.end_s, min(moment.end_s + _TAIL_S, finding.question.accused_s))
-    return showable(game, finding.question.accused, moment, Span(moment.start_s - _LEAD_S, end_s), finding.proof)
+def _span_around(game: Game, finding: Finding, moment: Span, margins_s: tuple[float, float]) -> Span | None:
+    lead_s, tail_s = margins_s
+    # Past the buzzer, the camera may not have caught up: a signal there would not be known yet.
+    end_s = max(moment.end_s, min(moment.end_s + tail_s, finding.question.accused_s))
+    return showable(game, finding.question.accused, moment, Span(moment.start_s - lead_s, end_s), finding.proof)

@@ -3,7 +3,7 @@
 A view is made from the public flow, and a player's also from their own hand. Nothing else can get into one.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -13,6 +13,8 @@ from winkcam.play import commands as do
 from winkcam.play.commands import Command
 from winkcam.play.flow import Flow, OpenAccusation, Phase, legal_commands
 from winkcam.play.narration import Narration
+
+C = TypeVar("C", bound=Command)
 
 _PRIMARY = (do.BeginPlay(), do.ShowCard(True), do.AcceptResult(), do.PlayOn(), do.CastVote(Verdict.CLEAR))
 _DANGER = (do.Buzz(), do.ShowCard(False), do.DisputeResult(), do.ShowFootage(), do.CastVote(Verdict.SEEN))
@@ -58,6 +60,9 @@ class _View(msgspec.Struct, frozen=True, kw_only=True):
     winners: tuple[str, ...]
     choices: tuple[Choice, ...]
 
+    def offered(self, kind: type[C]) -> list[C]:
+        return [choice.command for choice in self.choices if isinstance(choice.command, kind)]
+
     def allows(self, command: Command) -> bool:
         return any(choice.command == command for choice in self.choices)
 
@@ -83,7 +88,9 @@ class TableView(_View, frozen=True, kw_only=True):
     remote: tuple[str, ...]
     turn_timer_s: int | None
     notices: tuple[str, ...]
+    filmed: tuple[str, ...]
     unseen: tuple[str, ...]
+    in_picture: tuple[str, ...]  # only while the menu is open
 
 
 def table_view(flow: Flow, version: int = 0, step: int = 0) -> TableView:
@@ -102,7 +109,9 @@ def table_view(flow: Flow, version: int = 0, step: int = 0) -> TableView:
         remote=tuple(colour for colour in flow.names if colour in flow.remote),
         turn_timer_s=flow.turn_timer_s,
         notices=tuple(notices),
+        filmed=flow.filmed,
         unseen=flow.unseen,
+        in_picture=flow.in_picture,
     )
 
 

@@ -1,10 +1,12 @@
 """A game night: the offer to resume, set-up, games and rematches, and their replays, around one rig."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
 from winkcam.capture.layout import Lens
@@ -15,6 +17,9 @@ from winkcam.game import End
 from winkcam.game.wording import listed
 from winkcam.play import LiveSession
 from winkcam.play.awake import KeepAwake
+from winkcam.play.controller import Controller
+from winkcam.play.dealing import deal
+from winkcam.replay.library import delete_session
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import TablePlan
 from winkcam.store.recording import Recording
@@ -27,6 +32,7 @@ from winkcam.ui.kit.label import short_name
 from winkcam.ui.replay.flow import ReplayFlow
 from winkcam.ui.setup import SetupFlow
 from winkcam.ui.table import pages
+from winkcam.ui.table.menu import TablePreferences
 from winkcam.ui.table.screen import TableScreen
 
 
@@ -43,9 +49,13 @@ class Options:
 class Navigator(QStackedWidget):
     """It owns the rig, and closes it."""
 
+    game_started = pyqtSignal(object, arguments=["controller"])
+
     def __init__(self, rig: Rig, options: Options, interrupted: Recording | None = None) -> None:
         super().__init__()
         self.session: LiveSession | None = None
+        self.controller: Controller | None = None
+        self._preferences = TablePreferences()
         self._rig, self._options, self._jobs = rig, options, Jobs()
         self._awake = KeepAwake(lambda: self.session is not None and not self.session.game.over)
         self._setup: SetupFlow | None = None
@@ -62,6 +72,8 @@ class Navigator(QStackedWidget):
                 screen.shutdown()
         self._jobs.shutdown()
         self._awake.close()
+        if self.controller:
+            self.controller.close()
         if session := self.session:
             if session.plan.referee_only and not session.game.over:  # It has no position to come back to.
                 session.submit(End(session.now_s()))
@@ -131,18 +143,35 @@ class Navigator(QStackedWidget):
             retry = Button("Try again", partial(self._play, open_session), "primary", key="Enter")
             self._ask("The game cannot start", [str(error)], [retry, Button("Set-up", self._set_up, key="Esc")])
             return
-        before, self._table = self._table, TableScreen(session)
-        self._table.rematch.connect(lambda: self._after_game(session, partial(self._start, session.plan)))
+        self._options = replace(self._options, record=session.is_recorded)  # A resumed game may have had none.
+        self.controller = Controller(session)
+        before, self._table = self._table, TableScreen(self.controller, self._preferences)
+        again = deal(session.plan) if session.plan.hands else session.plan
+        self._table.abandoned.connect(lambda: self._after_game(session, self._drop_table, keep=False))
+        self._table.rematch.connect(lambda: self._after_game(session, partial(self._start, again)))
         self._table.replay.connect(lambda: self._after_game(session, partial(self._open_replay, session.folder)))
         self._table.set_up.connect(lambda: self._after_game(session, self._set_up))
         if before is not None and before is not self.currentWidget():
             self._discard(before)
         self._show(self._table)
+        self.game_started.emit(self.controller)
 
-    def _after_game(self, session: LiveSession, then: Callable[[], None]) -> None:
+    def _drop_table(self) -> None:
+        self._table = None
+        self._set_up()
+
+    def _after_game(self, session: LiveSession, then: Callable[[], None], *, keep: bool = True) -> None:
+        def close() -> None:  # It waits for the last of the video to be written.
+            if self.controller:
+                self.controller.close()
+            session.close()
+            if not keep and session.game.last is None:  # A phone may have made a move meanwhile.
+                with suppress(InputError):
+                    delete_session(session.folder)
+
         if self._table is not None and not self._jobs.busy:
             self._table.shutdown()
-            self._jobs.run(session.close, lambda _: then())  # It waits for the last of the video to be written.
+            self._jobs.run(close, lambda _: then())
 
     def _open_replay(self, folder: Path) -> None:
         self._replay = ReplayFlow(folder)

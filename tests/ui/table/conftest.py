@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import pytest
@@ -6,26 +7,30 @@ from PyQt6.QtWidgets import QWidget
 from tests.scripted import PLAN, ScriptedRig
 from tests.ui.table.players import Keyboard
 from winkcam.play import LiveSession
+from winkcam.play.controller import Controller
 from winkcam.ui.table.screen import TableScreen
 
 
 @pytest.fixture
-def sit_down(window):
+def sit_down(window, keys):
     """Starts a game of four in the window, before a scripted camera, and gives the rig and the session."""
-    sessions = []
+    opened = []
 
-    def start(acts=(), **options):
+    def start(acts=(), phones=(), clock=time.monotonic, is_dealt=True, **options):
         rig = ScriptedRig(acts)
-        sessions.append(session := LiveSession.start(rig, replace(PLAN, **options)))
-        window.host(table := TableScreen(session))
-        table.handle_key("Enter")  # The hands are dealt.
+        session = LiveSession.start(rig, replace(PLAN, **options))
+        opened.extend([controller := Controller(session, clock), session])
+        controller.set_remote(phones)
+        window.host(TableScreen(controller))
+        if is_dealt:
+            keys.type("Enter")
         rig.run_to(6)
         return rig, session
 
     yield start
     window.host(QWidget())
-    for session in sessions:
-        session.close()
+    for each in opened:
+        each.close()
 
 
 @pytest.fixture
@@ -37,8 +42,8 @@ def keys(qtbot, window):
 def caught(sit_down, keys):
     """Red calls the 12 at 6 s; at 16 s Blue accuses Green, who has it."""
 
-    def play(acts=()):
-        rig, session = sit_down(acts)
+    def play(acts=(), **options):
+        rig, session = sit_down(acts, **options)
         keys.card(12)
         rig.run_to(16)
         keys.accuse("blue", "green", 12)

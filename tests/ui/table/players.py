@@ -1,9 +1,13 @@
 """Hands on the table display: one pair that only clicks, and one that only types."""
 
+from contextlib import suppress
+
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QApplication
 
 from winkcam.game import COLOURS
+from winkcam.game.errors import GameOver
+from winkcam.play.commands import RevealVerdict
 from winkcam.ui.kit.button import Button
 from winkcam.ui.table.display import BUZZER_KEYS
 from winkcam.ui.table.screen import TableScreen
@@ -35,6 +39,18 @@ class Hands:
     def type(self, *keys):
         for key in keys:
             self.qtbot.keyClick(self.window.focusWidget(), _KEYS.get(key, key.lower()))
+            self.settle()
+
+    def click(self, widget, **where):
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, **where)
+        self.settle()
+
+    def settle(self):
+        """Until the table shows all that its controller has done."""
+        for table in self.window.findChildren(TableScreen):
+            with suppress(GameOver):  # The controller is closed.
+                table.controller.settle()
+        QApplication.processEvents()
 
     def accuse(self, accuser, accused, card):
         self.buzz(accuser)
@@ -42,26 +58,25 @@ class Hands:
         self.card(card)
 
     def verdict(self):
-        """Wait for the open review's hearing, and skip to its stamp."""
+        """Wait for the open review's stamp, and skip ahead to it if there are pictures."""
         review = self.table.review
-        self.wait_until(lambda: review.hearing is not None)
-        if not review.is_revealed:
-            review.reveal()
+        self.table.controller.send(RevealVerdict())
+        self.wait_until(lambda: bool(review.stamp.words))
         return review.stamp.words
 
 
 class Mouse(Hands):
     def press(self, text):
-        self.qtbot.mouseClick(self.button(text), Qt.MouseButton.LeftButton)
+        self.click(self.button(text))
 
     def card(self, number):
         QApplication.processEvents()
         crowd = self.table.display.crowd
         assert crowd.isVisible()
-        self.qtbot.mouseClick(crowd, Qt.MouseButton.LeftButton, pos=crowd.card_rect(number).center().toPoint())
+        self.click(crowd, pos=crowd.card_rect(number).center().toPoint())
 
     def player(self, colour):
-        self.qtbot.mouseClick(self.table.display.plaques[colour], Qt.MouseButton.LeftButton)
+        self.click(self.table.display.plaques[colour])
 
     def buzz(self, colour):
         self.press("Accuse!")

@@ -1,15 +1,15 @@
 import threading
 
-import pytest
-
+from tests.play.table import HIDDEN
 from tests.scripted import green_winks_at_red, shows
 from tests.vision.readings import eyes, facing
+from winkcam.ui.review.page import ClipPlayer
 
 GREEN = 2
 
 
 def times_shown(review):
-    return [frame.t_s for frame in review.hearing.exhibit.frames]
+    return [frame.t_s for frame in review.player.clip.frames]
 
 
 def test_a_seen_wink_plays_at_two_speeds_before_the_verdict_moves_the_score(caught, keys):
@@ -17,13 +17,13 @@ def test_a_seen_wink_plays_at_two_speeds_before_the_verdict_moves_the_score(caug
     keys.press("Dispute!")
     review, green = keys.table.review, keys.table.display.plaques["green"]
     scores = []
-    keys.wait_until(lambda: review.is_revealed or bool(scores.append(green.state.player.score)))
+    keys.wait_until(lambda: bool(review.stamp.words) or bool(scores.append(green.state.player.score)))
     assert (set(scores), green.state.player.score) == ({4}, 3)
-    assert review.shot.speed < 1
+    assert review.player.position.speed < 1
     assert review.grounds.text().startswith("Player 2 winked at Player 0 2.")
-    assert all(shows(frame, GREEN) for frame in review.hearing.exhibit.frames)
+    assert all(shows(frame, GREEN) for frame in review.player.clip.frames)
     keys.type(*"←" * 60, "→", "→")
-    assert (review.shot.frame, review.shot.speed) == (2, 0)
+    assert (review.player.position.frame, review.player.position.speed) == (2, 0)
 
 
 def test_a_review_stops_short_of_a_wink_at_someone_else(caught, keys):
@@ -57,9 +57,9 @@ def test_the_display_never_waits_for_video(caught, keys, monkeypatch):
         return excerpt(*arguments)
 
     monkeypatch.setattr(session, "excerpt", slow_excerpt)
-    keys.press("Dispute!")
-    keys.wait_until(lambda: bool(threads))
-    assert keys.table.review.isVisible() and keys.table.review.hearing is None
+    keys.button("Dispute!").click()
+    keys.wait_until(lambda: bool(threads) and keys.table.review is not None)
+    assert keys.table.review.isVisible() and keys.table.review.player.clip is None
     may_finish.set()
     assert keys.verdict() == "Seen"
     assert threading.main_thread() not in threads
@@ -73,15 +73,23 @@ def test_a_dispute_can_be_undone_from_its_review(caught, keys):
     assert "Dispute!" in keys.buttons() and not session.game.rulings
 
 
-@pytest.mark.parametrize(("acts", "stamp"), [(green_winks_at_red(13), "Caught"), ([], "No replay")])
-def test_an_accepted_catch_offers_an_instant_replay_that_rules_nothing(caught, keys, acts, stamp):
-    session = caught(acts)
+def test_an_accepted_catch_plays_its_wink_at_once_and_rules_nothing(caught, keys):
+    session = caught(green_winks_at_red(13), clock=lambda: 0)
     keys.press("Accept")
-    keys.press("Instant replay")
-    assert keys.verdict() == stamp
-    assert "Overrule" not in keys.buttons()
-    keys.press("Play on")
+    assert shows(keys.table.findChild(ClipPlayer).clip.frames[0], GREEN) and "Overrule" not in keys.buttons()
+    keys.press("Skip")
     assert keys.table.display.crowd.isVisible() and not session.game.rulings
+
+
+def test_after_cannot_tell_the_accused_shows_their_seconds_and_the_table_votes_by_hand(caught, keys):
+    session = caught(HIDDEN)
+    keys.press("Dispute!")
+    assert keys.verdict() == "Cannot tell" and keys.table.review.player.clip is None
+    keys.press("Show my ten seconds")
+    assert len(times_shown(keys.table.review)) >= 200
+    keys.press("By hand")
+    keys.press("We say: clear")
+    assert keys.verdict() == "Clear" and session.game.rulings[0].by_table
 
 
 def test_clear_shows_nothing_of_a_time_when_a_wink_at_someone_else_could_be_missed(caught, keys):

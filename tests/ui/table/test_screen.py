@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import count
 
 import pytest
 from PyQt6.QtCore import Qt
@@ -7,9 +8,9 @@ from PyQt6.QtCore import Qt
 from tests.scripted import PLAN, green_winks_at_red
 from tests.ui.table.players import Keyboard, Mouse
 from winkcam.game import Accuse, Name, Pass, Place, Review, Verdict, public_view
+from winkcam.play.flow import Phase
 from winkcam.store.journal import read_journal
 from winkcam.ui.kit.label import Label
-from winkcam.ui.table.entry import Phase
 
 
 @pytest.fixture
@@ -24,6 +25,10 @@ def mouse(qtbot, window):
 
 def moves(session):
     return [step.move for step in session.game.steps]
+
+
+def offered(table):
+    return [colour for colour, plaque in table.display.plaques.items() if plaque.state.offered]
 
 
 def words_on(widget):
@@ -46,18 +51,19 @@ def test_the_first_buzzer_wins_and_fixes_the_time(sit_down, keys):
 def test_a_half_entered_accusation_is_stepped_back_or_cancelled_without_a_trace(sit_down, mouse):
     _, session = sit_down()
     mouse.card(12)
-    mouse.player("blue")  # A plaque is a buzzer too.
+    mouse.buzz("blue")
     mouse.player("green")
     mouse.press("Undo")
-    assert mouse.table.entry.phase is Phase.CHOOSE_ACCUSED
+    assert mouse.table.view.phase is Phase.CHOOSE_ACCUSED
     mouse.press("Cancel")
-    assert mouse.table.entry.phase is Phase.TURN
+    assert mouse.table.view.phase is Phase.TURN
     assert "accuse" not in (session.folder / "journal.jsonl").read_text()
 
 
 def test_tapping_the_seeker_chooses_their_card(sit_down, mouse):
     _, session = sit_down()
     mouse.card(12)
+    mouse.press("Accuse!")
     for colour in ("blue", "green", "red"):
         mouse.player(colour)
     assert moves(session)[-1] == Accuse(6, "blue", "green", 12)
@@ -73,9 +79,9 @@ def test_only_legal_choices_are_offered_and_a_refusal_says_why(sit_down, mouse):
     mouse.card(12)
     assert table.footer.message.text() == "Player 0’s chip is already on the 12."
     mouse.press("Accuse!")
-    assert table.entry.offered_players == ("blue", "green", "yellow")
+    assert offered(table) == ["blue", "green", "yellow"]
     mouse.player("blue")
-    assert table.entry.offered_players == ("green", "yellow")
+    assert offered(table) == ["green", "yellow"]
     mouse.player("red")
     assert table.footer.message.text() == "Player 0 is seeking the 12, so cannot be its holder."
     assert len(moves(session)) == 1
@@ -92,6 +98,25 @@ def test_naming_is_two_taps_and_passing_one(sit_down, mouse):
     assert [moves(session)[index] for index in (4, 6)] == [Name(6, "red", "green"), Pass(6, "red")]
 
 
+def test_a_plaque_names_its_player_when_the_prompt_asks_for_a_name_and_is_never_a_buzzer(sit_down, mouse):
+    _, session = sit_down()
+    mouse.card(1)
+    mouse.player("green")
+    assert "To accuse someone" in mouse.table.footer.message.text()
+    for card in (2, 3, 4):
+        mouse.card(card)
+    mouse.player("green")
+    assert moves(session)[-1] == Name(6, "red", "green")
+
+
+def test_keys_typed_faster_than_the_controller_answers_keep_their_meaning(sit_down, keys):
+    _, session = sit_down()
+    for key in ("1", "2", "Enter", "B", "3", "1", "2", "Enter"):
+        keys.table.handle_key(key)
+    keys.wait_until(lambda: not keys.table.is_waiting)
+    assert moves(session)[-1] == Accuse(6, "blue", "green", 12)
+
+
 def test_arrows_skip_cards_with_chips_and_a_number_can_be_retyped(sit_down, keys):
     _, session = sit_down()
     keys.type("3", "9", "2", "Enter", "→", "→", "↓", "←", "Enter")
@@ -105,7 +130,7 @@ def test_a_double_click_does_not_answer_the_next_question(sit_down, mouse, qtbot
     mouse.press("I have it")
     qtbot.mouseDClick(mouse.button("Accept"), Qt.MouseButton.LeftButton)
     qtbot.mouseRelease(mouse.button("Accept"), Qt.MouseButton.LeftButton)
-    assert mouse.table.entry.phase is Phase.ACCEPT_OR_DISPUTE
+    assert mouse.table.view.phase is Phase.ACCEPT_OR_DISPUTE
 
 
 def test_play_waits_for_accept_or_dispute_and_an_accept_can_be_undone(sit_down, keys):
@@ -116,7 +141,7 @@ def test_play_waits_for_accept_or_dispute_and_an_accept_can_be_undone(sit_down, 
     keys.buzz("yellow")
     assert keys.table.footer.message.text() == "First Player 1 must accept or dispute."
     keys.press("Accept")
-    assert "Instant replay" not in keys.buttons()
+    assert keys.table.display.crowd.isVisible()
     keys.press("Undo")
     assert "Dispute!" in keys.buttons() and len(moves(session)) == 3
 
@@ -127,7 +152,7 @@ def test_without_a_camera_there_is_nothing_to_dispute(sit_down, keys):
     keys.card(12)
     keys.accuse("blue", "green", 12)
     keys.press("I have it")
-    assert keys.table.entry.phase is Phase.TURN
+    assert keys.table.view.phase is Phase.TURN
 
 
 def test_players_of_the_same_name_are_told_apart(sit_down, keys):
@@ -139,11 +164,11 @@ def test_a_lost_camera_is_reported_slowly_and_by_seat(sit_down, keys):
     rig, _ = sit_down()
     table = keys.table
     rig.run_to(12, frames=False)
-    table.show_trouble()
+    keys.settle()
     assert "stopped sending pictures" in words_on(table.footer)
     assert not table.display.plaques["green"].state.unseen
     rig.run_to(45, frames=False)
-    table.show_trouble()
+    keys.settle()
     assert table.display.plaques["green"].state.unseen
 
 
@@ -177,19 +202,16 @@ def test_referee_only_reviews_the_ten_seconds_before_the_buzzer(sit_down, qtbot,
 
 @pytest.mark.parametrize("referee_only", [False, True])
 def test_mashing_keys_and_plaques_never_breaks_the_game(sit_down, keys, referee_only):
-    rig, session = sit_down(green_winks_at_red(7), cards=12, referee_only=referee_only)
+    rig, session = sit_down(green_winks_at_red(7), cards=12, referee_only=referee_only, clock=count().__next__)
     table, rng = keys.table, random.Random(1)
-    choices = [*"1122334567RBGYNSUIVA←→↓", *["Enter"] * 6, "Space", "Esc", "Backspace"]
+    choices = [*"1122334567RBGYNSUMLDVA←→↓", *["Enter"] * 6, "Space", "Esc", "Backspace"]
     for press in range(600):
         if rng.random() < 0.1:
-            table.display.player_tapped.emit(rng.choice(table.entry.view.colours))
+            table.display.player_tapped.emit(rng.choice(table.view.game.colours))
         else:
             table.handle_key(rng.choice(choices))
-        if table.review:
-            keys.wait_until(lambda: table.review.hearing is not None)
-            if not table.review.hearing.exhibit:  # No key shortens its suspense.
-                keys.verdict()
-        else:
+        keys.settle()
+        if not table.review:
             assert table.display.view == public_view(session.game)
         rig.run_to(6 + press // 100)
     assert len(moves(session)) > 3

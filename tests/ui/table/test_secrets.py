@@ -1,73 +1,85 @@
-"""The same moves, with and without signals, must give the same pixels."""
+"""The same moves must give the same pixels, chimes and speech, whatever the signals and the hands."""
 
-import threading
-from types import SimpleNamespace
-
-from PyQt6.QtWidgets import QApplication
-
+from tests.play.table import HANDS, HIDDEN
 from tests.scripted import green_winks_at_red
 from tests.vision.readings import eyes, facing
 from winkcam.game import Signal
+from winkcam.play import commands as do
 
-HIDDEN = [(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})]
+# Green keeps the 12, which is shown.
+OTHER_HANDS = {"red": (1, 2, 4), "blue": (3, 5, 6), "green": (7, 11, 12), "yellow": (8, 9, 10)}
 
 
 def picture(keys):
-    keys.table.show_trouble()
-    QApplication.processEvents()
+    keys.settle()
     return keys.window.grab().toImage()
 
 
-def pictures_of_play(rig, keys):
+def pictures_of_play(rig, keys, has_hands):
+    def press(*texts):
+        return [lambda text=text: keys.press(text) for text in texts]
+
     steps = [
+        *press("Guide us through a round"),
         lambda: keys.card(12),
-        lambda: keys.card(3),
-        lambda: keys.buzz("blue"),
+        lambda: keys.card(1),
+        *press("Menu", "Turn timer: off", "Check the cameras", "Back", "Seat a latecomer", "Back", "A player leaves"),
         lambda: keys.player("green"),
-        lambda: keys.card(12),
-        lambda: keys.press("I have it"),
-        lambda: keys.press("Accept"),
+        lambda: keys.type("Esc", "Esc"),
+        lambda: keys.buzz("yellow"),
+        lambda: keys.player("green"),
+        lambda: keys.card(1),  # Wrong, so the winks for the 12 stay secret.
+        *([] if has_hands else press("I do not")),
+        *press("Accept", "Menu", "Skip Player 2’s turn", "Menu", "End the game now"),
     ]
     pictures = []
     for step in steps:
         step()
-        for _ in range(2):
-            rig.run_to(rig.now_s() + 1.1)  # Some of these fall in the middle of a wink.
-            pictures.append(picture(keys))
+        rig.run_to(rig.now_s() + 0.55)  # Some of these fall in the middle of a wink.
+        pictures.append(picture(keys))
     return pictures
 
 
-def test_winks_change_no_pixel(sit_down, keys, capfd):
-    rig, _ = sit_down()
-    without = pictures_of_play(rig, keys)
-    rig, session = sit_down([act for t_s in (7, 9.1, 13.6, 18) for act in green_winks_at_red(t_s)])
-    assert pictures_of_play(rig, keys) == without
-    assert sum(isinstance(line, Signal) for line in session.game.evidence) == 4
-    assert without[0] != without[-1]
+def test_winks_and_hands_change_no_pixel_and_no_sound(sit_down, keys, chimes, speech, capfd):
+    def evening(acts, hands):
+        chimes.clear()
+        speech.clear()
+        rig, session = sit_down(acts, is_dealt=False, clock=lambda: 0, cards=12, hands=hands)
+        output = pictures_of_play(rig, keys, bool(hands)), chimes.copy(), speech.copy()
+        return output, sum(isinstance(line, Signal) for line in session.game.evidence)
+
+    winks = [act for t_s in (7, 9.1, 11.3, 13.6) for act in green_winks_at_red(t_s)]
+    for hands, other_hands in ((None, None), (HANDS, OTHER_HANDS)):
+        without, _ = evening([], hands)
+        assert evening(winks, other_hands) == (without, 4)
+    assert without[0][0] != without[0][-1] and chimes and any("Player 0 seeks the 12" in each for each in speech)
     assert capfd.readouterr().out == ""
 
 
-def test_cannot_tell_looks_the_same_whatever_its_reason(caught, keys):
+def test_cannot_tell_looks_and_sounds_the_same_whatever_its_reason(caught, keys, chimes, speech):
     faint = [(2, 9, 9.3, eyes(left=0.75, right=0.45) | facing(0))]
-    pictures, reasons = [], set()
+    outputs, reasons = [], set()
     for acts in (HIDDEN, faint):
-        session = caught(acts)
+        chimes.clear()
+        speech.clear()
+        clock = [0]
+        session = caught(acts, clock=lambda clock=clock: clock[0])
         keys.press("Dispute!")
+        waiting = picture(keys)
+        clock[0] = 60
         assert keys.verdict() == "Cannot tell"
         keys.wait_until(lambda: not keys.table.review.stamp.is_falling)
-        pictures.append(picture(keys))
+        outputs.append((waiting, picture(keys), chimes.copy(), speech.copy()))
         reasons.add(session.game.rulings[0].finding.reason)
-    assert len(reasons) == 2 and pictures[0] == pictures[1]
+    assert len(reasons) == 2 and outputs[0] == outputs[1]
 
 
 def test_cannot_tell_comes_at_one_time_however_long_the_camera_kept_it_waiting(caught, keys, monkeypatch):
-    session, has_caught_up = caught(HIDDEN), threading.Event()
-    monkeypatch.setattr(session, "wait_caught_up", lambda _t_s: has_caught_up.wait(60))
+    clock = [0]
+    session = caught(HIDDEN, clock=lambda: clock[0])
+    monkeypatch.setattr(session, "wait_caught_up", lambda *_: clock.__setitem__(0, session.ruling_wait_s))
     keys.press("Dispute!")
-    review, waiting = keys.table.review, picture(keys)
-    review._clock = SimpleNamespace(elapsed=lambda: 800)
-    has_caught_up.set()
-    keys.wait_until(lambda: review.hearing is not None)
-    assert picture(keys) == waiting
-    review._clock.elapsed = lambda: 1000
-    keys.wait_until(lambda: review.is_revealed)
+    assert keys.table.controller.send(do.RevealVerdict()).exception(60) and not keys.table.review.stamp.words
+    clock[0] += 0.21
+    keys.settle()
+    assert keys.table.review.stamp.words == "Cannot tell"

@@ -14,7 +14,7 @@ from winkcam.errors import InputError
 from winkcam.game import Dispute, Step
 from winkcam.play import LiveSession
 from winkcam.play.demo.script import Script, ScriptedPlayer
-from winkcam.play.review import Hearing, hear
+from winkcam.play.review import FaceClip, rule_on
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.faces import face_tracker
@@ -31,7 +31,7 @@ class DemoProgress(NamedTuple):
     t_s: float
     picture: Frame | None
     step: Step | None = None
-    hearing: Hearing | None = None
+    clip: FaceClip | None = None  # of a dispute
 
 
 class DemoGame:
@@ -72,12 +72,12 @@ class DemoGame:
         progress = DemoProgress(t_s, self._rig.cameras()[0].preview)
         if t_s < next_move_s:
             return progress
-        move, hearing = self._moves.popleft(), None
+        move, clip = self._moves.popleft(), None
         if isinstance(move, Dispute):
-            hearing = hear(self.session, move)
+            _, clip = rule_on(self.session, move)
         else:
             self.session.submit(move)
-        return progress._replace(step=self.session.game.last, hearing=hearing)
+        return progress._replace(step=self.session.game.last, clip=clip)
 
     def close(self) -> None:
         self._opened.close()

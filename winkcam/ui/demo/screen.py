@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, QTimer
 from PyQt6.QtGui import QImage, QPaintEvent
@@ -10,7 +11,9 @@ from PyQt6.QtWidgets import QWidget
 from winkcam.game import PublicRuling, PublicView, public_view
 from winkcam.play.demo.game import DemoGame, DemoProgress
 from winkcam.play.demo.script import ScriptedPlayer
-from winkcam.play.review import Hearing
+from winkcam.play.flow import Flow, OpenReview
+from winkcam.play.review import FaceClip, grounds
+from winkcam.play.views import TableView, table_view
 from winkcam.ui.kit import art, colours, paint, theme
 from winkcam.ui.kit.boxes import clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
@@ -20,15 +23,14 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import FaceView, to_qimage
 from winkcam.ui.kit.splash import splash
 from winkcam.ui.kit.theme import px
-from winkcam.ui.review.page import ReviewPage, question
-from winkcam.ui.table import pages, prompts
-from winkcam.ui.table.display import TableDisplay
+from winkcam.ui.review.page import ReviewPage
+from winkcam.ui.table import pages
+from winkcam.ui.table.display import Prompt, TableDisplay
 from winkcam.ui.table.end_page import end_page
-from winkcam.ui.table.entry import Entry
 
 _FRAME_S = 1 / 30
 _HURRIED_S = 0.25
-_VERDICT_STAYS_S = 5.0
+_SUSPENSE_S, _VERDICT_STAYS_S = 1.0, 5.0
 _WIDEST_FOOTAGE = 1920
 _LAST_WORDS = "Every verdict came from the video. Your turn: run “winkcam play”."
 
@@ -63,6 +65,9 @@ class DemoScreen(KeyedScreen):
         self.is_over, self._scripted_caption = False, ""
         self._performance: DemoGame | None = None
         self._jobs, self._timer = Jobs(), QTimer(self)
+        self._verdict: TableView | None = None  # until it is revealed
+        self._suspense = QTimer(self)
+        self._suspense.timeout.connect(self._reveal)
         self._due_s, self._is_hurried = 0.0, False
         self._pause = Button("Pause", self._go_on, "quiet", size="small", key="Space", checkable=True)
         self._next = Button("Next", self._hurry, "quiet", size="small", key="Enter")
@@ -80,6 +85,7 @@ class DemoScreen(KeyedScreen):
 
     def shutdown(self) -> None:
         self._timer.stop()
+        self._suspense.stop()
         self._jobs.shutdown()
         if self._performance:
             self._performance.close()
@@ -97,8 +103,8 @@ class DemoScreen(KeyedScreen):
 
     def _hurry(self) -> None:
         """To the verdict, or else to the next move."""
-        if self.review and not self.review.is_revealed:
-            self.review.reveal()
+        if self._verdict:
+            self._reveal()
             return
         self._is_hurried = self.review is None
         self._pause.setChecked(False)
@@ -106,8 +112,7 @@ class DemoScreen(KeyedScreen):
 
     def _go_on(self) -> None:
         performance = self._performance
-        is_reviewing = self.review is not None and not self.review.is_revealed
-        if not performance or self._jobs.busy or self._pause.isChecked() or is_reviewing:
+        if not performance or self._jobs.busy or self._pause.isChecked() or self._verdict:
             return
         self._timer.stop()
         if self.review:
@@ -131,8 +136,8 @@ class DemoScreen(KeyedScreen):
         if progress.step:
             self._is_hurried = False
             view = public_view(performance.session.game)
-            if progress.hearing and isinstance(view.outcome, PublicRuling):
-                self._show_review(view, progress.hearing, view.outcome)
+            if isinstance(view.outcome, PublicRuling):
+                self._show_review(performance, view, view.outcome, progress.clip)
                 return
             self._show_table(performance)
         now_s = time.monotonic()
@@ -142,37 +147,41 @@ class DemoScreen(KeyedScreen):
 
     def _show_table(self, performance: DemoGame) -> None:
         assert self.display
-        view = public_view(performance.session.game)
-        display, position, page = self.display, view.position, None
+        view = table_view(Flow(public_view(performance.session.game), performance.session.plan.names))
+        display = self.display
         if self.review:  # Its caption asked a question, which now has its answer.
-            self.caption.setText(prompts.news(Entry(view), display.name_of))
+            self.caption.setText(view.news)
         self.review, self.is_over = None, performance.is_over
         if self.is_over:
-            page = end_page(view, display.name_of, [Button("Quit", self.quit, "primary", key="Esc")])
+            display.set_page(end_page(view.game, display.name_of, [Button("Quit", self.quit, "primary", key="Esc")]))
             self.caption.setText(_LAST_WORDS)
             self._pause.hide()
             self._next.hide()
-        elif position.claim:
-            page = pages.show_page(position.claim, display.name_of)
-        elif position.disputable:
-            page = pages.offer_page(view, position.disputable, display.name_of)
+        else:
+            display.set_page(pages.page_of(view, display.name_of))
         self._footage.setVisible(not self.is_over)
-        display.crowd.set_position(position)
-        display.present(view, prompts.prompt(Entry(view), display.name_of))
-        display.set_page(page)
+        display.crowd.set_position(view.game.position)
+        display.present(view.game, Prompt(view.prompt, view.actor))
 
-    def _show_review(self, view: PublicView, hearing: Hearing, ruling: PublicRuling) -> None:
+    def _show_review(
+        self, performance: DemoGame, game: PublicView, ruling: PublicRuling, clip: FaceClip | None
+    ) -> None:
         assert self.display
-        display, accused = self.display, ruling.accused
-        prompt = prompts.Prompt(question(accused, ruling.seeker, view.signal_of(accused), display.name_of), accused)
-
-        def show_effect() -> None:
-            display.present(view, prompt)
-            self._timer.start(round(1000 * _VERDICT_STAYS_S))
-
-        self.review = ReviewPage(accused, display.name_of)
-        self.review.revealed.connect(show_effect)
+        display, review = self.display, OpenReview(ruling.accused, ruling.seeker, None)
+        flow = Flow(display.view, performance.session.plan.names, review=review, has_clip=clip is not None)
+        reason = grounds(performance.session.game.rulings[-1].finding, clip, display.name_of)
+        self._verdict = table_view(replace(flow, game=game, review=replace(review, ruling=ruling, grounds=reason)))
+        self.review, view = ReviewPage(ruling.accused), table_view(flow)
         self._footage.hide()
-        display.present(display.view, prompt)
+        display.present(view.game, Prompt(view.prompt, view.actor))
         display.set_page(self.review)
-        self.review.play(hearing, ruling)
+        self.review.show_view(view, clip)
+        self._suspense.start(round(1000 * (clip.playback().first_run_s if clip else _SUSPENSE_S)))
+
+    def _reveal(self) -> None:
+        view, self._verdict = self._verdict, None
+        self._suspense.stop()
+        if view and self.review and self.display:
+            self.review.show_view(view, self.review.player.clip)
+            self.display.present(view.game, Prompt(view.prompt, view.actor))
+            self._timer.start(round(1000 * _VERDICT_STAYS_S))

@@ -1,1 +1,1 @@
-"""The review of a dispute: the accused's face, building to the verdict."""
+"""Pages that play a clip of a player's face: the review of a dispute, building to its verdict, and the wink cam."""

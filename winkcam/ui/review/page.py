@@ -1,13 +1,18 @@
-"""The review: the question, the accused's face, and then the verdict."""
+"""The review and the wink cam. They draw the table's view and its clip, and decide nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PyQt6.QtCore import QElapsedTimer, QTimer, pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import PublicRuling, Verdict, wording
-from winkcam.game.wording import NameOf
-from winkcam.play.review import Exhibit, Hearing
+from winkcam.game import Claim, Verdict
+from winkcam.game.wording import NameOf, signal_words
+from winkcam.play import commands as do
+from winkcam.play.commands import Command
+from winkcam.play.flow import Phase
+from winkcam.play.review import SLOW, ClipPosition, FaceClip, Playback
+from winkcam.play.views import TableView
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
@@ -15,128 +20,130 @@ from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.eye_trace import EyeTrace
 from winkcam.ui.kit.label import Label, with_units_joined
 from winkcam.ui.kit.picture import FaceView
-from winkcam.ui.review.reel import SLOW, Reel, Shot
 from winkcam.ui.review.stamp import Stamp
+from winkcam.ui.table.pages import choice_button
 
 _TICK_MS = 30  # a little faster than a camera; more would take time from the faces that are being watched
-_SUSPENSE_S = 1.0
-"""A verdict without pictures comes this long after the page opens. That outlasts the wait for the camera, whose length
-would tell a lost face from a wink under way."""
 _SPEEDS = {1: "Real speed", SLOW: "Slow motion ×¼", 2 * SLOW: "Slow motion ×½"}
 
 
-def question(accused: str, seeker: str, kind: str, name_of: NameOf) -> str:
-    return f"Did {name_of(accused)} {wording.signal_words(kind).verb} at {name_of(seeker)}?"
+class ClipPlayer(FaceView):
+    moved = pyqtSignal(float, arguments=["t_s"])
 
-
-class ReviewPage(Tabletop):
-    """It opens at once, plays the hearing when that arrives, and ends on the verdict."""
-
-    revealed = pyqtSignal(arguments=[])
-
-    def __init__(self, accused: str, name_of: NameOf) -> None:
-        super().__init__()
-        self.stamp, self.face, self.trace = Stamp(), FaceView(accused), EyeTrace(accused)
-        self.grounds = Label("The referee is looking…", "large", wrap=True, centred=True)
-        self.effect = fix_size(Label("", "large", c.GOLD, centred=True), height=36)
-        self.hearing: Hearing | None = None
-        self.shot: Shot | None = None
-        self._name_of = name_of
-        self._ruling: PublicRuling | None = None
-        self._reel: Reel | None = None
+    def __init__(self, colour: str | None) -> None:
+        super().__init__(colour)
+        self.clip: FaceClip | None = None
+        self.position: ClipPosition | None = None
+        self._playback: Playback | None = None
         self._clock, self._timer = QElapsedTimer(), QTimer(self)
-        self._clock.start()
         self._timer.timeout.connect(self._tick)
-        self._buttons = row()
-        bar = fix_size(QWidget(), height=50)
-        bar.setLayout(self._buttons)
-        words = column((self.stamp, 1), self.grounds, fix_size(self.trace, height=132), spacing=8)
-        self.setLayout(
-            column((row((self.face, 4), (words, 3), spacing=16), 1), self.effect, bar, spacing=8, margin=(20, 18))
-        )
-        self.face.hide()
-        self.trace.hide()
 
-    @property
-    def is_revealed(self) -> bool:
-        return bool(self.stamp.words)
-
-    def set_buttons(self, buttons: Sequence[Button]) -> None:
-        clear(self._buttons)
-        self._buttons.addLayout(row(STRETCH, *buttons, STRETCH, spacing=10))
-        for button in buttons:
-            button.show()  # now, and not at the next turn of the event loop, so that its key works at once
-
-    def play(self, hearing: Hearing, ruling: PublicRuling | None) -> None:
-        """Without a ruling it is an instant replay."""
-        self.hearing, self._ruling = hearing, ruling
-        if hearing.exhibit:
-            self._load(hearing.exhibit)
-            self.grounds.setText("Watch closely…")
-            self.play_again()
-        else:
-            self._timer.start(_TICK_MS)
-
-    def play_again(self) -> None:
+    def play(self, clip: FaceClip) -> None:
+        self.clip, self._playback, self.position = clip, clip.playback(), None
         self._clock.start()
         self._timer.start(_TICK_MS)
         self._tick()
 
     def step(self, frames: int) -> None:
         """Stop, and move by whole frames."""
-        if self._reel and self.shot:
+        if self._playback and self.position:
             self._timer.stop()
-            self._show(self._reel.step(self.shot, frames))
-
-    def reveal(self, ruling: PublicRuling | None = None) -> None:
-        """Bring the verdict down now; with `ruling`, the table's in place of the camera's."""
-        if self.hearing is None:
-            return
-        ruling = self._ruling = ruling or self._ruling
-        finding = self.hearing.finding
-        self.grounds.setText(with_units_joined(wording.announce(finding, self._name_of)))
-        if self.hearing.exhibit and not finding.proof:
-            self.grounds.setText(f"{self.grounds.text()} This came closest.")
-        if ruling:
-            self.stamp.strike(wording.VERDICT_WORDS[ruling.verdict], c.VERDICT_COLOURS[ruling.verdict])
-            self.effect.setText(wording.describe_effect(ruling.effect, ruling.disputed, self._name_of))
-            if ruling.by_table:
-                self.grounds.setText("The table has overruled the camera.")
-        elif finding.proof:
-            self.stamp.strike("Caught", c.VERDICT_COLOURS[Verdict.SEEN])
-        else:
-            # Not the verdict: nobody paid for one, and its reason could betray another secret.
-            self.stamp.strike("No replay", c.MUTED)
-            self.grounds.setText("The camera has nothing to show of this one.")
-        self.revealed.emit()
-
-    def _load(self, exhibit: Exhibit) -> None:
-        times_s = [frame.t_s for frame in exhibit.frames]
-        self._reel = Reel(times_s, exhibit.moment)
-        self.trace.set_samples(exhibit.closures, times_s[0], times_s[-1])
-        self.trace.set_highlight(exhibit.moment)
-        self.trace.setVisible(bool(exhibit.closures))
-        self.face.show()
+            self._show(self._playback.step(self.position, frames))
 
     def _tick(self) -> None:
-        elapsed_s = self._clock.elapsed() / 1000
-        if self._reel:
-            self._show(self._reel.at(elapsed_s))
-        if not self.is_revealed and elapsed_s >= (self._reel.first_run_s if self._reel else _SUSPENSE_S):
-            self.reveal()
-        if self.is_revealed and not self._reel:
-            self._timer.stop()
+        if self._playback:
+            self._show(self._playback.at(self._clock.elapsed() / 1000))
 
-    def _show(self, shot: Shot) -> None:
-        before, self.shot = self.shot, shot
-        self.trace.set_cursor(shot.t_s)
-        if before and before[1:] == shot[1:]:
+    def _show(self, position: ClipPosition) -> None:
+        before, self.position = self.position, position
+        self.moved.emit(position.t_s)
+        if not self.clip or (before and before[1:] == position[1:]):
             return
-        assert self.hearing and self.hearing.exhibit
-        frames = self.hearing.exhibit.frames
-        if shot.frame is None:
-            self.face.set_image(None)
-            self.face.set_caption("No picture of this moment")
+        if position.frame is None:
+            self.set_image(None)
+            self.set_caption("No picture of this moment")
         else:
-            self.face.set_image(frames[shot.frame].rgb)
-            self.face.set_caption(_SPEEDS.get(shot.speed, f"Frame {shot.frame + 1} of {len(frames)}"))
+            self.set_image(self.clip.frames[position.frame].rgb)
+            self.set_caption(_SPEEDS.get(position.speed, f"Frame {position.frame + 1} of {len(self.clip.frames)}"))
+
+
+class ReviewPage(Tabletop):
+    """It stays up from the dispute to the last verdict. Without `send` it has no buttons."""
+
+    def __init__(self, accused: str | None, send: Callable[[Command], object] | None = None) -> None:
+        super().__init__()
+        self.stamp, self.player, self.trace = Stamp(), ClipPlayer(accused), EyeTrace(accused)
+        self.grounds = Label("", "large", wrap=True, centred=True)
+        self.effect = fix_size(Label("", "large", c.GOLD, centred=True), height=36)
+        self._send = send
+        self._buttons = row()
+        bar = fix_size(QWidget(), height=50)
+        bar.setLayout(self._buttons)
+        words = column((self.stamp, 1), self.grounds, fix_size(self.trace, height=132), spacing=8)
+        self.setLayout(
+            column((row((self.player, 4), (words, 3), spacing=16), 1), self.effect, bar, spacing=8, margin=(20, 18))
+        )
+        self.player.moved.connect(self.trace.set_cursor)
+        self.player.hide()
+        self.trace.hide()
+
+    def show_view(self, view: TableView, clip: FaceClip | None) -> None:
+        if clip and clip is not self.player.clip:
+            self._load(clip)
+        grounds, effect, *_ = (*view.lines, "")
+        self.grounds.setText(with_units_joined(grounds))
+        self.effect.setText(effect)
+        if view.title != self.stamp.words:
+            self.stamp.strike(view.title, c.VERDICT_COLOURS[view.verdict] if view.verdict else c.GOLD)
+        self._offer_choices(view)
+
+    def _load(self, clip: FaceClip) -> None:
+        self.trace.set_samples(clip.closures, clip.frames[0].t_s, clip.frames[-1].t_s)
+        self.trace.set_highlight(clip.moment)
+        self.trace.setVisible(bool(clip.closures))
+        self.player.show()
+        self.player.play(clip)
+
+    def _offer_choices(self, view: TableView) -> None:
+        buttons = self._choices(view, do.RevealVerdict, "Enter")
+        if (clip := self.player.clip) and view.phase is not Phase.REVIEW and self._send:
+            buttons += [
+                Button("", partial(self.player.step, -1), "quiet", key="←"),
+                Button("Frame", partial(self.player.step, 1), "quiet", key="→"),
+                Button("Again", partial(self.player.play, clip), "quiet", key="A"),
+            ]
+        buttons += [*self._choices(view, do.ShowFootage, "S"), *self._choices(view, do.CountVotes, "C")]
+        if view.offered(do.Overrule) and self._send:
+            text = "By hand" if view.phase is Phase.VOTE else "Overrule"
+            buttons.append(Button(text, partial(self._offer_overrule, view), key="V"))
+        self._set_buttons(buttons + self._choices(view, do.PlayOn, "Enter"))
+
+    def _offer_overrule(self, view: TableView) -> None:
+        back = Button("Back", partial(self._offer_choices, view), key="Esc")
+        self._set_buttons([*self._choices(view, do.Overrule, *map(str, range(1, len(Verdict)))), back])
+
+    def _choices(self, view: TableView, kind: type, *keys: str) -> list[Button]:
+        choices = [choice for choice in view.choices if isinstance(choice.command, kind)]
+        send = self._send
+        return [choice_button(choice, key, send) for choice, key in zip(choices, keys, strict=False) if send]
+
+    def _set_buttons(self, buttons: Sequence[Button]) -> None:
+        clear(self._buttons)
+        self._buttons.addLayout(row(STRETCH, *buttons, STRETCH, spacing=10))
+        for button in buttons:
+            button.show()  # now, and not at the next turn of the event loop, so that its key works at once
+
+
+def wink_cam_page(claim: Claim, kind: str, clip: FaceClip, name_of: NameOf, buttons: Sequence[Button]) -> QWidget:
+    player = ClipPlayer(clip.player)
+    player.play(clip)
+    title = "Caught in the act" if claim.is_accusation else "Nobody saw this"
+    said = f"{name_of(claim.suspect)} {signal_words(kind).past} at {name_of(claim.seeker)}."
+    words = column(
+        STRETCH,
+        Label(title, "title", c.GOLD, wrap=True, centred=True),
+        Label(said, "large", wrap=True, centred=True),
+        STRETCH,
+        row(STRETCH, *buttons, STRETCH),
+    )
+    return Tabletop(row((player, 4), (words, 3), spacing=16, margin=(20, 18)))

@@ -2,23 +2,30 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from PyQt6.QtCore import QRectF, pyqtSignal
 from PyQt6.QtGui import QFontMetricsF, QPainter
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import COLOURS, PublicView
-from winkcam.game.wording import signal_words
-from winkcam.ui.kit import art, paint, theme
+from winkcam.game.wording import name_in_sentences, signal_words
+from winkcam.ui.kit import art, colours, paint, theme
 from winkcam.ui.kit.boxes import column, fix_size, row
 from winkcam.ui.kit.crowd import CrowdView
-from winkcam.ui.kit.label import short_name
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.kit.theme import px
 from winkcam.ui.table.plaque import Plaque, PlaqueState
-from winkcam.ui.table.prompts import Prompt
 
 BUZZER_KEYS = dict(zip(COLOURS, "RBGYPOKT", strict=True))  # each colour's initial; pink has its last letter
+
+HURRY_S = 5  # the turn timer turns red, and chimes
+
+
+class Prompt(NamedTuple):
+    text: str
+    player: str | None = None  # who is to act
+    seconds_left: int | None = None
 
 
 class TableDisplay(QWidget):
@@ -33,6 +40,7 @@ class TableDisplay(QWidget):
         self.page: QWidget = self.crowd
         players = view.position.players
         self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour]), tall=len(players) == 4) for p in players}
+        self.name_of = name_in_sentences(names)
         self._names, self._show_keys = names, show_keys
         self.view = self._view_before = view
         self._headline = fix_size(Drawing(self._paint_prompt), height=50)
@@ -45,15 +53,9 @@ class TableDisplay(QWidget):
         sides = [column(*((plaque, 1) for plaque in side), spacing=6) for side in ([first, *reversed(left)], right)]
         self.setLayout(column(self._headline, (row(sides[0], (self._middle, 1), sides[1]), 1), spacing=6))
 
-    def name_of(self, colour: str) -> str:
-        """For a sentence. Players who would be called the same are told apart by their colours."""
-        name = short_name(self._names[colour])
-        is_shared = sum(short_name(other) == name for other in self._names.values()) > 1
-        return f"{name} ({colour})" if is_shared else name
-
-    def mark_unseen(self, colours: Collection[str]) -> None:
+    def mark_unseen(self, unseen: Collection[str]) -> None:
         for colour, plaque in self.plaques.items():
-            plaque.set_state(replace(plaque.state, unseen=colour in colours))
+            plaque.set_state(replace(plaque.state, unseen=colour in unseen))
 
     def present(self, view: PublicView, prompt: Prompt, offered: Collection[str] = ()) -> None:
         """While some players are `offered` as a choice, they carry their numbers and the others are dimmed."""
@@ -67,12 +69,12 @@ class TableDisplay(QWidget):
             state = PlaqueState(
                 player,
                 self._names[colour],
-                key=key if self._show_keys else "",
+                key=key if self._show_keys and not player.has_left else "",
                 scored=not view.referee_only,
                 gain=player.score - self._view_before.position.player(colour).score,
                 active=colour == prompt.player,
                 offered=colour in offered,
-                dimmed=bool(offered) and colour not in offered and colour != prompt.player,
+                dimmed=player.has_left or (bool(offered) and colour not in offered and colour != prompt.player),
                 unseen=self.plaques[colour].state.unseen,
                 signal="" if kind == "wink" else signal_words(kind).noun,
             )
@@ -93,7 +95,13 @@ class TableDisplay(QWidget):
         page.show()
 
     def _paint_prompt(self, painter: QPainter, rect: QRectF) -> None:
-        text, player = self.prompt
+        text, player, seconds_left = self.prompt
+        if seconds_left is not None:
+            dial = QRectF(rect.right() - px(84), 0, px(84), rect.height())
+            tint = colours.BAD if seconds_left <= HURRY_S else colours.GOLD
+            paint.rounded(painter, paint.inset(dial, px(3)), px(22), colours.PANEL, paint.pen(tint, px(2)))
+            paint.text(painter, dial, str(seconds_left), px(30), tint, "display")
+            rect = rect.adjusted(dial.width(), 0, -dial.width(), 0)
         chip = px(52) if player else 0
         width = min(QFontMetricsF(theme.font(px(36), "display")).horizontalAdvance(text) + 1, rect.width() - chip)
         left = rect.center().x() - (width + chip) / 2

@@ -1,17 +1,16 @@
-"""The strip under the table: trouble, the latest news, and the buttons that are not on a page."""
+"""The strip under the table: notices, a guided round's tip, the latest news, and the buttons that are not on a page."""
 
 from collections.abc import Sequence
 
+from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import rules
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
-from winkcam.ui.table.entry import Entry, Phase
 
-_CALLS_PER_NOTICE = 6
+_NOTICE_STAYS_MS = 6000
 
 
 class Footer(QWidget):
@@ -19,30 +18,31 @@ class Footer(QWidget):
         super().__init__()
         self.menu = Button("Menu", kind="quiet", key="M")
         self.undo = Button("Undo", key="U")
+        self.peek = Button("Hands", key="H")
         self.cancel = Button("Cancel", key="Esc")
-        self.replay = Button("Instant replay", kind="primary", key="I")
+        self.done = Button("Done", kind="primary", key="D")
         self.name = Button("Name", kind="primary", key="N")
         self.pass_turn = Button("Pass", key="S")
         self.buzzer = Button("Review!" if referee_only else "Accuse!", kind="danger", size="large", key="Space")
         self.message = Label(wrap=True, centred=True)
         self.notice = Label(colour=c.WARN, wrap=True, centred=True)
-        self._banner = Panel(row(self.notice, margin=(12, 4)), outline=c.WARN)
-        self._banner.hide()
-        self._warnings = 0
+        self.tip = Label("", "large", c.GOLD, wrap=True, centred=True)
+        self._banner = Panel(row((self.notice, 1), margin=(12, 4)), outline=c.WARN)
+        self._tip_panel = Panel(row(self.tip, margin=(12, 4)), outline=c.GOLD)
+        self._notices: Sequence[str] = ()
+        self._notice_timer = QTimer(self)
+        self._notice_timer.timeout.connect(lambda: self._show_notices([*self._notices[1:], *self._notices[:1]]))
+        self._choices = (self.peek, self.pass_turn, self.name, self.done, self.cancel, self.buzzer)
         bar = fix_size(QWidget(), height=64)
-        choices = (self.replay, self.pass_turn, self.name, self.cancel, self.buzzer)
-        bar.setLayout(row(self.menu, self.undo, (self.message, 1), *choices, spacing=8))
-        self.setLayout(column(self._banner, bar, spacing=6))
+        bar.setLayout(row(self.menu, self.undo, (self.message, 1), *self._choices, spacing=8))
+        self.setLayout(column(self._banner, self._tip_panel, bar, spacing=6))
+        self._banner.hide()
+        self.teach("")
 
-    def offer(self, entry: Entry | None) -> None:
-        """Show the buttons that this entry allows, or with None, none of those for playing."""
-        in_turn = entry is not None and entry.phase is Phase.TURN
-        position = entry.view.position if entry and in_turn else None
-        self.name.setVisible(position is not None and position.player(position.turn).chip is not None)
-        self.pass_turn.setVisible(position is not None and rules.may_pass(position))
-        self.cancel.setVisible(entry is not None and entry.under_way)
-        self.replay.setVisible(entry is not None and entry.accepted_catch is not None and not entry.under_way)
-        self.buzzer.setVisible(entry is not None and entry.phase in (Phase.TURN, Phase.WATCHING, Phase.CHOOSE_NAMED))
+    def offer(self, *buttons: Button) -> None:
+        """Show these of the buttons for playing, and no others."""
+        for button in self._choices:
+            button.setVisible(button in buttons)
 
     def allow(self, *, menu: bool, undo: bool) -> None:
         self.menu.setEnabled(menu)
@@ -52,8 +52,17 @@ class Footer(QWidget):
         self.message.setText(text)
         self.message.set_colour(colour)
 
+    def teach(self, tip: str) -> None:
+        self.tip.setText(tip)
+        self._tip_panel.setVisible(bool(tip))
+
     def warn(self, notices: Sequence[str]) -> None:
-        """Call it regularly: several notices take turns."""
-        self._warnings = self._warnings + 1 if notices else 0
-        self.notice.setText(notices[self._warnings // _CALLS_PER_NOTICE % len(notices)] if notices else "")
+        """Several take turns."""
+        if set(notices) != set(self._notices):
+            self._notice_timer.start(_NOTICE_STAYS_MS)
+            self._show_notices(notices)
+
+    def _show_notices(self, notices: Sequence[str]) -> None:
+        self._notices = notices
+        self.notice.setText(notices[0] if notices else "")
         self._banner.setVisible(bool(notices))

@@ -49,8 +49,8 @@ _STEPS: list[tuple[str, Draw, str]] = [
     (
         "5. Dispute",
         lambda painter, rect: art.paint_mask(painter, rect, None),
-        "Whoever loses an accusation may ask the camera if there was a wink. Win, and the accusation is void. Lose,"
-        " and you discard a counterintelligence card.",
+        "Whoever loses an accusation may ask the camera if there was a wink. Win, and the accusation is void; a cleared"
+        " player scores a point. Lose, and you discard a counterintelligence card.",
     ),
     (
         "6. Win",

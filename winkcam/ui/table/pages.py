@@ -1,24 +1,25 @@
-"""The pages that take the crowd's place: the deal, a show, the offer of a dispute, the menu."""
+"""The pages that take the crowd's place: the deal, a show, the offer of a dispute."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import Claim, PublicView, Rules, Showing
-from winkcam.game.events import BOX_CARDS
-from winkcam.game.wording import NameOf, describe_showing, listed, signal_words
+from winkcam.game import Claim
+from winkcam.game.wording import NameOf
+from winkcam.play.commands import Command
+from winkcam.play.flow import OpenAccusation, Phase
+from winkcam.play.views import Choice, TableView
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, row
-from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.button import Button, Kind, Size
 from winkcam.ui.kit.card_art import CARD, paint_card_back, paint_card_face
 from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Draw, Drawing
-from winkcam.ui.table import prompts
-from winkcam.ui.table.entry import Call
 
 _SCENE = QRectF(0, 0, 720, 250)
 _LEFT_MASK, _RIGHT_MASK = QRectF(10, 40, 230, 140), QRectF(480, 40, 230, 140)
@@ -40,66 +41,37 @@ def line(text: str, colour: str = c.TEXT) -> Label:
     return Label(text, "large" if colour == c.TEXT else "body", colour, wrap=True, centred=True)
 
 
-def deal_page(view: PublicView, name_of: NameOf, buttons: Sequence[Button]) -> QWidget:
-    deck, players = len(view.position.crowd), len(view.colours)
-    each, spare = divmod(deck, players)
-    extra = BOX_CARDS - deck
-    removed = f"the {BOX_CARDS}" if extra == 1 else f"{deck + 1} to {BOX_CARDS}"
-    steps = f"Take out {removed}.\n" if extra > 0 else ""
-    steps += f"Shuffle cards 1 to {deck}, and deal {each} to each player."
-    if spare:
-        steps += f" Put the other {spare} aside, unseen." if spare > 1 else " Put the last one aside, unseen."
-    notes = ["Hands are secret. The screen holds the crowd, the chips and the score.", *_signal_notes(view, name_of)]
-    if view.rules is Rules.BOX:
-        notes.append("Box rules: verdicts do not change the score.")
-    return page("Deal the hands", _paint_fan, [line(steps), line(" ".join(notes), c.MUTED)], buttons)
+def choice_button(choice: Choice, key: str, send: Callable[[Command], object], size: Size = "normal") -> Button:
+    kind: Kind = "secondary" if choice.style == "plain" else choice.style
+    return Button(choice.label, partial(send, choice.command), kind, size=size, key=key)
 
 
-def _signal_notes(view: PublicView, name_of: NameOf) -> list[str]:
-    notes = []
-    for kind in sorted(set(view.signals) - {"wink"}):
-        names = [name_of(colour) for colour in view.colours if view.signal_of(colour) == kind]
-        who = "everyone" if len(names) == len(view.colours) else listed(names)
-        notes.append(f"The signal for {who}: {signal_words(kind).noun}.")
-    return notes
+def page_of(view: TableView, name_of: NameOf, buttons: Sequence[Button] = ()) -> QWidget | None:
+    """The page for a deal, a show, the offer of a dispute or a referee-only session. None where the crowd belongs."""
+    position = view.game.position
+    if view.phase is Phase.DEAL:
+        steps, notes = view.lines
+        return page(view.title, _paint_fan, [line(steps), line(notes, c.MUTED)], buttons)
+    if view.phase is Phase.ACCEPT_OR_DISPUTE and (showing := position.disputable):
+        result, plea, stakes = view.lines
+        lines = [line(result, c.WARN if showing.contradiction else c.MUTED), line(plea), line(stakes, c.GOLD)]
+        return page(view.title, partial(_paint_claim, showing.claim, name_of, showing.holds), lines, buttons)
+    if claim := position.claim:
+        return page(view.title, partial(_paint_claim, claim, name_of, None), [line(view.lines[0])], buttons)
+    return _watching_page(view.accusation, name_of) if view.game.referee_only else None
 
 
-def show_page(claim: Claim, name_of: NameOf, buttons: Sequence[Button] = ()) -> QWidget:
-    claimant, suspect = name_of(claim.claimant), name_of(claim.suspect)
-    said = f"“{suspect} is {name_of(claim.seeker)}’s accomplice, and has the {claim.card}!”"
-    if not claim.is_accusation:
-        said = f"“{suspect} is my accomplice, and has the {claim.card}.”"
-    title = f"{claimant} accuses!" if claim.is_accusation else f"{claimant} names {suspect}"
-    return page(title, lambda painter, _: _paint_claim(painter, claim, name_of, None), [line(said)], buttons)
-
-
-def offer_page(view: PublicView, showing: Showing, name_of: NameOf, buttons: Sequence[Button] = ()) -> QWidget:
-    lines = [
-        line(describe_showing(showing, name_of), c.WARN if showing.contradiction else c.MUTED),
-        line(prompts.plea(view, showing, name_of)),
-        line(prompts.stakes(view, showing), c.GOLD),
-    ]
-    title = "Caught!" if showing.holds else "Wrong!"
-    return page(title, lambda painter, _: _paint_claim(painter, showing.claim, name_of, showing.holds), lines, buttons)
-
-
-def watching_page(call: Call | None, name_of: NameOf) -> QWidget:
-    """The middle of a referee-only session."""
-    if call is None:
+def _watching_page(accusation: OpenAccusation | None, name_of: NameOf) -> QWidget:
+    if accusation is None:
         how = "Press your letter or tap your name, to review the last ten seconds."
         return page("Referee only", paint_emblem, [line("Play with the cards on the table."), line(how, c.MUTED)])
 
     def draw(painter: QPainter, _: QRectF) -> None:
-        _paint_guest(painter, _LEFT_MASK, call.accused, name_of)
-        _paint_guest(painter, _RIGHT_MASK, None, name_of)
+        _paint_player(painter, _LEFT_MASK, accusation.accused, name_of)
+        _paint_player(painter, _RIGHT_MASK, None, name_of)
         painter.strokePath(art.outline("280 110, 440 110, 416 88, 440 110, 416 132"), paint.pen(c.GOLD, 6))
 
     return page("The clock is stopped", draw, [line("The referee will look at the ten seconds before the buzzer.")])
-
-
-def menu_page(buttons: Sequence[Button]) -> QWidget:
-    choices = row((Drawing(paint_emblem), 1), (column(STRETCH, *buttons, STRETCH), 1), spacing=24)
-    return Tabletop(column(choices, margin=(32, 20)))
 
 
 def paint_emblem(painter: QPainter, rect: QRectF) -> None:
@@ -117,7 +89,7 @@ def _paint_fan(painter: QPainter, rect: QRectF) -> None:
         painter.restore()
 
 
-def _paint_guest(painter: QPainter, rect: QRectF, colour: str | None, name_of: NameOf) -> None:
+def _paint_player(painter: QPainter, rect: QRectF, colour: str | None, name_of: NameOf) -> None:
     if colour is None:
         paint.text(painter, rect, "?", 130, c.MUTED, "display")
         return
@@ -132,9 +104,9 @@ def _paint_guest(painter: QPainter, rect: QRectF, colour: str | None, name_of: N
     )
 
 
-def _paint_claim(painter: QPainter, claim: Claim, name_of: NameOf, holds: bool | None) -> None:
-    _paint_guest(painter, _LEFT_MASK, claim.claimant, name_of)
-    _paint_guest(painter, _RIGHT_MASK, claim.suspect, name_of)
+def _paint_claim(claim: Claim, name_of: NameOf, holds: bool | None, painter: QPainter, _: QRectF) -> None:
+    _paint_player(painter, _LEFT_MASK, claim.claimant, name_of)
+    _paint_player(painter, _RIGHT_MASK, claim.suspect, name_of)
     card = QRectF(282, 14, 156, 218)
     paint_card_face(painter, card, claim.card)
     badge = paint.square(card.topRight() + QPointF(-4, 16), 56)

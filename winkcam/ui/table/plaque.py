@@ -120,7 +120,8 @@ class Plaque(QWidget):
 
     def _paint_cards(self, painter: QPainter, top: float) -> None:
         player = self.state.player
-        paint.text(painter, QRectF(14, top, 96, 24), f"{player.cards_in_hand} in hand", 17, c.MUTED, align=_LEFT)
+        hand = "has left" if player.has_left else f"{player.cards_in_hand} in hand"
+        paint.text(painter, QRectF(14, top, 96, 24), hand, 17, c.MUTED, align=_LEFT)
         for index in range(COUNTER_CARDS):
             eye = QRectF(WIDTH - 12 - 27 * (COUNTER_CARDS - index), top, 24, 24)
             art.paint_eye(painter, eye, c.IVORY if index < player.counter_cards else c.RAISED, c.PANEL)

@@ -1,0 +1,27 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from winkcam.game import Span
+from winkcam.play.review import SLOW, Playback
+
+TIMES_S = [n / 30 for n in range(60) if not 10 <= n < 25]  # half a second is missing
+PLAYBACK = Playback(TIMES_S, Span(1.0, 1.3))
+
+
+def test_real_speed_comes_first_and_then_the_wink_is_slowed():
+    assert [PLAYBACK.at(t_s).speed for t_s in (0, 1.9, 2.1, 60)] == [1, 1, SLOW, SLOW]
+    assert 0.85 <= PLAYBACK.at(60).t_s <= 1.45
+
+
+def test_missing_frames_are_shown_as_missing():
+    assert PLAYBACK.at(0.7).frame is None
+
+
+@given(st.floats(0, 100), st.integers(-100, 100))
+def test_only_a_real_frame_of_that_moment_is_ever_shown(elapsed_s, frames):
+    for position in (PLAYBACK.at(elapsed_s), PLAYBACK.step(PLAYBACK.at(elapsed_s), frames)):
+        assert position.frame is None or 0 <= position.t_s - TIMES_S[position.frame] <= 0.2
+
+
+def test_a_single_frame_plays():
+    assert Playback([5.0], Span(5.0, 5.2)).at(0.1).frame == 0
