@@ -9,6 +9,7 @@ import numpy as np
 
 from tests.vision.readings import PANORAMA, eyes, facing, film, round_table
 from winkcam.capture.frame import Frame
+from winkcam.capture.rig import TrackerStatus
 from winkcam.capture.rig.rig import TICK_S, Rig
 from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, Accuse, Dispute, Place, Show
@@ -42,6 +43,8 @@ def green_winks_at_red(t_s):
 
 
 class ScriptedTracker:
+    status = TrackerStatus()
+
     def __init__(self, acts=()):
         self._acts, self.held, self.is_closed = acts, None, False
 
@@ -54,6 +57,9 @@ class ScriptedTracker:
 
     def hold(self, places):
         self.held = places
+
+    def confirm(self, face):
+        self.status = self.status._replace(changed_faces=self.status.changed_faces - {face})
 
     def close(self):
         self.is_closed = True

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
-from winkcam.capture.rig import CameraState, LiveRig
+from winkcam.capture.rig import CameraState, LiveRig, TrackerStatus
 from winkcam.capture.source import Camera, Source
 from winkcam.vision.reading import Sighting
 from winkcam.vision.seating import MAX_CAMERAS, FacePosition
 
 
 class _NoFaces:
+    status = TrackerStatus()
+
     def read(self, frame: Frame) -> list[Sighting]:
         return []
 
     def hold(self, places: Sequence[FacePosition] | None) -> None:
+        pass
+
+    def confirm(self, face: int) -> None:
         pass
 
     def close(self) -> None:

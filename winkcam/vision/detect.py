@@ -174,7 +174,7 @@ def _read_faces(
     stop, one_at_a_time = threading.Event(), threading.Lock()
 
     def read(camera: int) -> None:
-        tracker = FaceTracker(camera, lens, colour=bool(on_sighting))
+        tracker = FaceTracker(camera, lens, colour=bool(on_sighting), fixed_seats=True)
         with closing(tracker), closing(_decoded_ahead(files[camera])) as frames:
             for frame in itertools.takewhile(lambda _: not stop.is_set(), frames):
                 for sighting in tracker.read(frame):

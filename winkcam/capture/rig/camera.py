@@ -35,11 +35,25 @@ _STALL_HINTS = {
 }
 
 
+class TrackerStatus(NamedTuple):
+    """What a tracker has noticed about its camera. Nothing in it changes when someone signals."""
+
+    quarter_turns: int = 0
+    """Anticlockwise, that put its pictures upright."""
+    moved_s: float | None = None
+    """When the camera last moved or zoomed."""
+    changed_faces: frozenset[int] = frozenset()
+    """The held places in which someone else seems to sit. They are not read until `confirm`."""
+
+
 class Tracker(Protocol):
     """Reads one camera's frames, in order and one at a time, though not always on the same thread."""
 
+    status: TrackerStatus
+
     def read(self, frame: Frame) -> Any: ...
     def hold(self, places: Sequence[Any] | None) -> None: ...
+    def confirm(self, face: int) -> None: ...
     def close(self) -> None: ...
 
 
@@ -69,6 +83,7 @@ class CameraStatus(NamedTuple):
     captured: int
     dropped: int
     """Of those captured, the frames that there was no time to read."""
+    tracking: TrackerStatus = TrackerStatus()
 
 
 class RigCamera:
@@ -138,7 +153,9 @@ class RigCamera:
         times_s = tuple(self._read_times_s)
         is_flowing = state == CameraState.RUNNING and len(times_s) > 1 and times_s[-1] > times_s[0]
         fps = (len(times_s) - 1) / (times_s[-1] - times_s[0]) if is_flowing else 0.0
-        return CameraStatus(self.source, self.lens, state, problem, self._preview, fps, self.captured, self.dropped)
+        tracking = tracker.status if (tracker := self.tracker) else TrackerStatus()
+        preview = self._preview and self._preview.turned(tracking.quarter_turns)
+        return CameraStatus(self.source, self.lens, state, problem, preview, fps, self.captured, self.dropped, tracking)
 
 
 class _Queue:

@@ -77,6 +77,12 @@ class Rig(ABC):
         """Follow only the faces at these places, under their numbers; with None, anyone."""
         self._places = None if places is None else tuple(places)
 
+    def confirm(self, camera: int, face: int) -> None:
+        """Whoever now sits at that held place belongs there."""
+        for each in self._cameras[camera : camera + 1]:
+            if tracker := each.tracker:
+                tracker.confirm(face)
+
     def add_listener(self, listener: Listener) -> None:
         """It hears of one frame at a time, each camera's in order, and not on the UI thread. It must be quick."""
         with self._lock:

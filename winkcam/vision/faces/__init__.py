@@ -1,4 +1,14 @@
-"""Pixels to readings: faces are found, tracked and read."""
+"""Pixels to readings: one camera's `Frame`s go in, and a `Sighting` of each face in each frame comes out.
+
+    with closing(FaceTracker(camera=0, lens=Lens())) as tracker, VideoFile(path) as video:
+        for frame in video:
+            for reading, portrait in tracker.read(frame):
+                print(reading.face, reading.found, reading.yaw_deg)
+
+`finder` finds faces and which way is up. `tracker` keeps each under its number: through moves of the camera with
+`camera_motion`, and against changes of chair with `appearance`. `face_reader` measures a face's portrait, by the `mesh`,
+its `landmarks` and the eye models. `photo` reads a single picture.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -1,21 +1,41 @@
-"""Finds faces. The detector sees only 192 pixels across, so a picture is searched in overlapping tiles."""
+"""Finds faces, and by them which way is up.
 
+The detector sees only 192 pixels across, so a picture is searched in overlapping tiles.
+"""
+
+import itertools
 import math
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from winkcam.capture import unrolled
-from winkcam.capture.frame import Frame
+from winkcam.capture.frame import Frame, Image
 from winkcam.capture.layout import Lens
-from winkcam.capture.unrolled import Box, unrolled_size
+from winkcam.capture.unrolled import Box, cut, unrolled_size
 from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Region
-from winkcam.vision.faces.workers import DETECTORS
+from winkcam.vision.faces.workers import DETECTORS, MESHES
 
-# In a tile this large the detector still finds the smallest face whose eyes can be read.
 _SMALLEST_TILE_PX = 620
+"""In a tile this large the detector still finds the smallest face whose eyes can be read."""
 _CLOSE_UP_ROOM = (1.3, 2.3)
+"""A close-up is found only with room around it: tiles of this many times the picture."""
 _TILE_STEP = 0.7
+"""The overlap that is left holds any face too small for the next larger tiles."""
 _TABLE_BAND_DEG = 90
+"""Above and below it, a sphere holds only ceiling and table."""
+_SURE_PRESENCE = 0.999
+
+# Which way is up. Upright photos score 0.83 to 1.10; the same ones turned score 0.04 to 1.0 less.
+_SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.04, 0.88, 0.04
+_SCORE_PER_NINE = 0.02
+"""For each nine in the mesh's presence: 0.999 has three."""
+_MOST_ROLL_RAD = math.radians(50)
+_LOOK_FACES, _MOST_LOOKS = 2.6, 3
+"""A look is this many faces wide, which suits the detector."""
+_FIRST_WAIT_S, _LONGEST_WAIT_S = 0.3, 10.0
+"""Between two checks of faces that are being followed. It doubles while they stand upright, until half are lost."""
+_FACELESS_S, _TURNED_TILES_PER_S = 0.5, 8.0
+"""After this long without a face, turned ones are looked for at this rate."""
 
 
 def square(x: float, y: float, side: float, stretch: float = 1.0) -> Box:
@@ -26,9 +46,7 @@ def square(x: float, y: float, side: float, stretch: float = 1.0) -> Box:
 
 def tiles(lens: Lens, width: int, height: int) -> list[Box]:
     """Squares that between them hold any face whole, at a size that the detector can find."""
-    # A sphere's top and bottom hold only ceiling and table.
     band = min(height, width * _TABLE_BAND_DEG / 360) if lens.wraps else height
-    # A close-up is found only with room around it.
     found = [] if lens.wraps else [square(width / 2, height / 2, room * max(width, height)) for room in _CLOSE_UP_ROOM]
     side = float(min(width, band))
     while True:
@@ -47,16 +65,134 @@ def _centres(start: float, length: float, side: float, wraps: bool = False) -> l
 
 def find_faces(frame: Frame, lens: Lens, tile: Box) -> list[Region]:
     """The faces in a tile, in pixels of the unrolled picture."""
-    pixels = unrolled.cut(lens, frame, tile, DETECTOR_INPUT_PX, DETECTOR_INPUT_PX)
-    if not lens.wraps:  # A close-up's edges, repeated into the margin, hide the face from the detector.
-        corner, opposite = (
-            in_cut(Region(x, y, 0), tile, DETECTOR_INPUT_PX) for x, y in ((0, 0), unrolled_size(lens, frame))
-        )
-        pixels[: max(int(corner.y), 0)] = pixels[max(math.ceil(opposite.y), 0) :] = 0
-        pixels[:, : max(int(corner.x), 0)] = pixels[:, max(math.ceil(opposite.x), 0) :] = 0
+    return [in_picture(face, tile, DETECTOR_INPUT_PX) for face in _detect(_cut_tile(frame, lens, tile))]
+
+
+def is_a_face(frame: Frame, lens: Lens, region: Region) -> bool:
+    """Whether the mesh bears out what the detector found."""
+    tile = square(region.x, region.y, region.side)
+    return _presence(_cut_tile(frame, lens, tile), in_cut(region, tile, DETECTOR_INPUT_PX)) >= _SURE_PRESENCE
+
+
+def _cut_tile(frame: Frame, lens: Lens, tile: Box) -> Image:
+    """Black past a flat picture's edges: repeated into the margin, they hide a close-up from the detector."""
+    if lens.wraps:
+        return cut(lens, frame, tile, DETECTOR_INPUT_PX, DETECTOR_INPUT_PX)
+    pixels = np.zeros((DETECTOR_INPUT_PX, DETECTOR_INPUT_PX, 3), np.uint8)
+    left, top = max(tile.left, 0), max(tile.top, 0)
+    right, bottom = min(tile.left + tile.width, frame.width), min(tile.top + tile.height, frame.height)
+    x0, x1 = (round((x - tile.left) * DETECTOR_INPUT_PX / tile.width) for x in (left, right))
+    y0, y1 = (round((y - tile.top) * DETECTOR_INPUT_PX / tile.height) for y in (top, bottom))
+    if x1 > x0 and y1 > y0:
+        pixels[y0:y1, x0:x1] = cut(lens, frame, Box(left, top, right - left, bottom - top), x1 - x0, y1 - y0)
+    return pixels
+
+
+def _detect(pixels: Image) -> dict[Region, float]:
     with DETECTORS.lend() as detector:
-        faces = detector.find(pixels)
-    return [in_picture(face, tile, DETECTOR_INPUT_PX) for face in faces]
+        return detector.find(pixels)
+
+
+def _presence(pixels: Image, region: Region) -> float:
+    with MESHES.lend() as face_mesh:
+        mesh = face_mesh.fit(pixels, region)
+    return mesh.presence if mesh else 0.0
+
+
+def quarter_turns_to_upright(pixels: Image, allowed: Sequence[int] = (1, 2, 3)) -> int:
+    """How often to turn a square with a face in its middle anticlockwise; 0 unless another way is clearly better.
+
+    The detector and the mesh both accept many a face that is upside down, but both are surer of it upright.
+    """
+    as_it_is = _uprightness(pixels)
+    if as_it_is >= _SURELY_UPRIGHT:
+        return 0
+    best, turns = max((_uprightness(np.rot90(pixels, turns)), turns) for turns in allowed)
+    return turns if best >= max(_LIKELY_UPRIGHT, as_it_is + _CLEARLY_BETTER) else 0
+
+
+def _uprightness(pixels: Image) -> float:
+    """The detector's score for the face in the middle, and up to 0.14 more for the mesh's."""
+    middle, faces = DETECTOR_INPUT_PX / 2, _detect(pixels)
+    level = [face for face in faces if abs(face.roll_rad) < _MOST_ROLL_RAD]
+    face = min(level, key=lambda face: math.hypot(face.x - middle, face.y - middle), default=None)
+    if face is None or max(abs(face.x - middle), abs(face.y - middle)) > face.side / 2:
+        return 0.0
+    nines = -math.log10(max(1 - _presence(pixels, face), 1e-7))
+    return faces[face] + _SCORE_PER_NINE * nines
+
+
+class Orientation:
+    """Which way is up in one camera's frames. It goes by the faces, and looks for turned ones while there are none."""
+
+    def __init__(self, lens: Lens) -> None:
+        self.quarter_turns = 0
+        self._lens = lens
+        self._had_faces_s = self._searched_s = self._checked_s = -math.inf
+        self._wait_s = _FIRST_WAIT_S
+        self._searches = self._face_count = 0
+        self._is_proven = False
+        self._suspected = 0
+
+    def upright(self, frame: Frame, faces: Sequence[Region]) -> Frame:
+        """`faces` are those that were found in the frame that this last returned."""
+        turned, t_s = frame.turned(self.quarter_turns), frame.t_s
+        if 2 * len(faces) <= self._face_count:
+            self._wait_s = _FIRST_WAIT_S
+        self._face_count = len(faces)
+        if faces:
+            self._had_faces_s = t_s
+            is_due = t_s - self._checked_s >= self._wait_s
+            looks = self._looks(turned, faces) if is_due else ()
+        else:
+            looks = self._search(turned) if t_s - self._had_faces_s > _FACELESS_S else ()
+        turns = self._agreed(looks, turned)
+        if turns is None:
+            return turned
+        self._checked_s, self._wait_s = t_s, _FIRST_WAIT_S if turns else min(2 * self._wait_s, _LONGEST_WAIT_S)
+        # Once faces have stood upright, one odd look is not enough to overturn the picture.
+        if turns and (not self._is_proven or turns == self._suspected):
+            self.quarter_turns, self._suspected = (self.quarter_turns + turns) % 4, 0
+            return frame.turned(self.quarter_turns)
+        self._is_proven, self._suspected = self._is_proven or (bool(faces) and not turns), turns
+        return turned
+
+    def _agreed(self, looks: Iterable[Image], frame: Frame) -> int | None:
+        """The turn that every look asks for, since one face may be a picture on the table. None with no look."""
+        agreed = None
+        for look in looks:
+            turns = quarter_turns_to_upright(look, self._allowed(frame))
+            if turns == 0 or agreed not in (None, turns):
+                return 0
+            agreed = turns
+        return agreed
+
+    def _allowed(self, frame: Frame) -> tuple[int, ...]:
+        if not self._lens.wraps:
+            return (1, 2, 3)
+        return (2,) if frame.width >= frame.height else (1, 3)
+
+    def _looks(self, frame: Frame, faces: Iterable[Region]) -> Iterator[Image]:
+        for face in sorted(faces, key=lambda face: -face.side)[:_MOST_LOOKS]:
+            yield _cut_tile(frame, self._lens, square(face.x, face.y, _LOOK_FACES * face.face_size))
+
+    def _search(self, frame: Frame) -> Iterator[Image]:
+        """Looks at the first faces that turn up. The first frame is searched whole, so that a video loses nothing."""
+        owed = (frame.t_s - self._searched_s) * _TURNED_TILES_PER_S
+        if owed < 1:
+            return
+        is_first, self._searched_s = owed == math.inf, frame.t_s
+        lens = self._lens if frame.width >= frame.height else Lens()
+        ways = [0, *self._allowed(frame)] if is_first else self._allowed(frame)
+        views = list(itertools.product(ways, tiles(lens, *unrolled_size(lens, frame))))
+        self._searches += not self._suspected
+        for turns, tile in views if is_first else [views[self._searches % len(views)]]:
+            faces = list(_detect(np.rot90(_cut_tile(frame, lens, tile), turns)))
+            for _ in range(turns):
+                faces = [face._replace(x=DETECTOR_INPUT_PX - face.y, y=face.x) for face in faces]
+            if faces:
+                yield from self._looks(frame, [in_picture(face, tile, DETECTOR_INPUT_PX) for face in faces])
+                return
 
 
 def in_picture(region: Region, box: Box, cut_px: int) -> Region:

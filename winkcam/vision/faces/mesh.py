@@ -110,12 +110,13 @@ class FaceDetector:
             self._graph = _Graph(_DETECTOR_GRAPH, ["faces"])
             self.find(np.zeros((8, 8, 3), np.uint8))
 
-    def find(self, rgb: Image) -> list[Region]:
+    def find(self, rgb: Image) -> dict[Region, float]:
+        """Each face, and how sure the detector is of it."""
         packets = self._graph.run(rgb)
         if "faces" not in packets:
-            return []
+            return {}
         faces = self._graph.mediapipe.packet_getter.get_proto_list(packets["faces"])
-        return [_region_of(face.location_data, rgb.shape[1], rgb.shape[0]) for face in faces]
+        return {_region_of(face.location_data, rgb.shape[1], rgb.shape[0]): face.score[0] for face in faces}
 
 
 def _region_of(location: Any, width: int, height: int) -> Region:
