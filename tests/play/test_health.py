@@ -1,5 +1,5 @@
-from tests.scripted import CAMERA
-from winkcam.capture.rig import CameraState, CameraStatus
+from tests.scripted import CAMERA, PLAN
+from winkcam.capture.rig import CameraState, CameraStatus, TrackerStatus
 from winkcam.play.health import CameraHealth, NoticeKind
 
 
@@ -24,3 +24,24 @@ def test_a_player_is_missed_slowly_and_a_glance_does_not_bring_them_back():
         assert trouble.unseen in ((), ("green",))
         unseen_at += [second] * len(trouble.unseen)
     assert unseen_at == list(range(30, 90))
+
+
+def tracked(**status):
+    return [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, 30, 0, 0, TrackerStatus(**status))]
+
+
+def test_a_move_of_the_camera_is_told_for_a_while_but_not_one_from_before_the_game():
+    health, told_at = CameraHealth(0, tracked(moved_s=-5)), []
+    for second in range(1, 40):
+        cameras = tracked(moved_s=-5 if second < 10 else 10)
+        health.tick(second, {}, cameras)
+        told_at += [second for notice in health.notices(second, cameras) if "Center Stage" in notice.text]
+    assert told_at == list(range(10, 30))
+
+
+def test_the_table_is_asked_about_a_chair_with_someone_else_in_it():
+    health, player = CameraHealth(0, tracked(), PLAN.players), PLAN.players[2]
+    (notice,) = health.notices(1, tracked(changed_faces=frozenset({player.seat.places[0].face})))
+    assert (notice.kind, notice.player) == (NoticeKind.CHAIR, player.colour)
+    assert player.name in notice.text
+    assert health.notices(2, tracked()) == []

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from winkcam.capture.rig import CameraStatus
+from winkcam.store.plan import SeatedPlayer
 
 REVIEW_EVERY_S = 10.0
 _UNSEEN_OVER_S = 20.0
@@ -21,6 +22,11 @@ _TOO_SLOW = (
     "Plug in its charger, close other programs, or use fewer cameras."
 )
 _SLEPT = "The computer was asleep. The referee saw nothing in that time."
+_MOVED = (
+    "{camera} has moved or zoomed. The referee follows it, but check that everyone is still in the picture. "
+    "If it frames by itself, turn off Center Stage or Windows Studio Effects."
+)
+_SOMEONE_ELSE = "Someone else seems to be in {name}’s chair, so the referee is not watching it. Please change back."
 
 
 class NoticeKind(StrEnum):
@@ -29,31 +35,43 @@ class NoticeKind(StrEnum):
     TOO_SLOW = "too_slow"
     GAP = "gap"
     """Time away that is now over: a sleep, or a crash."""
+    CHAIR = "chair"
+    """A question: it stays until the player is back, or the table says that it is them."""
 
 
 class HealthNotice(NamedTuple):
     kind: NoticeKind
     text: str
+    player: str | None = None
+    """The colour whose chair is in question."""
 
 
 class CameraHealth:
     """One thread calls `tick`; any may read."""
 
-    def __init__(self, now_s: float, cameras: Sequence[CameraStatus]) -> None:
+    def __init__(self, now_s: float, cameras: Sequence[CameraStatus], players: Sequence[SeatedPlayer] = ()) -> None:
         self.unseen: tuple[str, ...] = ()
+        self._players = players
+        self._moved_s = {each.source: each.tracking.moved_s for each in cameras}
         self._is_slow = False
         self._passing: tuple[tuple[HealthNotice, float], ...] = ()
         self._ticked_s = self._reviewed_s = self._awake_since_s = now_s
         self._readable: deque[tuple[float, set[str]]] = deque()
         self._counted = _count(cameras)
 
-    def mention(self, text: str, now_s: float) -> None:
+    def mention(self, text: str, now_s: float, kind: NoticeKind = NoticeKind.GAP) -> None:
         """A notice that goes away by itself."""
         others = (each for each in self._passing if each[1] > now_s and each[0].text != text)
-        self._passing = (*others, (HealthNotice(NoticeKind.GAP, text), now_s + _PASSING_NOTICE_S))
+        self._passing = (*others, (HealthNotice(kind, text), now_s + _PASSING_NOTICE_S))
 
     def notices(self, now_s: float, cameras: Sequence[CameraStatus]) -> list[HealthNotice]:
         notices = [HealthNotice(NoticeKind.CAMERA, f"{each.problem}.") for each in cameras if each.problem]
+        changed = {(number, face) for number, each in enumerate(cameras) for face in each.tracking.changed_faces}
+        notices += [
+            HealthNotice(NoticeKind.CHAIR, _SOMEONE_ELSE.format(name=player.name), player.colour)
+            for player in self._players
+            if not changed.isdisjoint(player.seat.face_ids)
+        ]
         if self._is_slow:
             notices.append(HealthNotice(NoticeKind.TOO_SLOW, _TOO_SLOW))
         return notices + [notice for notice, until_s in self._passing if now_s < until_s]
@@ -64,6 +82,10 @@ class CameraHealth:
             self.mention(_SLEPT, now_s)
             self._awake_since_s = now_s
         self._ticked_s = now_s
+        for camera in cameras:
+            if camera.tracking.moved_s not in (None, self._moved_s.get(camera.source)):
+                self._moved_s[camera.source] = camera.tracking.moved_s
+                self.mention(_MOVED.format(camera=camera.source.name), now_s, NoticeKind.CAMERA)
         lately = {who for who, t_s in last_readable_s.items() if t_s is not None and now_s - t_s < _READABLE_LATELY_S}
         self._readable.append((now_s, lately))
         while self._readable[0][0] < now_s - _UNSEEN_OVER_S:

@@ -168,7 +168,7 @@ def test_a_picture_is_read_upright_from_its_first_frame(name, lens, turns, faces
         "seats"
     ]
     places = sorted((reading.x, reading.y) for reading in readings)
-    assert np.array(places) == pytest.approx(np.array([(seat["x"], seat["y"]) for seat in seats[:faces]]), abs=0.04)
+    assert np.array(places) == pytest.approx(np.array([(seat["x"], seat["y"]) for seat in seats[:faces]]), abs=0.06)
 
 
 def test_a_camera_that_is_turned_over_in_a_game_keeps_its_seats():

@@ -35,6 +35,10 @@ _UNREFEREED = "Without a camera you can still play: the screen keeps the cards a
 _HORSESHOE = "Sit in a horseshoe facing the camera, about a metre from it. One ordinary camera carries four players."
 _RING = "Stand the camera in the middle of the table, as near eye height as you can, and sit evenly round it."
 _BACK_TO_BACK = "Stand the cameras back to back in the middle of the table, each facing the players that it films."
+_NO_EFFECTS = (
+    "Turn off Center Stage and Windows Studio Effects, which move the picture, "
+    "and “eye contact”, which hides who is being winked at."
+)
 
 
 class Thumbnail(FaceView):
@@ -195,7 +199,8 @@ class CamerasPage(SetupPage):
         self.problem = Label(setup.choice.problem or "", "small", colours.WARN, wrap=True)
         self.address = TextField("http://192.168.1.20:8080/video", self._add_address)
         self._sketch, self._tip = SeatingDiagram(), Label("", wrap=True)
-        self._how_to_sit = Panel(row(fix_size(self._sketch, 170, 120), (self._tip, 1), spacing=20, margin=(16, 8)))
+        tips = column(STRETCH, self._tip, Label(_NO_EFFECTS, "small", colours.MUTED, wrap=True), STRETCH, spacing=6)
+        self._how_to_sit = Panel(row(fix_size(self._sketch, 170, 120), (tips, 1), spacing=20, margin=(16, 8)))
         pictures = column((self._grid, 1), (self._no_camera, 1), self._how_to_sit)
         title = heading("Cameras", "Tap each camera that should watch the table, up to four.")
         self.setLayout(column(title, (row(self._choices(), (pictures, 1), spacing=16), 1), spacing=8))

@@ -6,8 +6,8 @@
                 print(reading.face, reading.found, reading.yaw_deg)
 
 `finder` finds faces and which way is up. `tracker` keeps each under its number: through moves of the camera with
-`camera_motion`, and against changes of chair with `appearance`. `face_reader` measures a face's portrait, by the `mesh`,
-its `landmarks` and the eye models. `photo` reads a single picture.
+`camera_motion`, and against changes of chair with `appearance`. `face_reader` measures a face's portrait, by the
+`mesh`, its `landmarks` and the eye models. `photo` reads a single picture.
 """
 
 from typing import TYPE_CHECKING

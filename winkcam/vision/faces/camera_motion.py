@@ -83,7 +83,7 @@ class CameraMotion:
         return self._is_lost and self._change >= _JUMP
 
     def follow(self, frame: Frame, faces_in_place: bool) -> Shift | None:
-        """The move since the last one that was given. A picture becomes the key only while `faces_in_place`."""
+        """The move since the last one that was given. The frame before may become the key if it had `faces_in_place`."""
         now = self._thumbnail(frame)
         previous, self._previous = self._previous, now
         if self._key is None or previous is None:
@@ -100,10 +100,10 @@ class CameraMotion:
         shift, share = self._flow(self._key, now, Shift(), least_px)
         if shift is None or change >= _JUMP or (is_due and not faces_in_place):
             shift = self._after_jump(self._key, now, shift)
-        self._is_lost = shift is None
         if shift is None or shift == Shift():
             if faces_in_place and share < _STALE_SHARE:
-                self._set_key(now)
+                self._set_key(previous)
+            self._is_lost = shift is None
             return None
         self._set_key(now)
         self._moved_s = frame.t_s
