@@ -1,4 +1,6 @@
 import errno
+import subprocess
+import sys
 from unittest.mock import Mock
 
 import pytest
@@ -24,3 +26,12 @@ def test_trouble_outside_winkcam_gives_one_line(monkeypatch, error, status, mess
     (line,) = result.stderr.strip().splitlines()
     assert message in line
     assert (result.exit_code, result.stdout) == (status, "")
+
+
+def test_help_loads_no_heavy_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "winkcam", "--help"], capture_output=True, text=True
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"numpy", "cv2", "av", "PIL", "PyQt6", "msgspec", "aiohttp"}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from winkcam.vision.seating import SIGNAL_KINDS
+from winkcam.game.events import SIGNAL_KINDS
 
 if TYPE_CHECKING:
     from winkcam.capture.layout import Lens

@@ -18,6 +18,7 @@ else:
 
 FORMAT = 2
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "teal")
+SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MIN_PLAYERS, MAX_PLAYERS = 4, 8
 BOX_CARDS = 36
 MAX_CARDS = 200

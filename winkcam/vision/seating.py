@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from winkcam.datafile import between, one_of
+from winkcam.game.events import SIGNAL_KINDS as SIGNAL_KINDS
 from winkcam.vision.reading import FaceId
 
 Eye = Literal["left", "right"]
 EYES: tuple[Eye, Eye] = ("left", "right")
-SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MAX_SEATS = 8
 MAX_CAMERAS = 4
 """Of those that players share. Each may have a phone besides."""
