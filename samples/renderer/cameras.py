@@ -1,12 +1,16 @@
 """Lenses: which ray each pixel sees, and where a point falls in the picture."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from samples.renderer.space import Floats, angles_of, heading, view_axes
+from samples.renderer.tables import EYE_HEIGHT_M, Chair
 
 LENS_HEIGHT_M = 0.24
+PHONE_LENS_HEIGHT_M = 0.09  # The top of a phone that leans back against a glass.
+PHONE_FOV_DEG = 58  # Across a front camera's upright picture.
 
 
 @dataclass(frozen=True)
@@ -45,12 +49,13 @@ class Panorama:
 
 @dataclass(frozen=True)
 class Flat:
-    """A level pinhole camera, such as a webcam."""
+    """A pinhole camera, such as a webcam."""
 
     size_px: tuple[int, int]
     fov_deg: float
     bearing_deg: float
     position: tuple[float, float, float] = (0.0, 0.0, LENS_HEIGHT_M)
+    elevation_deg: float = 0.0
     repeats_px = (0,)
 
     @property
@@ -65,16 +70,39 @@ class Flat:
     def rays(self, x: Floats, y: Floats) -> Floats:
         width, height = self.size_px
         local = np.stack([x - width / 2, height / 2 - y, np.full_like(x, self.px_per_rad)], axis=-1)
-        rays: Floats = local / np.linalg.norm(local, axis=-1, keepdims=True) @ view_axes(heading(self.bearing_deg))
+        rays: Floats = local / np.linalg.norm(local, axis=-1, keepdims=True) @ self._axes
         return rays
 
     def project(self, points: Floats) -> Floats | None:
         """Pixels of a group of points (N, 3), or None if any is beside or behind the camera."""
-        right, up, forward = view_axes(heading(self.bearing_deg)) @ (points - self.position).T
+        right, up, forward = self._axes @ (points - self.position).T
         if forward.min() < 0.05:
             return None
         (width, height), scale = self.size_px, self.px_per_rad / forward
         return np.column_stack([width / 2 + right * scale, height / 2 - up * scale])
+
+    @property
+    def _axes(self) -> Floats:
+        return view_axes(heading(self.bearing_deg, self.elevation_deg))
+
+
+@dataclass(frozen=True)
+class Selfie(Flat):
+    """One player's own phone, propped up on the table."""
+
+    @classmethod
+    def before(cls, seat: Chair, below_deg: float, aside_deg: float = 0, size_px: tuple[int, int] = (480, 640)) -> Self:
+        """It stands `below_deg` under the player's line of sight and `aside_deg` to their right, and faces them."""
+        reach_m = (EYE_HEIGHT_M - PHONE_LENS_HEIGHT_M) / np.tan(np.radians(below_deg))
+        x, y, _ = seat.eyes + heading(seat.facing_deg + aside_deg) * reach_m
+        to_chin_deg = 4  # It is aimed at the middle of the face.
+        position = (float(x), float(y), PHONE_LENS_HEIGHT_M)
+        return cls(size_px, PHONE_FOV_DEG, seat.facing_deg + aside_deg + 180, position, below_deg - to_chin_deg)
+
+    @property
+    def options(self) -> list[str]:
+        """What `winkcam detect` must be told about this camera."""
+        return ["--layout", "selfie"]
 
 
 Camera = Panorama | Flat

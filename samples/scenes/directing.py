@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from samples.renderer.actor import Actor
+from samples.renderer.cameras import Selfie
 from samples.renderer.head import Look, random_look
 from samples.renderer.scene import Scene
+from samples.renderer.tables import Table
 
 # Red, blue, green, yellow, purple, orange, pink, teal: everyone wears the colour of their chip.
 SHIRTS = (
@@ -30,6 +32,21 @@ def looks(seeds: Sequence[int]) -> list[Look]:
 
 def seat_everyone(scene: Scene, seeds: Sequence[int]) -> list[Actor]:
     return [scene.add_player(look) for look in looks(seeds)]
+
+
+def propped_phones(table: Table, seed: int, size_px: tuple[int, int] = (480, 640)) -> list[Selfie]:
+    """One for each seat, none of them quite square to its owner."""
+    rng = np.random.default_rng(seed)
+    return [Selfie.before(seat, rng.uniform(25, 40), rng.uniform(-8, 8), size_px) for seat in table.seats]
+
+
+def introduce_everyone(scene: Scene, each_s: float) -> None:
+    """The scene opens with everyone looking at the first player, then at the second, and so on round the table."""
+    for turn, target in enumerate(scene.players):
+        for player in scene.players:
+            start_s, end_s = turn * each_s + scene.rng.uniform(0.15, 0.45), (turn + 1) * each_s
+            player.watch(None if player is target else target, start_s, end_s)
+    scene.more_truth["introductions"] = each_s
 
 
 def trade_signals(

@@ -3,11 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samples.renderer.cameras import Flat, Panorama
-from samples.renderer.space import heading
+from samples.renderer.cameras import Flat, Panorama, Selfie
+from samples.renderer.space import angles_of, heading
+from samples.renderer.tables import Chair
 from winkcam.capture.layout import Layout, Lens
 
 CAMERAS = [Panorama((1920, 300), position=(0.1, -0.2, 0.3)), Flat((1280, 720), 100, 140, position=(-0.3, 0.3, 0.2))]
+CAMERAS += [Selfie.before(Chair(0.2, 0.6, 200), 35, 8)]
 inside = st.floats(0.01, 0.99)
 
 
@@ -32,3 +34,11 @@ def test_points_across_the_seam_stay_together():
 
 def test_a_flat_camera_does_not_see_behind_itself():
     assert Flat((640, 480), 90, 0).project(np.array([[0.0, -1.0, 0.3]])) is None
+
+
+@given(st.floats(25, 40), st.floats(-10, 10), st.floats(0, 360))
+def test_a_propped_phone_looks_up_at_its_owner(below_deg, aside_deg, facing_deg):
+    seat = Chair(0.3, -0.5, facing_deg)
+    camera = Selfie.before(seat, below_deg, aside_deg)
+    assert angles_of(seat.eyes - camera.position)[1] == pytest.approx(below_deg)
+    assert camera.project(seat.eyes[None])[0] / camera.size_px == pytest.approx((0.5, 0.45), abs=0.01)
