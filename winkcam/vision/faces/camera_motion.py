@@ -83,7 +83,7 @@ class CameraMotion:
         return self._is_lost and self._change >= _JUMP
 
     def follow(self, frame: Frame, faces_in_place: bool) -> Shift | None:
-        """The move since the last one that was given. The frame before may become the key if it had `faces_in_place`."""
+        """The move since the last one given. The frame before may become the key if it had `faces_in_place`."""
         now = self._thumbnail(frame)
         previous, self._previous = self._previous, now
         if self._key is None or previous is None:
