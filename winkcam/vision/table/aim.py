@@ -37,7 +37,8 @@ _UNKNOWN_SHARE, _PICKED_UP_DEG = 0.3, 25.0
 """How far the aim may have moved beyond what the picture shows: as a share of a push, and after a pick-up."""
 _SURE_AGAIN_DEG, _SURE_AGAIN_S = 7.0, 30.0
 """After a pick-up, time is watched once the aim is known this well. After so long, wide lists of targets must do."""
-_MOST_STANCES = 64
+_MOST_STANCES = 24
+"""Enough for the minute that is read ahead in a file."""
 
 
 def facing_during(looks: Iterable[Look], start_s: float, end_s: float, camera: int, target: int) -> Facing | None:
@@ -150,14 +151,15 @@ class Aim:
     def behind(self, reading: Reading) -> tuple[int, ...]:
         """The players to whom a head that is turned so cannot be signalling."""
         model = self._stance_at(reading.t_s).model
-        bearings_deg, spreads_deg = model.bearings_deg(reading.x)
-        farthest_deg = math.copysign(1, reading.yaw_deg) * bearings_deg + spreads_deg
-        reach_deg = abs(reading.yaw_deg) - _EYES_REACH_DEG
-        return tuple(sorted(seat for seat, deg in zip(model.seats, farthest_deg, strict=True) if deg < reach_deg))
+        side, reach_deg = math.copysign(1, reading.yaw_deg), abs(reading.yaw_deg) - _EYES_REACH_DEG
+        bearings = sorted(zip(model.seats, model.bearings_deg(reading.x), strict=True))
+        return tuple(seat for seat, (deg, spread_deg) in bearings if side * deg + 2 * spread_deg < reach_deg)
 
     def is_steady(self, t_s: float) -> bool:
         """False from when a phone is picked up until it is known again which way it points."""
         stance = self._stance_at(t_s)
+        if t_s < stance.since_s:  # Its own stance has been forgotten.
+            return False
         if not stance.picked_up or t_s > stance.rests_from_s + _SURE_AGAIN_S:
             return True
         return t_s > stance.rests_from_s and stance.model.turn_spread_deg <= _SURE_AGAIN_DEG

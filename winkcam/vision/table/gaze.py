@@ -9,16 +9,19 @@ and each fixation weighs the hypotheses. A probability is the average over them 
 import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import median
+from statistics import NormalDist, median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from winkcam.vision.reading import Reading
-from winkcam.vision.table.table_map import HEAD_SHARE, Floats, Sightlines
+from winkcam.vision.table.table_map import HEAD_SHARE, Sightlines
 from winkcam.vision.thresholds import AimErrors
 
-HYPOTHESES = 2048
+HYPOTHESES = 8192
+"""Fewer cannot find the narrow fit that tells apart two players before one webcam."""
+_Array = NDArray[np.float32]
 
 _OPEN_ENOUGH = 0.5
 """The closure up to which an eye shows its iris."""
@@ -34,24 +37,34 @@ _READ_IN_FULL_DEG, _WIDE_LOOK_GAINS = 50.0, (0.5, 1.0)
 _LEAN_GAIN, _LEAN_GAIN_SPREAD = 0.55, 0.15
 """Angles are read from the line to the lens. When a face shifts in the picture that line turns, and the lines to the
 other players, who are about twice as far away, turn half as much."""
-_SCATTERS, _SCATTER_ODDS = (1.0, 1.6, 2.5), (0.7, 0.22, 0.08)
-"""Some faces are read worse than the best, by these factors."""
+_SCATTERS, _SCATTER_TAIL = (0.45, 3.5), 0.55
+"""A face's noise as a share of the setting. Half are below 0.7, and the long tail is for those that are hard to read."""
+_SIGNAL_SCATTER = 1.15
+"""A signal is briefer than a fixation and pulls the face about, so it is read this much worse."""
+_WANDER_SHARE = 0.5
+"""Of the gaze's wander in a glance, this much is real. The rest is noise, which the median takes out."""
 _NOISIER = ((40.0, 70.0), (1.0, 2.0))
 """The factor on the error, by the head's turn."""
-_HEAD_ONLY_ERROR = 0.25
-"""With no iris in sight the gaze is guessed from the head, to this share of its turn, and three times the error."""
+_HEAD_ONLY_ERROR_DEG = ((0.0, 60.0), (12.0, 20.0))
+"""With no iris in sight the gaze is guessed from the head. This is the error of that, by the head's turn."""
+_OWN_ERROR_DEG = 2.5
+"""Each bearing reads this far off for reasons of its own, until fixations have corrected it."""
 _FAR_OUT_SHARE, _FAR_OUT_WIDTH = 0.1, 2.5
 """Now and then a reading is far out, so the errors have heavy tails."""
 
 _ELSEWHERE, _AT_THE_LENS = 0.2, 0.1
 """The shares of fixations that are on no player: on anything in the room, and on the camera or the cards below it."""
 _ANYWHERE_DEG, _AT_THE_LENS_DEG = 160.0, 8.0
-_FIXATION_WEIGHT = 0.4
+_FIXATION_WEIGHT = 0.5
 """One player's fixations share their errors, so each counts for less than an independent one."""
 _MEMORY = 0.99
 """Of the evidence so far, this much is kept at each fixation: about the last three minutes count."""
-_LEAST_HYPOTHESES = 40
+_LEAST_HYPOTHESES, _WEAKENING = 40, 0.8
 """The evidence is weakened until it leaves this many in play, since a few lucky ones would be too sure."""
+_INEXPLICABLE = 1e-4
+"""The likelihood of a reading that is simply wrong. A glance that fits nobody better than this is sure of nobody."""
+_LEAST_EXPONENT = -30.0
+"""Keeps clear of subnormal numbers, which are slow."""
 _LISTED_ODDS = 0.01
 """A player is listed from these odds against the likeliest."""
 
@@ -113,8 +126,14 @@ class Targets(NamedTuple):
     """The probability that the first is right, against all other players, in view or not."""
 
 
+class _Summary(NamedTuple):
+    weights: NDArray[np.float64]
+    bearings_deg: list[tuple[float, float]]
+    turn_spread_deg: float
+
+
 class GazeModel:
-    """One player before one camera. Arrays have a row for each hypothesis.
+    """One player before one camera. Arrays have a row for each seat or stranger, and a column for each hypothesis.
 
     Where the player has `shown` how they face a seat, that takes the place of the table's geometry.
     """
@@ -122,59 +141,59 @@ class GazeModel:
     def __init__(
         self, lines: Sightlines, shown: Mapping[int, Glance], errors: AimErrors, chance: np.random.Generator
     ) -> None:
-        def normal(spread: float, columns: int = 1) -> Floats:
-            return chance.normal(0, spread, (HYPOTHESES, columns))
-
         self.seats = [*shown, *(seat for seat in lines.seats if seat not in shown)]
-        self._chance, self._lines = chance, lines
-        self._iris_gain = _IRIS_GAIN * np.exp(normal(_IRIS_GAIN_SPREAD))
-        self._lean_gain = _LEAN_GAIN + normal(_LEAN_GAIN_SPREAD)
-        self._turn_deg = np.zeros((HYPOTHESES, 1))
+        self._chance, self._lens, self._usual_x = chance, lines.lens, lines.usual_x
+        self._iris_gain = _IRIS_GAIN * np.exp(self._normal(_IRIS_GAIN_SPREAD))
+        self._lean_gain = _LEAN_GAIN + self._normal(_LEAN_GAIN_SPREAD)
+        self._turn_deg = self._normal(0)
         """How far the camera's own turning has shifted every reading since the seating was measured."""
 
         placed = [column for column, seat in enumerate(lines.seats) if seat not in shown]
-        true_deg = np.hstack([lines.bearings_deg[:, placed], lines.strangers_deg])
+        true_deg = np.vstack([lines.bearings_deg[:, placed].T, lines.strangers_deg.T])
         in_full_deg = true_deg.clip(-_READ_IN_FULL_DEG, _READ_IN_FULL_DEG)
-        read_deg = in_full_deg + chance.uniform(*_WIDE_LOOK_GAINS, (HYPOTHESES, 1)) * (true_deg - in_full_deg)
-        # A facing was measured once, with an error of its own.
-        faced_deg = [self._gaze_deg(glance) + normal(errors.calibrated_error_deg / 2) for glance in shown.values()]
-        self._expected_deg = np.hstack(
-            [*faced_deg, np.exp(normal(_GAIN_SPREAD)) * read_deg + normal(_OFFSET_SPREAD_DEG)]
-        )
-        """A column for each seat, then one for each place where a stranger may sit."""
-        self._is_there = np.hstack([np.ones((HYPOTHESES, len(self.seats))), lines.stranger_is_there])
+        read_deg = in_full_deg + chance.uniform(*_WIDE_LOOK_GAINS, HYPOTHESES) * (true_deg - in_full_deg)
+        read_deg = np.exp(self._normal(_GAIN_SPREAD)) * read_deg + self._normal(_OFFSET_SPREAD_DEG)
+        self._first_expected_deg = _single(np.vstack([*map(self._gaze_deg, shown.values()), read_deg]))
+        """What a look at each seat should read, and then one at each place where a stranger may sit."""
+        self._is_there = _single(np.vstack([np.ones((len(self.seats), HYPOTHESES)), lines.stranger_is_there.T]))
+        self._unplaced = lines.unplaced
 
-        best_deg = errors.calibrated_error_deg if len(shown) == len(self.seats) else errors.error_deg
-        # Half of the error is the iris's, and grows with its gain.
-        self._error_deg = chance.choice(_SCATTERS, (HYPOTHESES, 1), p=_SCATTER_ODDS) * best_deg
-        self._error_deg *= np.sqrt((1 + self._iris_gain**2) / 2)
-        self._evidence = np.zeros(HYPOTHESES)
-        self._weights_kept: Floats | None = None
+        usual_deg = errors.calibrated_error_deg if len(shown) == len(self.seats) else errors.error_deg
+        scatters = (_SCATTERS[0] * np.exp(chance.exponential(_SCATTER_TAIL, HYPOTHESES))).clip(*_SCATTERS)
+        # Half of the noise is the iris's, and grows with its gain.
+        self._noise_deg = _single(usual_deg * scatters * np.sqrt((1 + self._iris_gain**2) / 2))
+        self._start_afresh()
 
     def learn(self, fixation: Glance) -> None:
-        on_someone = (self._is_there * self._densities(fixation)).sum(axis=1) / self._is_there.sum(axis=1)
-        at_the_lens = _bell(np.asarray(fixation.yaw_deg + fixation.iris_deg), _AT_THE_LENS_DEG)
-        likelihood = (
-            (1 - _ELSEWHERE - _AT_THE_LENS) * on_someone + _ELSEWHERE / _ANYWHERE_DEG + _AT_THE_LENS * at_the_lens
-        )
+        """Weigh the hypotheses, and within each draw the bearings toward the fixation, as a Kalman filter does."""
+        miss_deg, noise_deg, densities = self._compare(fixation)
+        on_each = densities * ((1 - _ELSEWHERE - _AT_THE_LENS) / self._is_there.sum(axis=0))
+        at_the_lens = _AT_THE_LENS * NormalDist(0, _AT_THE_LENS_DEG).pdf(fixation.yaw_deg + fixation.iris_deg)
+        likelihood = on_each.sum(axis=0) + (_ELSEWHERE / _ANYWHERE_DEG + at_the_lens)
         self._evidence = _MEMORY * self._evidence + _FIXATION_WEIGHT * np.log(likelihood)
-        self._weights_kept = None
+        pull = on_each * (_FIXATION_WEIGHT / likelihood) * self._variance / (self._variance + noise_deg**2)
+        # What is forgotten goes back to where it began, so no bearing can creep onto a neighbour.
+        self._expected_deg += pull * miss_deg + (1 - _MEMORY) * (self._first_expected_deg - self._expected_deg)
+        self._variance += (1 - _MEMORY) * (_OWN_ERROR_DEG**2 - self._variance) - pull * self._variance
+        self._summary = None
 
     def targets(self, glance: Glance) -> Targets:
-        likelihoods = self._weights() @ (self._is_there * self._densities(glance)) + np.finfo(float).tiny
-        total = likelihoods.sum() + self._lines.unplaced / _ANYWHERE_DEG
+        likelihoods = self._compare(glance, _SIGNAL_SCATTER)[-1] @ self._summarised().weights
+        total = likelihoods.sum() + self._unplaced / _ANYWHERE_DEG + _INEXPLICABLE
         of_seats = likelihoods[: len(self.seats)]
-        listed = [self.seats[n] for n in np.argsort(-of_seats) if of_seats[n] >= _LISTED_ODDS * of_seats.max()]
+        least = _LISTED_ODDS * of_seats.max() if likelihoods.max() > _INEXPLICABLE else 0
+        listed = [self.seats[n] for n in np.argsort(-of_seats) if of_seats[n] >= least]
         return Targets(tuple(listed), float(of_seats.max() / total))
 
-    def bearings_deg(self, x: float) -> tuple[Floats, Floats]:
+    def bearings_deg(self, x: float) -> list[tuple[float, float]]:
         """What a look at each seat reads from that place in the picture, and the standard deviation of that."""
-        return self._mean_and_spread(self._expected_deg[:, : len(self.seats)] + self._shift_deg(x))
+        lean_deg = _LEAN_GAIN * self._lean_deg(x)
+        return [(mean_deg + lean_deg, spread_deg) for mean_deg, spread_deg in self._summarised().bearings_deg]
 
     @property
     def turn_spread_deg(self) -> float:
         """How unsure it is of the way that the camera points."""
-        return float(self._mean_and_spread(self._turn_deg)[1][0])
+        return self._summarised().turn_spread_deg
 
     def after_a_move(self, shift_deg: float, unknown_deg: float) -> "GazeModel":
         """The model from now on, when the face has jumped `shift_deg` across the picture.
@@ -183,47 +202,63 @@ class GazeModel:
         a lean must be taken back. `unknown_deg` is for what the picture does not show, such as doing both at once.
         """
         moved, chance = copy.copy(self), self._chance
-        turned = chance.uniform(size=(HYPOTHESES, 1)) * (chance.uniform(size=(HYPOTHESES, 1)) > _SLID_SHARE)
-        moved._turn_deg = (
-            self._turn_deg[chance.choice(HYPOTHESES, HYPOTHESES, p=self._weights())]
+        turned = chance.uniform(size=HYPOTHESES) * (chance.uniform(size=HYPOTHESES) > _SLID_SHARE)
+        moved._turn_deg = _single(
+            chance.choice(self._turn_deg, HYPOTHESES, p=self._summarised().weights)
             - turned * self._lean_gain * shift_deg
-            + chance.normal(0, math.hypot(_TURN_JITTER_DEG, unknown_deg), (HYPOTHESES, 1))
+            + self._normal(math.hypot(_TURN_JITTER_DEG, unknown_deg))
         )
-        moved._evidence, moved._weights_kept = np.zeros(HYPOTHESES), None
+        moved._start_afresh()
         return moved
 
-    def _shift_deg(self, x: float) -> Floats:
-        return self._lean_gain * self._lines.lean_deg(x) + self._turn_deg
+    def _start_afresh(self) -> None:
+        self._expected_deg = self._first_expected_deg.copy()
+        self._variance = np.full_like(self._expected_deg, _OWN_ERROR_DEG**2)
+        self._evidence = np.zeros(HYPOTHESES, np.float32)
+        self._summary: _Summary | None = None
 
-    def _gaze_deg(self, glance: Glance) -> Floats:
+    def _normal(self, spread: float) -> _Array:
+        return spread * self._chance.standard_normal(HYPOTHESES, np.float32)
+
+    def _lean_deg(self, x: float) -> float:
+        """How far round the lens a face at `x` is from its usual place."""
+        return (self._lens.azimuth_deg(x) - self._lens.azimuth_deg(self._usual_x) + 180) % 360 - 180
+
+    def _gaze_deg(self, glance: Glance) -> _Array:
         """As it would read from the player's usual place."""
+        shift_deg = self._lean_gain * self._lean_deg(glance.x) + self._turn_deg
         if math.isnan(glance.iris_deg):
-            return glance.yaw_deg / HEAD_SHARE - self._shift_deg(glance.x)
-        return glance.yaw_deg + self._iris_gain * glance.iris_deg - self._shift_deg(glance.x)
+            return _single(glance.yaw_deg / HEAD_SHARE - shift_deg)
+        return _single(glance.yaw_deg + self._iris_gain * glance.iris_deg - shift_deg)
 
-    def _densities(self, glance: Glance) -> Floats:
-        """How likely that reading is from a look at each seat and stranger."""
-        error_deg = np.hypot(self._error_deg * np.interp(abs(glance.yaw_deg), *_NOISIER), glance.wander_deg)
-        scale: Floats | float = self._iris_gain  # What was read is the iris, before its gain.
+    def _compare(self, glance: Glance, scatter: float = 1.0) -> tuple[_Array, _Array, _Array]:
+        """How far the glance is from each seat and stranger, its noise, and how likely it is from a look at each."""
+        scatter *= float(np.interp(abs(glance.yaw_deg), *_NOISIER))
+        besides_deg = _WANDER_SHARE * glance.wander_deg
+        scale: _Array | float = self._iris_gain  # What was read is the iris, before its gain.
         if math.isnan(glance.iris_deg):
-            error_deg, scale = np.hypot(3 * error_deg, _HEAD_ONLY_ERROR * glance.yaw_deg), 1.0
-        miss_deg = self._gaze_deg(glance) - self._expected_deg
-        near, far = _bell(miss_deg, error_deg), _bell(miss_deg, _FAR_OUT_WIDTH * error_deg)
-        return scale * ((1 - _FAR_OUT_SHARE) * near + _FAR_OUT_SHARE * far)
+            besides_deg, scale = float(np.interp(abs(glance.yaw_deg), *_HEAD_ONLY_ERROR_DEG)), 1.0
+        noise_deg = np.sqrt((scatter * self._noise_deg) ** 2 + besides_deg**2)
+        miss_deg, variance = self._gaze_deg(glance) - self._expected_deg, noise_deg**2 + self._variance
+        exponent = -0.5 * miss_deg**2 / variance
+        near, far = (np.exp(np.maximum(exponent / width**2, _LEAST_EXPONENT)) / width for width in (1, _FAR_OUT_WIDTH))
+        densities = ((1 - _FAR_OUT_SHARE) * near + _FAR_OUT_SHARE * far) / np.sqrt(math.tau * variance)
+        return miss_deg, noise_deg, scale * self._is_there * densities
 
-    def _weights(self) -> Floats:
-        if self._weights_kept is None:
-            weights = np.exp(self._evidence - self._evidence.max())
+    def _summarised(self) -> _Summary:
+        if self._summary is None:
+            weights = np.exp(self._evidence.astype(float) - self._evidence.max())
             while weights.sum() ** 2 < _LEAST_HYPOTHESES * (weights @ weights):
-                weights **= 0.8
-            self._weights_kept = weights / weights.sum()
-        return self._weights_kept
+                weights **= _WEAKENING
+            weights /= weights.sum()
+            degrees = np.vstack([self._turn_deg, self._expected_deg[: len(self.seats)] + self._turn_deg])
+            means = degrees @ weights
+            spreads = np.sqrt(np.maximum(degrees**2 @ weights - means**2, 0))
+            (_, turn_spread_deg), *bearings_deg = zip(means.tolist(), spreads.tolist(), strict=True)
+            self._summary = _Summary(weights, bearings_deg, turn_spread_deg)
+        return self._summary
 
-    def _mean_and_spread(self, values: Floats) -> tuple[Floats, Floats]:
-        mean = self._weights() @ values
-        return mean, np.sqrt(self._weights() @ (values - mean) ** 2)
 
-
-def _bell(miss_deg: Floats, error_deg: Floats | float) -> Floats:
-    """The normal density. The limit keeps it clear of subnormal numbers, which are slow."""
-    return np.asarray(np.exp(-0.5 * np.minimum((miss_deg / error_deg) ** 2, 200)) / (error_deg * math.sqrt(math.tau)))
+def _single(values: NDArray[np.floating]) -> _Array:
+    """Single precision is three times as quick."""
+    return np.ascontiguousarray(values, np.float32)

@@ -27,8 +27,8 @@ _READABLE_YAW_DEG = 45.0
 """Up to here a camera sees both eyes with room to spare."""
 _FACE_SIZE_SPREAD = 0.08
 """Adults' faces differ by about this much, and so does a distance that is worked out from one."""
-_EVENED_SPREAD = 0.05
-"""What is left of that round a 360° camera, where everyone is about as far away."""
+_EVENED_SPREAD = 0.04
+"""What is left of that where everyone is about as far from the camera: people lean, and chairs are pulled back."""
 _LEAST_REAL_SHARE = 0.3
 """Of the differences between distances round a 360° camera, at least this much is taken for real."""
 _NOSE_M = 0.3
@@ -48,10 +48,9 @@ _ORDER_DEG = 8.0
 
 _ROOM_FOR_A_STRANGER = ((1.3, 1.8), (0.0, 0.4))
 """The chance that someone out of view sits between two neighbours, by their distance in usual spacings."""
-_MOST_STRANGERS_IN_A_GAP = 2
-_ELBOW_ROOM = 0.7
-"""A stranger sits at least this many spacings from a player."""
-_STRANGER_DISTANCE_SPREAD = 0.15
+_ROOM_FOR_TWO = 2.5
+_SPACING_SPREAD, _STRANGER_DISTANCE_SPREAD = 0.2, 0.12
+"""How far a stranger's place differs from the next one round an even table, as shares of the spacing and the distance."""
 _UNFORESEEN_PLAYERS = 0.05
 """The chance of a player where there seems to be no room for one: behind another, or with a face that was not found."""
 
@@ -70,10 +69,6 @@ class Sightlines(NamedTuple):
     """How many more players are expected, who may be anywhere."""
     lens: Lens
     usual_x: float
-
-    def lean_deg(self, x: float) -> float:
-        """How far round the lens a face at `x` is from its usual place."""
-        return (self.lens.azimuth_deg(x) - self.lens.azimuth_deg(self.usual_x) + 180) % 360 - 180
 
 
 class _Pose(NamedTuple):
@@ -140,8 +135,10 @@ class TableMap:
         """
         lens, order = self.lenses[camera], self.clockwise()
         ring = order[order.index(winker_id) :] + order[: order.index(winker_id)]
-        sizes = np.exp(chance.normal(0, _EVENED_SPREAD if lens.wraps else _FACE_SIZE_SPREAD, (count, len(ring))))
-        points = sizes * np.array([self._in_frame(camera, seat) for seat in ring])
+        points = np.array([self._in_frame(camera, seat) for seat in ring])
+        # Faces that all seem equally far most likely are so, since errors would not agree.
+        spread = float(np.clip(np.log(np.abs(points)).std(), _EVENED_SPREAD, _FACE_SIZE_SPREAD))
+        points = points * np.exp(chance.normal(0, spread, (count, len(ring))))
         # A wider lens leaves each face as far to the side, and brings it nearer.
         own = np.array([seat in self._seen[camera] for seat in ring])
         points = np.where(own, points.real * _depth_scales(lens, count, chance) + 1j * points.imag, points)
@@ -155,7 +152,8 @@ class TableMap:
         unseen = [seat for seat in self._seats if seat not in self._points and seat not in faced]
         strangers, is_there = self._strangers(camera, ring, points, unseen, chance)
         aside_deg = chance.normal(0, _PHONE_ASIDE_DEG if lens.layout == Layout.SELFIE else 0, (count, 1))
-        unplaced = _UNFORESEEN_PLAYERS * (len(self._seats) < MAX_SEATS) + max(MIN_PLAYERS - len(self._seats), 0)
+        unplaced = _UNFORESEEN_PLAYERS * (len(self._seats) < MAX_SEATS)
+        unplaced += max(MIN_PLAYERS - len({*ring, *faced}) - strangers.shape[1], 0)
         usual_x = next(place.x for place in self._seats[winker_id].places if place.camera == camera)
         strangers_deg = self._side(camera) * _bearings_deg(points[:, :1], strangers) + aside_deg
         bearings_deg = self._side(camera) * bearings_deg + aside_deg
@@ -203,18 +201,25 @@ class TableMap:
         followed = [
             next(seat for seat in reversed(order + order[: order.index(missing)]) if seat in ring) for missing in unseen
         ]
-        places, is_there = [np.empty((count, 0), complex)], [np.empty((count, 0))]
+        places, all_odds = [], []
         for n, seat in enumerate(ring):
-            room = [widths[n] / spacing - taken for taken in range(_MOST_STRANGERS_IN_A_GAP)]
-            odds = [float(np.interp(spacings, *_ROOM_FOR_A_STRANGER)) for spacings in room]
-            odds = [1.0] * followed.count(seat) + [p for p in odds if p and len(order) < MAX_SEATS]
-            shape, margin = (count, len(odds)), min(_ELBOW_ROOM * spacing / max(widths[n], spacing), 0.5)
-            along = chance.uniform(margin, 1 - margin, shape)
+            room = max(widths[n] / spacing, 1.0)
+            along = chance.uniform(0.5 / room, 1 - 0.5 / room, (count, followed.count(seat)))
+            odds = [1.0] * followed.count(seat)
+            # Strangers sit next to someone: one in a gap that has room for one, else one at each end.
+            if len(order) < MAX_SEATS and (chance_of_one := float(np.interp(room, *_ROOM_FOR_A_STRANGER))):
+                steps = np.exp(chance.normal(0, _SPACING_SPREAD, (count, 2))) / max(room, 2.0)
+                ends = steps[:, :1] if room < _ROOM_FOR_TWO else np.hstack([steps[:, :1], 1 - steps[:, 1:]])
+                along = np.hstack([along, ends])
+                odds += [chance_of_one / ends.shape[1]] * ends.shape[1]
+            shape = along.shape
             distances = (1 - along) * np.abs(spokes[:, [n]]) + along * np.abs(spokes[:, [(n + 1) % len(ring)]])
             distances *= np.exp(chance.normal(0, _STRANGER_DISTANCE_SPREAD, shape))
             places.append(middle + distances * np.exp(1j * (np.angle(spokes[:, [n]]) + along * gaps[:, [n]])))
-            is_there.append((chance.uniform(size=shape) < odds).astype(float))
-        return np.hstack(places), np.hstack(is_there)
+            all_odds += odds
+        draws = chance.uniform(size=(count, len(all_odds))) / all_odds
+        is_needed = draws.argsort().argsort() < MIN_PLAYERS - len(ring)  # A game has at least so many players.
+        return np.hstack(places), ((draws < 1) | is_needed).astype(float)
 
     def _as_seen_by(self, camera: int) -> dict[int, tuple[complex, complex]]:
         """Each face in a camera's own frame, and a point ahead of its nose."""
