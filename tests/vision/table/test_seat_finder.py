@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 
 from tests.vision.readings import LOST, PANORAMA, SIZE, eyes, film, round_table
+from winkcam.capture.layout import Layout, Lens
 from winkcam.vision.seating import FacePosition
 from winkcam.vision.table.seat_finder import find_seats, places_of
+from winkcam.vision.table.table_map import TableMap
 
 
 def person(place, *acts, habits=None):
@@ -65,3 +67,33 @@ def test_faces_that_turn_and_blink_together_in_two_cameras_are_one_player():
 
 def test_a_table_has_eight_seats_at_most():
     assert len(faces([reading for seat in round_table(11) for reading in person(seat.places[0])])) == 8
+
+
+def _mirrored(readings):
+    return [reading._replace(x=1 - reading.x, yaw_deg=-reading.yaw_deg) for reading in readings]
+
+
+def test_a_camera_that_mirrors_its_picture_is_joined_and_shows_the_same_table():
+    lenses = [PANORAMA, Lens(fov_deg=90)]
+    second = person(FacePosition(1, 7, 0.2, 0.4, 0.1), habits=2) + person(FacePosition(1, 8, 0.7, 0.4, 0.1))
+    true, flipped = (find_seats(TABLE + readings, lenses) for readings in (second, _mirrored(second)))
+    assert [seat.face_ids for seat in flipped] == [seat.face_ids for seat in true]
+    assert all(place.mirrored == (place.camera == 1) for seat in flipped for place in seat.places)
+    (winker,) = (seat.id for seat in true if seat.places[0].face == 8)
+    for target in {seat.id for seat in true} - {winker}:
+        bearing_deg = TableMap(true, lenses).bearing_deg(1, winker, target)
+        assert TableMap(flipped, lenses).bearing_deg(1, winker, target) == pytest.approx(-bearing_deg, abs=0.01)
+
+
+@pytest.mark.parametrize("lean", [-0.02, 0.02])
+def test_faces_one_above_the_other_keep_their_order_when_one_leans(lean):
+    grid = [FacePosition(0, n, 0.25 + 0.5 * (n // 2) + lean * (n % 2), 0.25 + 0.5 * (n % 2), 0.1) for n in range(4)]
+    seats = find_seats([reading for place in grid for reading in person(place)], [Lens()])
+    assert [seat.places[0].face for seat in seats] == [0, 1, 2, 3]
+
+
+def test_a_selfie_shows_one_player_the_largest_steady_face():
+    readings = [reading for phone in range(5) for reading in person(FacePosition(phone, 1, 0.5, 0.5, 0.3), habits=0)]
+    readings += person(FacePosition(0, 0, 0.1, 0.4, 0.15)) + person(FacePosition(1, 2, 0.8, 0.5, 0.4), (3, 10, LOST))
+    seats = find_seats(readings, [Lens(Layout.SELFIE)] * 5)
+    assert [seat.face_ids for seat in seats] == [[(phone, 1)] for phone in range(5)]

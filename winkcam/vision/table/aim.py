@@ -1,21 +1,25 @@
 """At whom a player signals: one face's readings in, `Targets` out."""
 
+import itertools
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
-from statistics import fmean
+from functools import cached_property
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
 
-from winkcam.capture.layout import Layout, Lens
+from winkcam.capture.layout import Layout
 from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Facing, Seat
-from winkcam.vision.table.gaze import HYPOTHESES, GazeModel, Glance, Look, Targets, glance_in
+from winkcam.vision.table.gaze import GazeModel, GazeSample, Glance, Targets, glance_in
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import AimErrors
 
+_HYPOTHESES, _WEBCAM_HYPOTHESES = 2048, 8192
+"""Before a webcam the players lie closer together and more is unknown, so it takes more to find the fit."""
 _LEAD_IN_S = 0.25
 """A signal's glance is taken from this long before it, when both eyes were still open."""
 _KEPT_S = LONGEST_SIGNAL_S + 3.0
@@ -25,7 +29,9 @@ _FIXATION_S, _FIXATION_DEG = 0.7, 5.0
 _LOOKING_DOWN = 0.3
 """A closure of both eyes that lasts is a look at the cards."""
 _EYES_REACH_DEG = 18.0
-"""Nobody signals to someone this far back from where their head points."""
+"""Nobody signals to someone this far back from where they look or, with no iris in sight, where their head points."""
+_IRIS_LOOKS, _IRIS_HOLDS_S = 5, 0.5
+"""Where someone looks is the median of so many frames, and is taken to hold through a blink."""
 
 _NECK_FACES = 0.3
 """How far a face lies before the axis that the head turns on, in its own heights."""
@@ -41,7 +47,7 @@ _MOST_STANCES = 24
 """Enough for the minute that is read ahead in a file."""
 
 
-def facing_during(looks: Iterable[Look], start_s: float, end_s: float, camera: int, target: int) -> Facing | None:
+def facing_during(looks: Iterable[GazeSample], start_s: float, end_s: float, camera: int, target: int) -> Facing | None:
     """How a player faced `target` in a signal that they were asked for. None if no eye showed its iris."""
     glance = _glance_during(looks, start_s, end_s)
     if glance is None or math.isnan(glance.iris_deg):
@@ -49,7 +55,7 @@ def facing_during(looks: Iterable[Look], start_s: float, end_s: float, camera: i
     return Facing(camera, target, round(glance.yaw_deg, 1), round(glance.iris_deg, 1), round(glance.x, 3))
 
 
-def _glance_during(looks: Iterable[Look], start_s: float, end_s: float) -> Glance | None:
+def _glance_during(looks: Iterable[GazeSample], start_s: float, end_s: float) -> Glance | None:
     return glance_in(look for look in looks if start_s - _LEAD_IN_S <= look.t_s <= end_s)
 
 
@@ -94,19 +100,16 @@ class Aim:
     """
 
     def __init__(self, seat: Seat, camera: int, others: Sequence[int], table: TableMap, errors: AimErrors) -> None:
-        (place,) = (place for place in seat.places if place.camera == camera)
-        shown = {
+        self._place = place = next(place for place in seat.places if place.camera == camera)
+        self._seat_id, self._others, self._table, self._errors = seat.id, tuple(others), table, errors
+        self._lens = table.lenses[camera]
+        self._shown = shown = {
             facing.target: Glance(facing.yaw_deg, facing.iris_deg, place.x if facing.x is None else facing.x)
             for facing in seat.facings
             if facing.camera == camera and facing.target in others
         }
-        chance = np.random.default_rng(0)  # The same readings always give the same evidence.
-        model = GazeModel(table.sightlines(camera, seat.id, shown.keys(), HYPOTHESES, chance), shown, errors, chance)
-        self._lens: Lens = table.lenses[camera]
-        self._unplaced = tuple(other for other in others if other not in model.seats)
-        self._stances = deque([_Stance(-math.inf, model)], maxlen=_MOST_STANCES)
-        self._looks: deque[Look] = deque()
-        self._fixation: list[Look] = []
+        self._looks: deque[GazeSample] = deque()
+        self._fixation: list[GazeSample] = []
         self._lowered = 0
         """The frames of the fixation in which both lids were low."""
         self._learned_s = -math.inf
@@ -123,7 +126,7 @@ class Aim:
         if is_moving or not fixation or abs(reading.yaw_deg - fixation[0].yaw_deg) > _FIXATION_DEG:
             fixation.clear()
             self._lowered = 0
-        fixation.append(Look.of(reading, closures))
+        fixation.append(GazeSample.of(reading, closures))
         self._lowered += min(closures) > _LOOKING_DOWN
         if reading.t_s - fixation[0].t_s >= _FIXATION_S:
             if (
@@ -136,22 +139,30 @@ class Aim:
 
     def feed(self, reading: Reading, closures: Sequence[float]) -> None:
         self.learn(reading, closures)
-        self._looks.append(Look.of(reading, closures))
+        self._looks.append(GazeSample.of(reading, closures))
         while self._looks[0].t_s < reading.t_s - _KEPT_S:
             self._looks.popleft()
 
     def targets(self, start_s: float, end_s: float) -> Targets:
-        """Whom a signal in that recent time may have been for. A player whose place is unknown is never ruled out."""
+        """Whom a signal in that recent time may have been for.
+
+        A player who is out of view is never ruled out, nor is one whom a phone's owner was not introduced to.
+        """
         glance, model = _glance_during(self._looks, start_s, end_s), self._stance_at(end_s).model
         if glance is None or not model.seats or not self.is_steady(end_s):
             return Targets()
         seats, confidence = model.targets(glance)
-        return Targets((*seats, *self._unplaced), round(confidence, 3))
+        placed = self._shown if self._lens.layout == Layout.SELFIE else model.seats
+        unplaced = (other for other in self._others if other not in placed and other not in seats)
+        return Targets((*seats, *unplaced), round(confidence, 3))
 
     def behind(self, reading: Reading) -> tuple[int, ...]:
-        """The players to whom a head that is turned so cannot be signalling."""
+        """The players to whom this one cannot be signalling in the newest reading, whose head is turned far."""
         model = self._stance_at(reading.t_s).model
-        side, reach_deg = math.copysign(1, reading.yaw_deg), abs(reading.yaw_deg) - _EYES_REACH_DEG
+        side, near_eye = math.copysign(1, reading.yaw_deg), int(reading.yaw_deg > 0)
+        recent = itertools.takewhile(lambda look: look.t_s >= reading.t_s - _IRIS_HOLDS_S, reversed(self._looks))
+        gazes = [look.yaw_deg + look.iris_deg[near_eye] for look in recent if not math.isnan(look.iris_deg[near_eye])]
+        reach_deg = side * median(gazes[:_IRIS_LOOKS] or [reading.yaw_deg]) - _EYES_REACH_DEG
         bearings = sorted(zip(model.seats, model.bearings_deg(reading.x), strict=True))
         return tuple(seat for seat, (deg, spread_deg) in bearings if side * deg + 2 * spread_deg < reach_deg)
 
@@ -163,6 +174,15 @@ class Aim:
         if not stance.picked_up or t_s > stance.rests_from_s + _SURE_AGAIN_S:
             return True
         return t_s > stance.rests_from_s and stance.model.turn_spread_deg <= _SURE_AGAIN_DEG
+
+    @cached_property
+    def _stances(self) -> deque[_Stance]:
+        """Made with the first reading, as it takes some milliseconds."""
+        chance = np.random.default_rng(0)  # The same readings always give the same evidence.
+        count = _WEBCAM_HYPOTHESES if self._lens.layout == Layout.FLAT else _HYPOTHESES
+        lines = self._table.sightlines(self._place.camera, self._seat_id, self._shown.keys(), count, chance)
+        model = GazeModel(lines, self._shown, self._errors, chance)
+        return deque([_Stance(-math.inf, model)], maxlen=_MOST_STANCES)
 
     def _stance_at(self, t_s: float) -> _Stance:
         return next((stance for stance in reversed(self._stances) if stance.since_s <= t_s), self._stances[0])

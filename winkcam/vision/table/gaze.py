@@ -19,8 +19,6 @@ from winkcam.vision.reading import Reading
 from winkcam.vision.table.table_map import HEAD_SHARE, Sightlines
 from winkcam.vision.thresholds import AimErrors
 
-HYPOTHESES = 8192
-"""Fewer cannot find the narrow fit that tells apart two players before one webcam."""
 _Array = NDArray[np.float32]
 
 _OPEN_ENOUGH = 0.5
@@ -38,7 +36,7 @@ _LEAN_GAIN, _LEAN_GAIN_SPREAD = 0.55, 0.15
 """Angles are read from the line to the lens. When a face shifts in the picture that line turns, and the lines to the
 other players, who are about twice as far away, turn half as much."""
 _SCATTERS, _SCATTER_TAIL = (0.45, 3.5), 0.55
-"""A face's noise as a share of the setting. Half are below 0.7, and the long tail is for those that are hard to read."""
+"""A face's noise as a share of the setting. Half are below 0.7; the long tail is for those hard to read."""
 _SIGNAL_SCATTER = 1.15
 """A signal is briefer than a fixation and pulls the face about, so it is read this much worse."""
 _WANDER_SHARE = 0.5
@@ -73,7 +71,7 @@ _SLID_SHARE = 0.5
 _TURN_JITTER_DEG = 1.0
 
 
-class Look(NamedTuple):
+class GazeSample(NamedTuple):
     """One frame of one face. Degrees are positive toward the picture's right."""
 
     t_s: float
@@ -83,11 +81,14 @@ class Look(NamedTuple):
     x: float
 
     @classmethod
-    def of(cls, reading: Reading, closures: Sequence[float]) -> "Look":
+    def of(cls, reading: Reading, closures: Sequence[float]) -> "GazeSample":
         """`closures` are the left and the right eye's, from 0 (open) to 1, and NaN where it is unseen."""
         left = reading.left_iris_deg if closures[0] < _OPEN_ENOUGH else math.nan
         right = reading.right_iris_deg if closures[1] < _OPEN_ENOUGH else math.nan
         return cls(reading.t_s, reading.yaw_deg, (left, right), reading.x)
+
+
+Look = GazeSample
 
 
 class Glance(NamedTuple):
@@ -101,7 +102,7 @@ class Glance(NamedTuple):
     """How far the gaze moved meanwhile, to either side."""
 
 
-def glance_in(looks: Iterable[Look]) -> Glance | None:
+def glance_in(looks: Iterable[GazeSample]) -> Glance | None:
     looks = list(looks)
     if not looks:
         return None
@@ -143,6 +144,7 @@ class GazeModel:
     ) -> None:
         self.seats = [*shown, *(seat for seat in lines.seats if seat not in shown)]
         self._chance, self._lens, self._usual_x = chance, lines.lens, lines.usual_x
+        self._count = len(lines.bearings_deg)
         self._iris_gain = _IRIS_GAIN * np.exp(self._normal(_IRIS_GAIN_SPREAD))
         self._lean_gain = _LEAN_GAIN + self._normal(_LEAN_GAIN_SPREAD)
         self._turn_deg = self._normal(0)
@@ -151,15 +153,15 @@ class GazeModel:
         placed = [column for column, seat in enumerate(lines.seats) if seat not in shown]
         true_deg = np.vstack([lines.bearings_deg[:, placed].T, lines.strangers_deg.T])
         in_full_deg = true_deg.clip(-_READ_IN_FULL_DEG, _READ_IN_FULL_DEG)
-        read_deg = in_full_deg + chance.uniform(*_WIDE_LOOK_GAINS, HYPOTHESES) * (true_deg - in_full_deg)
+        read_deg = in_full_deg + chance.uniform(*_WIDE_LOOK_GAINS, self._count) * (true_deg - in_full_deg)
         read_deg = np.exp(self._normal(_GAIN_SPREAD)) * read_deg + self._normal(_OFFSET_SPREAD_DEG)
         self._first_expected_deg = _single(np.vstack([*map(self._gaze_deg, shown.values()), read_deg]))
         """What a look at each seat should read, and then one at each place where a stranger may sit."""
-        self._is_there = _single(np.vstack([np.ones((len(self.seats), HYPOTHESES)), lines.stranger_is_there.T]))
+        self._is_there = _single(np.vstack([np.ones((len(self.seats), self._count)), lines.stranger_is_there.T]))
         self._unplaced = lines.unplaced
 
         usual_deg = errors.calibrated_error_deg if len(shown) == len(self.seats) else errors.error_deg
-        scatters = (_SCATTERS[0] * np.exp(chance.exponential(_SCATTER_TAIL, HYPOTHESES))).clip(*_SCATTERS)
+        scatters = (_SCATTERS[0] * np.exp(chance.exponential(_SCATTER_TAIL, self._count))).clip(*_SCATTERS)
         # Half of the noise is the iris's, and grows with its gain.
         self._noise_deg = _single(usual_deg * scatters * np.sqrt((1 + self._iris_gain**2) / 2))
         self._start_afresh()
@@ -202,9 +204,9 @@ class GazeModel:
         a lean must be taken back. `unknown_deg` is for what the picture does not show, such as doing both at once.
         """
         moved, chance = copy.copy(self), self._chance
-        turned = chance.uniform(size=HYPOTHESES) * (chance.uniform(size=HYPOTHESES) > _SLID_SHARE)
+        turned = chance.uniform(size=self._count) * (chance.uniform(size=self._count) > _SLID_SHARE)
         moved._turn_deg = _single(
-            chance.choice(self._turn_deg, HYPOTHESES, p=self._summarised().weights)
+            chance.choice(self._turn_deg, self._count, p=self._summarised().weights)
             - turned * self._lean_gain * shift_deg
             + self._normal(math.hypot(_TURN_JITTER_DEG, unknown_deg))
         )
@@ -214,11 +216,11 @@ class GazeModel:
     def _start_afresh(self) -> None:
         self._expected_deg = self._first_expected_deg.copy()
         self._variance = np.full_like(self._expected_deg, _OWN_ERROR_DEG**2)
-        self._evidence = np.zeros(HYPOTHESES, np.float32)
+        self._evidence = np.zeros(self._count, np.float32)
         self._summary: _Summary | None = None
 
     def _normal(self, spread: float) -> _Array:
-        return spread * self._chance.standard_normal(HYPOTHESES, np.float32)
+        return spread * self._chance.standard_normal(self._count, np.float32)
 
     def _lean_deg(self, x: float) -> float:
         """How far round the lens a face at `x` is from its usual place."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition, Facing, Seat
 from winkcam.vision.table.aim import facing_during
-from winkcam.vision.table.gaze import Look
+from winkcam.vision.table.gaze import GazeSample
 
 _REACTION_SHARE = 0.55
 """People take about a second to find a face and turn to it, so of an introduction only the rest is used."""
@@ -71,7 +71,7 @@ def _facing(place: FacePosition, introduction: Introduction) -> Facing | None:
     if not own:
         return None
     start_s, end_s = own[0].t_s + _REACTION_SHARE * (own[-1].t_s - own[0].t_s), own[-1].t_s
-    looks = [Look.of(reading, _closures(reading)) for reading in own if reading.found and reading.t_s >= start_s]
+    looks = [GazeSample.of(reading, _closures(reading)) for reading in own if reading.found and reading.t_s >= start_s]
     return (
         facing_during(looks, start_s, end_s, place.camera, introduction.target) if len(looks) >= _LEAST_LOOKS else None
     )

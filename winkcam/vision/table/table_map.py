@@ -50,7 +50,7 @@ _ROOM_FOR_A_STRANGER = ((1.3, 1.8), (0.0, 0.4))
 """The chance that someone out of view sits between two neighbours, by their distance in usual spacings."""
 _ROOM_FOR_TWO = 2.5
 _SPACING_SPREAD, _STRANGER_DISTANCE_SPREAD = 0.2, 0.12
-"""How far a stranger's place differs from the next one round an even table, as shares of the spacing and the distance."""
+"""How far a stranger sits from the next place round an even table, as shares of the spacing and the distance."""
 _UNFORESEEN_PLAYERS = 0.05
 """The chance of a player where there seems to be no room for one: behind another, or with a face that was not found."""
 

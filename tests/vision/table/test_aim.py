@@ -1,0 +1,184 @@
+"""Targets from made-up looks, whose truth is known exactly."""
+
+import math
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.vision.readings import PANORAMA, SIZE, facing, film, round_table
+from tests.vision.table.test_table_map import seen
+from winkcam.capture.layout import Layout, Lens
+from winkcam.vision.seating import FacePosition, Facing, Seat
+from winkcam.vision.table.aim import Aim
+from winkcam.vision.table.gaze import Targets
+from winkcam.vision.table.table_map import TableMap
+from winkcam.vision.thresholds import shipped_thresholds
+
+OPEN = (0.0, 0.0)
+SELFIE = Lens(Layout.SELFIE)
+PHONE_BEARINGS = {1: 60.0, 2: 25.0, 3: -5.0, 4: -45.0}
+
+
+def aim_of(seats, lenses):
+    others = [seat.id for seat in seats[1:]]
+    return Aim(seats[0], 0, others, TableMap(seats, lenses), shipped_thresholds().aim)
+
+
+class Player:
+    """Feeds an `Aim` one look after another."""
+
+    def __init__(self, seats, lenses):
+        self.aim, self.place, self.now_s = aim_of(seats, lenses), seats[0].places[0], 0.0
+
+    def look(self, gaze_deg, seconds=0.9, closures=OPEN, **measures):
+        measures = facing(gaze_deg) | measures
+        x = self.place.x + 0.3 * self.place.size * math.sin(math.radians(measures["yaw_deg"])) * (self.place.size > 0.2)
+        for reading in film(seconds=seconds, fps=10, place=replace(self.place, x=x), **measures):
+            self.last = reading._replace(t_s=self.now_s + reading.t_s)
+            self.aim.feed(self.last, closures)
+        self.now_s += seconds
+
+    def chat(self, gazes_deg, rounds=5):
+        for gaze_deg in [*gazes_deg] * rounds:
+            self.look(gaze_deg)
+
+    def signal(self, gaze_deg, **how):
+        self.look(gaze_deg, **how)
+        return self.aim.targets(self.now_s - 0.4, self.now_s)
+
+
+def phone_owner(introduced=True):
+    seats = [Seat(n, (FacePosition(n, 0, 0.5, 0.5, 0.3),)) for n in range(5)]
+    if introduced:
+        from_x = {seat: 0.5 + 0.09 * math.sin(math.radians(0.6 * deg)) for seat, deg in PHONE_BEARINGS.items()}
+        facings = tuple(Facing(0, seat, 0.6 * deg, 0.4 * deg, from_x[seat]) for seat, deg in PHONE_BEARINGS.items())
+        seats[0] = replace(seats[0], facings=facings)
+    return Player(seats, [SELFIE] * 5)
+
+
+def test_a_look_straight_at_someone_is_sure_and_one_between_two_is_not():
+    player = Player(round_table(6), [PANORAMA])
+    assert player.signal(30).seats[0] == 2
+    assert player.signal(30).confidence > 0.95
+    between = player.signal(15)
+    assert sorted(between.seats[:2]) == [2, 3]
+    assert between.confidence < 0.8
+
+
+def test_a_look_at_a_gap_in_the_table_convicts_nobody():
+    player = Player(round_table(6)[:3] + round_table(6)[4:], [PANORAMA])
+    assert player.signal(0).confidence < 0.2
+    assert player.signal(30).confidence > 0.9
+
+
+def test_a_known_player_out_of_view_takes_the_looks_at_their_chair_and_is_always_listed():
+    seats = round_table(6)
+    seats[3] = Seat(3)
+    player = Player(seats, [PANORAMA])
+    assert player.signal(0).confidence < 0.1
+    player.chat([60, 30, 0, -30, -60], rounds=2)
+    assert player.signal(-60).seats == (5, 3)
+
+
+def test_a_look_at_nobody_rules_nobody_out():
+    targets = Player(round_table(), [PANORAMA]).signal(0, yaw_deg=0, left_iris_deg=170, right_iris_deg=170)
+    assert (sorted(targets.seats), targets.confidence < 0.01) == ([1, 2, 3], True)
+
+
+def test_with_both_eyes_shut_the_head_alone_is_unsure():
+    targets = Player(round_table(8), [PANORAMA]).signal(0, closures=(1.0, 1.0))
+    assert len(targets.seats) >= 3
+    assert targets.confidence < 0.8
+
+
+def test_a_lone_face_may_signal_to_anyone():
+    assert Player(round_table(1), [PANORAMA]).signal(0) == Targets((), 0.0)
+
+
+@pytest.mark.parametrize("fov_deg", [90, None, 60])
+def test_fixations_find_the_players_whatever_field_of_view_was_set(fov_deg):
+    """Before a 90° webcam, the others are some 13° apart."""
+    spots = [(math.sin(turn), math.cos(turn)) for turn in map(math.radians, (-40, -13, 13, 40))]
+    seats = [Seat(n, (seen(0, n, *spot),)) for n, spot in enumerate(spots)]
+    true_deg = {n: TableMap(seats, [Lens(fov_deg=90)]).bearing_deg(0, 0, n) for n in (1, 2, 3)}
+    player = Player(seats, [Lens(fov_deg=fov_deg)])
+    assert player.signal(true_deg[2]).confidence < 0.8
+    player.chat(true_deg.values(), rounds=10)
+    assert [player.signal(deg).seats[0] for deg in true_deg.values()] == [1, 2, 3]
+
+
+def test_confidence_is_a_probability_on_faces_with_errors_of_their_own():
+    chance, right, confidences = random.Random(1), 0, []
+    for _ in range(12):
+        seats = [replace(s, places=(replace(s.places[0], size=SIZE * chance.gauss(1, 0.07)),)) for s in round_table(8)]
+        player, offset_deg, noise_deg = Player(seats, [PANORAMA]), chance.gauss(0, 3), chance.uniform(2, 8)
+        for turn in range(24):
+            target = chance.randrange(1, 8)
+            targets = player.signal(90 - 22.5 * target + chance.gauss(offset_deg, noise_deg))
+            if turn >= 12:
+                assert target in targets.seats
+                right += targets.seats[0] == target
+                confidences.append(targets.confidence)
+    assert right / len(confidences) == pytest.approx(sum(confidences) / len(confidences), abs=0.06)
+
+
+def test_a_turned_head_is_watched_toward_those_whom_the_eyes_are_not_on():
+    player = Player(round_table(8), [PANORAMA])
+    player.look(70, yaw_deg=45)
+    assert player.aim.behind(player.last) == (2, 3, 4, 5, 6, 7)
+    player.look(0, yaw_deg=45, left_iris_deg=-25, right_iris_deg=-25)
+    assert 3 not in player.aim.behind(player.last)
+
+
+def test_introductions_make_a_phone_sure():
+    for seat, deg in PHONE_BEARINGS.items():
+        targets = phone_owner().signal(deg)
+        assert (targets.seats[0], targets.confidence > 0.9) == (seat, True)
+
+
+def test_without_introductions_a_phone_rules_nobody_out():
+    targets = phone_owner(introduced=False).signal(20)
+    assert sorted(targets.seats) == [1, 2, 3, 4]
+    assert targets.confidence < 0.8
+
+
+@pytest.mark.parametrize("gaze_shift_deg", [-14, 0], ids=["slid", "turned"])
+def test_a_pushed_phone_keeps_its_aim(gaze_shift_deg):
+    player = phone_owner()
+    player.chat(PHONE_BEARINGS.values(), rounds=2)
+    player.place = replace(player.place, x=0.28)
+    player.look(25 + gaze_shift_deg)
+    assert player.aim.is_steady(player.now_s)
+    player.chat([deg + gaze_shift_deg for deg in PHONE_BEARINGS.values()], rounds=3)
+    for seat, deg in PHONE_BEARINGS.items():
+        targets = player.signal(deg + gaze_shift_deg)
+        assert (targets.seats[0], targets.confidence > 0.8) == (seat, True)
+
+
+def test_a_phone_that_is_picked_up_is_a_gap_until_it_is_sure_again():
+    player = phone_owner()
+    player.chat(PHONE_BEARINGS.values(), rounds=1)
+    resting, before_s = player.place, player.now_s
+    player.place = replace(resting, y=0.3, size=0.55)
+    assert player.signal(0) == Targets()
+    player.place = resting
+    assert player.signal(25 - 30) == Targets()
+    assert (player.aim.is_steady(before_s - 0.1), player.aim.is_steady(player.now_s)) == (True, False)
+    player.chat([deg - 30 for deg in PHONE_BEARINGS.values()], rounds=5)
+    assert player.aim.is_steady(player.now_s)
+    assert player.signal(25 - 30).seats[0] == 2
+
+
+_places = st.tuples(st.floats(0, 1), st.floats(0.01, 0.5))
+
+
+@settings(max_examples=25)
+@given(st.lists(_places, min_size=2, max_size=8), st.sampled_from([PANORAMA, Lens()]), st.floats(-120, 120))
+def test_any_seating_gives_others_once_each_and_a_probability(places, lens, gaze_deg):
+    seats = [Seat(n, (FacePosition(0, n, x, 0.5, size),)) for n, (x, size) in enumerate(places)]
+    targets = Player(seats, [lens]).signal(gaze_deg)
+    assert 0 < len(targets.seats) == len(set(targets.seats) - {0})
+    assert 0 <= targets.confidence <= 1
