@@ -45,6 +45,7 @@ def test_json_is_all_that_is_printed(clip):
     (seat,) = [line for line in lines if line["type"] == "seat" and line["seat"] == wink["seat"]]
     assert (seat["x"], seat["y"]) == pytest.approx((0.856, 0.447), abs=0.04)
     assert (wink["kind"], wink["eye"], 0 in wink["targets"]) == ("wink", "left", True)
+    assert 0 < wink["target_confidence"] <= 1
     assert (wink["start"], wink["end"]) == pytest.approx((0.7, 1.18), abs=0.12)
     assert any(line["type"] == "watched" for line in lines)
 
@@ -73,6 +74,44 @@ def test_a_video_without_faces_is_refused(tmp_path):
 def test_a_fifth_camera_is_refused():
     result = detect(*"abcde")
     assert (result.exit_code, result.stderr) == (2, "e: is one video too many: a table has 4 cameras at most\n")
+
+
+@pytest.fixture(scope="module")
+def selfies(tmp_path_factory):
+    """A second from each of two phones, with one between them that shows only the ceiling."""
+    folder = tmp_path_factory.mktemp("selfies")
+    with VideoFile(FOOTAGE / "back_to_back-1.mp4") as video:
+        pictures = [frame.rgb()[::2, ::2].copy() for _, frame in zip(range(30), video, strict=False)]
+    face = write_video(folder / "face.mp4", pictures)
+    return [face, write_video(folder / "ceiling.mp4", [np.full((120, 160, 3), 128, np.uint8)] * 5), face]
+
+
+def test_each_selfie_is_the_seat_of_its_number_even_without_a_face(selfies):
+    result = detect(*selfies, "--layout", "selfie", "--json")
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(line["seat"], line["camera"]) for line in lines if line["type"] == "seat"] == [(0, 0), (1, 1), (2, 2)]
+    assert {line["seat"] for line in lines if line["type"] == "watched"} == {0, 2}
+    assert result.stderr == f"{selfies[1]}: no face was found in it\n"
+
+
+def test_selfies_that_end_before_their_introductions_are_refused(selfies):
+    result = detect(selfies[0], selfies[1], "--layout", "selfie", "--introductions", 2)
+    assert result.exit_code == 2
+    assert result.stderr == f"{selfies[0]}: ends at 1.0 s, before 2 introductions of 2 s are over\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([*"abcdefghi", "--layout", "selfie"], "i: is one video too many: a table has 8 players at most"),
+        (["a", "--introductions", 2], "introductions: need the layout selfie"),
+        (["a", "--layout", "selfie", "--introductions", 0], "introductions: must last from 0.5 to 60 seconds each"),
+        (["a", "--layout", "selfie", "--introductions", "nan"], "introductions: must last from 0.5 to 60 seconds each"),
+    ],
+)
+def test_bad_selfie_options_are_refused(words, message):
+    result = detect(*words)
+    assert (result.exit_code, result.stderr) == (2, message + "\n")
 
 
 def test_help_loads_no_heavy_library():

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence, Set
+from dataclasses import replace
 
 from winkcam.capture.layout import Lens
 from winkcam.setup.recent import RecentFaces
@@ -22,7 +23,8 @@ def refresh_places(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens]) 
     """Move each player's places to where their face now is. Returns the faces in view that are nobody's."""
     places = {place.face_id: place for place in places_of(recent.readings(_PLACE_OVER_S), lenses)}
     for player in roster.players:
-        player.take_places([places.pop(key) for key in player.keys if key in places])
+        own = [old for old in player.places if old.face_id in places]
+        player.take_places([replace(places.pop(old.face_id), mirrored=old.mirrored) for old in own])
     return [place for place in places.values() if recent.is_present(place)]
 
 
@@ -51,12 +53,20 @@ def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, 
     guessed = _return_lost_faces(roster, recent, present)
     for seat in present:
         _claim(roster, seat, admit)
+    _note_mirrors(roster, found)
     if admit and not roster.is_ordered_by_hand:
         rank_of = {g: min(ranks[key] for key in seen) for g in roster.players if (seen := g.keys & ranks.keys())}
         in_order = iter(sorted(rank_of, key=rank_of.__getitem__))
         roster.players = [next(in_order) if player in rank_of else player for player in roster.players]
         roster.colour_in_order()
     return guessed
+
+
+def _note_mirrors(roster: Roster, found: Sequence[Seat]) -> None:
+    """Only a player whom two cameras see shows that one of them mirrors its picture."""
+    mirrored = {place.camera: place.mirrored for seat in found if len(seat.places) > 1 for place in seat.places}
+    for player in roster.players:
+        player.take_places([replace(old, mirrored=mirrored.get(old.camera, old.mirrored)) for old in player.places])
 
 
 def _stays(player: Participant, recent: RecentFaces, seated: Set[FaceId]) -> bool:

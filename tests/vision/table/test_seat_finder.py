@@ -69,14 +69,14 @@ def test_a_table_has_eight_seats_at_most():
     assert len(faces([reading for seat in round_table(11) for reading in person(seat.places[0])])) == 8
 
 
-def _mirrored(readings):
+def mirror_of(readings):
     return [reading._replace(x=1 - reading.x, yaw_deg=-reading.yaw_deg) for reading in readings]
 
 
 def test_a_camera_that_mirrors_its_picture_is_joined_and_shows_the_same_table():
     lenses = [PANORAMA, Lens(fov_deg=90)]
     second = person(FacePosition(1, 7, 0.2, 0.4, 0.1), habits=2) + person(FacePosition(1, 8, 0.7, 0.4, 0.1))
-    true, flipped = (find_seats(TABLE + readings, lenses) for readings in (second, _mirrored(second)))
+    true, flipped = (find_seats(TABLE + readings, lenses) for readings in (second, mirror_of(second)))
     assert [seat.face_ids for seat in flipped] == [seat.face_ids for seat in true]
     assert all(place.mirrored == (place.camera == 1) for seat in flipped for place in seat.places)
     (winker,) = (seat.id for seat in true if seat.places[0].face == 8)
