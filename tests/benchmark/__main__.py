@@ -5,8 +5,10 @@ import os
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import click
 import psutil
@@ -17,50 +19,69 @@ from winkcam.ui.desktop import has_screen
 PARTS = ("start", "detect", "stages", "live")
 
 
+class Run(NamedTuple):
+    clock_s: float
+    processor_s: float
+    peak_mb: float
+    printed: list
+
+    def __str__(self):
+        return f"{self.clock_s:.1f} s, {self.processor_s:.1f} s, {self.peak_mb:.0f} MB"
+
+
 def run(module, *words):
-    """Seconds from start to exit, peak memory in MB, and the JSON objects printed."""
+    """From start to exit, with the JSON objects that it printed."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as log:
-        began, peak_mb = time.perf_counter(), 0.0
+        began, processor_s, peak_mb = time.perf_counter(), 0.0, 0.0
         process = psutil.Popen([sys.executable, "-m", module, *map(str, words)], stdout=out, stderr=log)
         while process.poll() is None:
-            peak_mb = max(peak_mb, process.memory_info().rss / 1e6)
+            with suppress(psutil.NoSuchProcess):
+                processor_s = sum(process.cpu_times()[:2])
+                peak_mb = max(peak_mb, process.memory_info().rss / 1e6)
             time.sleep(0.005 if time.perf_counter() - began < 2 else 0.05)
         took_s = time.perf_counter() - began
         out.seek(0)
         log.seek(0)
         if process.returncode:
             raise click.ClickException(f"{module} failed:\n{log.read()}")
-        return took_s, peak_mb, [json.loads(line) for line in out if line.startswith("{")]
+        return Run(took_s, processor_s, peak_mb, [json.loads(line) for line in out if line.startswith("{")])
 
 
 def row(what, figure, target=""):
-    click.echo(f"| {what:<58} | {figure:>26} | {target:<16} |")
+    click.echo(f"| {what:<58} | {figure:>28} | {target:<18} |")
 
 
 def start():
-    row("`winkcam --help`", f"{median(run('winkcam', '--help')[0] for _ in range(5)):.2f} s", "0.3 s")
-    row("start to window", f"{median(run('tests.benchmark.first_window')[0] for _ in range(5)):.2f} s", "3 s")
+    row("`winkcam --help`", f"{median(run('winkcam', '--help').clock_s for _ in range(5)):.2f} s", "0.3 s")
+    row("start to window", f"{median(run('tests.benchmark.first_window').clock_s for _ in range(5)):.2f} s", "3 s")
 
 
-def detect(short, long, truth, seconds):
-    baseline_s, baseline_mb, (baseline,) = run("tests.benchmark.baseline", long, truth)
-    took_s, peak_mb, _ = run("winkcam", "detect", long, "--layout", "panorama", "--json")
-    _, short_mb, _ = run("winkcam", "detect", short, "--layout", "panorama", "--json")
-    row(f"baseline, {seconds:.0f} s of eight faces", f"{baseline_s:.1f} s, {baseline_mb:.0f} MB")
-    row("faces that the baseline's mesh found", f"{baseline['found']:.1%}")
-    row("`winkcam detect`, the same", f"{took_s:.1f} s, {baseline_s / took_s:.2f} times as fast", "2 times")
-    row("its memory: the footage once, and repeated", f"{short_mb:.0f} MB, {peak_mb:.0f} MB", "700 MB, +10%")
+def detect(video, truth_file, short=None):
+    """`short` is the same footage, played once."""
+    truth = json.loads(truth_file.read_text())
+    options = [*truth.get("options", []), "--json"]
+    baseline, ours = run("tests.benchmark.baseline", video, truth_file), run("winkcam", "detect", video, *options)
+    row(f"baseline on {len(truth['seats'])} faces: clock, processor, memory", str(baseline))
+    row("faces that the baseline's mesh found", f"{baseline.printed[0]['found']:.1%}")
+    row("`winkcam detect`: clock, processor, memory", str(ours), "700 MB")
+    row("seats that it found", sum(line["type"] == "seat" for line in ours.printed), str(len(truth["seats"])))
+    row("times as fast, by the clock", f"{baseline.clock_s / ours.clock_s:.2f}", "3")
+    row("times as fast, in processor time", f"{baseline.processor_s / ours.processor_s:.2f}", "2.2")
+    if short:
+        short_mb = run("winkcam", "detect", short, *options).peak_mb
+        row("its memory: the footage once, and repeated", f"{short_mb:.0f} MB, {ours.peak_mb:.0f} MB", "+10%")
 
 
-def stages(video):
-    (figures,) = run("tests.benchmark.stages", video)[2]
+def stages(video, truth_file):
+    options = json.loads(truth_file.read_text()).get("options", [])
+    (figures,) = run("tests.benchmark.stages", video, *options).printed
     for stage, milliseconds in figures["ms"].items():
         row(f"processor time a frame: {stage}", f"{milliseconds:.1f} ms")
     row("faces read by the eye model, and by the mesh", f"{figures['read']:.1%}, {figures['meshed']:.0%}", "all; any")
 
 
 def live(name, layout, fov, videos):
-    (got,) = run("tests.benchmark.live", layout, fov, *videos)[2]
+    (got,) = run("tests.benchmark.live", layout, fov, *videos).printed
     name = f"live, {got['seats']} faces, {name}"
     row(f"{name}: frames dropped", f"{got['dropped']:.2%} at {got['cores']:.2f} cores", "1%")
     row(f"{name}: wink to journal, p99", f"{got['delay_s']:.2f} s of {got['signals']}", "0.5 s")
@@ -79,29 +100,51 @@ def live(name, layout, fov, videos):
     show_default=True,
     help="Holds bench_panorama and bench_webcams with their truth; what it lacks is rendered into it.",
 )
-@click.option("--repeat", default=10, show_default=True, help="How many times the footage is played.")
-def main(parts, folder, repeat):
+@click.option("--repeat", default=10, show_default=True, help="How many times the rendered footage is played.")
+@click.option(
+    "--real",
+    "real_videos",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A video of real people, for `detect` and `stages`. A .json beside it gives its `seats`, each with x and y, "
+    "and any `options` for `winkcam detect`.",
+)
+@click.option("--rendered/--no-rendered", default=True, help="Whether to measure the rendered footage too.")
+def main(parts, folder, repeat, real_videos, rendered):
     """Measure speed and memory. Leave the machine alone meanwhile."""
     parts = parts or PARTS
-    panorama, webcams = (footage.truth_of(folder, scene) for scene in footage.SCENES)
+    for video in real_videos:
+        if not video.with_suffix(".json").is_file():
+            raise click.BadParameter(f"{video} has no {video.stem}.json beside it", param_hint="--real")
     if not has_screen():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    with tempfile.TemporaryDirectory() as name:
-        os.environ["WINKCAM_HOME"], scratch = name, Path(name)
-        short = folder / panorama["videos"][0]
-        long = footage.repeated(short, repeat, scratch / "panorama.mp4")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["WINKCAM_HOME"] = scratch
         row(f"on {os.cpu_count()} cores", "measured", "target")
         if "start" in parts:
             start()
-        if "detect" in parts:
-            detect(short, long, folder / "bench_panorama.json", repeat * panorama["seconds"])
-        if "stages" in parts:
-            stages(footage.repeated(short, 3, scratch / "stages.mp4"))
-        if "live" in parts:
-            live("panorama", "panorama", 0, [long])
-            mjpeg = [footage.as_mjpeg(folder / video, scratch / f"{video}.mov") for video in webcams["videos"]]
-            looped = [footage.repeated(video, repeat, video.with_suffix(".long.mov")) for video in mjpeg]
-            live("two MJPEG", "flat", webcams["options"][-1], looped)
+        for video in real_videos:
+            row(f"**real faces: {video.name}**", "")
+            for part in (part for part in (detect, stages) if part.__name__ in parts):
+                part(video, video.with_suffix(".json"))
+        if rendered and set(parts) != {"start"}:
+            row("**rendered faces**", "")
+            on_rendered(parts, folder, repeat, Path(scratch))
+
+
+def on_rendered(parts, folder, repeat, scratch):
+    panorama, webcams = (footage.truth_of(folder, scene) for scene in footage.SCENES)
+    short, truth_file = folder / panorama["videos"][0], folder / "bench_panorama.json"
+    long = footage.repeated(short, repeat, scratch / "panorama.mp4")
+    if "detect" in parts:
+        detect(long, truth_file, short)
+    if "stages" in parts:
+        stages(footage.repeated(short, 3, scratch / "stages.mp4"), truth_file)
+    if "live" in parts:
+        live("panorama", "panorama", 0, [long])
+        mjpeg = [footage.as_mjpeg(folder / video, scratch / f"{video}.mov") for video in webcams["videos"]]
+        looped = [footage.repeated(video, repeat, video.with_suffix(".long.mov")) for video in mjpeg]
+        live("two MJPEG", "flat", webcams["options"][-1], looped)
 
 
 main()

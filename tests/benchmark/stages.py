@@ -1,4 +1,4 @@
-"""Where `detect` spends its processor time on a panorama, in milliseconds a frame."""
+"""Where `detect` spends its processor time, in milliseconds a frame."""
 
 import json
 import sys
@@ -6,17 +6,19 @@ import time
 from collections import Counter
 from functools import wraps
 
-from winkcam.capture import unrolled
 from winkcam.capture.layout import Layout, Lens
 from winkcam.vision import detect
+from winkcam.vision.faces import tracker
+from winkcam.vision.faces.camera_motion import CameraMotion
 from winkcam.vision.faces.eye_model import EyeModel
 from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
 from winkcam.vision.faces.tracker import FaceTracker
 
 STAGES = {
-    "cut portraits": (unrolled, "cut_grey"),
-    "convert those for the mesh": (Lens, "cut"),
+    "cut portraits": (tracker, "cut_grey"),
+    "convert those for the mesh": (tracker, "cut"),
     "look for new faces": (FaceDetector, "find"),
+    "watch for a move of the camera": (CameraMotion, "follow"),
     "face mesh": (FaceMesh, "fit"),
     "eye model": (EyeModel, "read"),
     "judge signals": (detect, "judge"),
@@ -42,21 +44,23 @@ def decoding_s(video):
     return time.process_time() - began, frames
 
 
-def main(video):
+def main(video, *options):
+    given = dict(zip(options[::2], options[1::2], strict=True))
+    lens = Lens(Layout(given.get("--layout", "flat")), float(given.get("--fov", 0)) or None)
     FaceTracker(0, Lens()).close()
     decoded_s, frames = decoding_s(video)
     spent, sightings = {stage: [] for stage in STAGES}, Counter()
     for stage, (owner, name) in STAGES.items():
         setattr(owner, name, timed(getattr(owner, name), spent[stage]))
 
-    def counted(tracker, frame, read=FaceTracker.read):
-        seen = read(tracker, frame)
+    def counted(self, frame, read=FaceTracker.read):
+        seen = read(self, frame)
         sightings.update(read=sum(r.found for r, _ in seen), meshed=sum(r.mesh_age_s == 0 for r, _ in seen))
         return seen
 
     FaceTracker.read = counted
     began = time.process_time()
-    seats = detect.detect([video], Lens(Layout.PANORAMA)).seats
+    seats = detect.detect([video], lens).seats
     total_s = time.process_time() - began
     seconds = {"decode": decoded_s} | {stage: sum(times) for stage, times in spent.items()}
     seconds |= {"tracking and the rest": total_s - sum(seconds.values()), "all": total_s}

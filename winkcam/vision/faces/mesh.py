@@ -4,6 +4,7 @@ The mesh runs as MediaPipe's own landmark subgraph without its tracker, so it ho
 face on any frame, and the caller decides where to look and how often.
 """
 
+import importlib.util
 import itertools
 import math
 import os
@@ -11,7 +12,9 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -26,6 +29,7 @@ Points = NDArray[np.float32]
 DETECTOR_INPUT_PX = 192
 _EYE_CORNERS = (33, 263)
 _MARGIN = 1.5
+"""The mesh was trained on squares this many times as large as the face."""
 # Left to itself, each graph starts a pool of threads; ours run on the thread that calls them.
 _ON_CALLING_THREAD = 'executor { name: "" type: "ApplicationThreadExecutor" }'
 _MESH_GRAPH = """
@@ -133,10 +137,7 @@ class _Graph:
     """A MediaPipe graph that is called like a function."""
 
     def __init__(self, config: str, outputs: list[str], **switches: bool) -> None:
-        import mediapipe  # Here, since it takes a second and a window should not wait for it.
-
-        self.mediapipe = mediapipe
-        mediapipe.resource_util.set_resource_dir(native_path(Path(mediapipe.__file__).parents[1]))
+        self.mediapipe = mediapipe = _framework()
         self._graph = mediapipe.CalculatorGraph(graph_config=_ON_CALLING_THREAD + config)
         self._packets: dict[str, Any] = {}
         self._ticks = itertools.count()
@@ -153,6 +154,32 @@ class _Graph:
             self._graph.add_packet_to_input_stream(name, create.create_proto(message).at(tick))
         self._graph.wait_until_idle()
         return self._packets
+
+
+@cache
+def _framework() -> Any:
+    """MediaPipe's graphs and packets, loaded on first use so that a window need not wait for them.
+
+    `import mediapipe` would also load Matplotlib and every ready-made solution, which takes four times as long. So the
+    package is entered without running it, and runs only if another part of the program asks it for something.
+    """
+    if "mediapipe" not in sys.modules and (spec := importlib.util.find_spec("mediapipe")) and (loader := spec.loader):
+        package: ModuleType = importlib.util.module_from_spec(spec)
+
+        def run_package(name: str) -> Any:
+            if name.startswith("__") and name != "__version__":
+                raise AttributeError(name)
+            del vars(package)["__getattr__"]
+            loader.exec_module(package)
+            return getattr(package, name)
+
+        vars(package)["__getattr__"] = run_package
+        sys.modules["mediapipe"] = package
+    for message in ("detection", "landmark"):  # A packet can be read only once its kind of message is known.
+        importlib.import_module(f"mediapipe.framework.formats.{message}_pb2")
+    framework = importlib.import_module("mediapipe.python")
+    framework.resource_util.set_resource_dir(native_path(Path(framework.__path__[0]).parents[1]))
+    return framework
 
 
 @contextmanager

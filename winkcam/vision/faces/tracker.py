@@ -58,8 +58,11 @@ _SEARCH_EVERY_S, _SEARCH_FOR_S = 0.2, 5.0
 _EYELESS, _LONGEST_EYELESS_S = 0.5, 1.0
 """A fit in which both eyes are this hidden for this long is started afresh."""
 
-# The sweep for new faces: quick at the start and while there are none, and then slow.
-_EAGER_S, _EAGER_TILES_PER_S, _IDLE_TILES_PER_S = 1.5, 30.0, 5.0
+# The sweep for new faces. A tile costs as much as two fits of the mesh.
+_EAGER_S, _EAGER_TILES_PER_S = 0.7, 30.0
+"""At the start, and while there is no face."""
+_SEATING_TILES_PER_S, _SEATED_TILES_PER_S = 5.0, 2.0
+"""While people may be sitting down; and once a video's seats have settled."""
 
 # The picture.
 _LONGEST_FRAME_S = 0.1
@@ -348,8 +351,10 @@ class FaceTracker:
         anyone = any(track.found for track in self._tracks)
         if not self._may_roam or (self._held is not None and (anyone or not self._held)):
             return []
-        eager = t_s - self._started_s < _EAGER_S or not anyone
-        owed = (t_s - self._swept_s) * (_EAGER_TILES_PER_S if eager else _IDLE_TILES_PER_S)
+        is_eager = t_s - self._started_s < _EAGER_S or not anyone
+        is_seated = self._seats_are_fixed and t_s - self._started_s > _SETTLED_S
+        tiles_per_s = _EAGER_TILES_PER_S if is_eager else _SEATED_TILES_PER_S if is_seated else _SEATING_TILES_PER_S
+        owed = (t_s - self._swept_s) * tiles_per_s
         if owed < 1:
             return []
         self._swept_s = t_s
