@@ -6,7 +6,7 @@ import pytest
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout
-from winkcam.capture.layout_guess import guess_layout
+from winkcam.capture.unrolled import guess_layout
 from winkcam.capture.video_file import VideoFile
 
 

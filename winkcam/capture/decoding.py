@@ -1,6 +1,8 @@
-"""From FFmpeg's pictures to upright `Frame`s."""
+"""What a user's file must pass before a decoder sees it, and the way from FFmpeg's pictures to upright `Frame`s."""
 
+import stat
 from fractions import Fraction
+from pathlib import Path
 from typing import cast
 
 import av
@@ -9,12 +11,34 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange
 
 from winkcam.capture.frame import Frame, Image
+from winkcam.errors import InputError
 
 MAX_SIDE_PX = 16_384
 MAX_PIXELS = 80_000_000
 """Twice an 8K picture. Past these, a file is broken rather than sharp."""
 
 _PLANAR_8_BIT = frozenset(f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 440, 444))
+# These begin like an MP4, and FFmpeg opens them as a video of a few tiles.
+_PHOTO_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif")
+
+
+def first_bytes(path: Path, kind: str) -> bytes:
+    """The start of an ordinary, readable file that is not empty. `kind` is what it should be: "video", "photo"."""
+    try:
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode):
+            raise InputError(path, f"is {'a folder' if stat.S_ISDIR(mode) else 'a device or a pipe'}, not a {kind}")
+        with path.open("rb") as file:
+            start = file.read(16)
+    except FileNotFoundError:
+        raise InputError(path, "no such file") from None
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+    if not start:
+        raise InputError(path, "is empty")
+    if kind == "video" and start[4:12] in _PHOTO_BRANDS:
+        raise InputError(path, "is a photo, not a video; try `winkcam eyes`")
+    return start
 
 
 def size_fault(width: int, height: int) -> str | None:

@@ -8,7 +8,7 @@ import PIL.Image
 import PIL.ImageOps
 import pillow_heif
 
-from winkcam.capture.files import first_bytes
+from winkcam.capture.decoding import first_bytes
 from winkcam.capture.frame import Image
 from winkcam.errors import InputError
 

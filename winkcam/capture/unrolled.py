@@ -1,12 +1,19 @@
-"""Cutting pieces out of a frame as if its picture were unrolled (see `layout`), without unrolling all of it."""
+"""A `layout` in pixels: guessing it from a frame, and cutting pieces out as if the picture were unrolled."""
 
 from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from winkcam.capture.frame import Frame, Image
+from winkcam.capture.frame import Frame, Image, resized
 from winkcam.capture.layout import Layout, Lens
+
+_WIDER_THAN_CINEMA = 2.5
+_SPHERE_ASPECT = 2.0
+_GRID = (480, 240)
+_NOISE = 1.0
+"""Grey levels that neighbouring lines differ by even where the picture is plain."""
 
 
 class Box(NamedTuple):
@@ -53,3 +60,27 @@ def _cut_plane(lens: Lens, frame: Frame, plane: Image, box: Box) -> Image:
     above = min(max(-top, 0), bottom - top - 1)
     margins = (above, bottom - top - above - inside.shape[0], before, right - left - before - inside.shape[1])
     return cast(Image, cv2.copyMakeBorder(inside, *margins, cv2.BORDER_REPLICATE)) if any(margins) else inside
+
+
+def is_blank(frame: Frame) -> bool:
+    """Cameras often start with black frames, which say nothing of their layout."""
+    return bool(frame.planes[0][::16, ::16].std() < 3)
+
+
+def guess_layout(frame: Frame) -> Layout:
+    aspect = frame.width / frame.height
+    if aspect >= _WIDER_THAN_CINEMA:
+        return Layout.PANORAMA
+    if aspect > 1 and _has_two_strips(resized(frame.planes[0], *_GRID).astype(np.float32)):
+        return Layout.STRIPS
+    # Hardly any flat camera has this shape, and a sphere's two edges often do not match well enough to go by.
+    return Layout.PANORAMA if abs(aspect - _SPHERE_ASPECT) < 0.02 else Layout.FLAT
+
+
+def _has_two_strips(grey: NDArray[np.float32]) -> bool:
+    """The picture breaks along most of its middle line, and below that it starts again from the ceiling."""
+    top, bottom = np.split(grey, 2)
+    step = np.abs(top[-2] - bottom[1])
+    usual_step = float(np.abs(grey[3:] - grey[:-3]).mean())
+    unlikeness = float(np.abs(top.mean(axis=1) - bottom.mean(axis=1)).mean())
+    return float(np.quantile(step, 0.25)) > 2 * usual_step + _NOISE and unlikeness < 0.6 * float(step.mean())

@@ -13,8 +13,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from winkcam.capture.clock import Clock
-from winkcam.capture.decoding import MAX_PIXELS, is_mirrored, size_fault, to_frame
-from winkcam.capture.files import first_bytes
+from winkcam.capture.decoding import MAX_PIXELS, first_bytes, is_mirrored, size_fault, to_frame
 from winkcam.capture.frame import Frame
 from winkcam.errors import InputError
 

@@ -11,14 +11,15 @@ from filelock import BaseFileLock
 from winkcam.capture.source import Source, in_place_of
 from winkcam.errors import InputError
 from winkcam.game import Game
+from winkcam.game.referee import CALL_LEAD_S
 from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, idle_s, lock_session, refusing_folder
 from winkcam.store.journal import JOURNAL_NAME, JournalWriter, journal_path, mend, write_journal
 from winkcam.store.plan import TablePlan, write_plan
 from winkcam.store.recording import Recording
 from winkcam.vision.thresholds import Thresholds, load_thresholds, write_thresholds
 
-_AWAY_S = (2.0, 60.0)
-"""The time away goes on the clock within these limits: it is always a gap, yet a night does not swamp the replay."""
+_AWAY_S = (CALL_LEAD_S + 1, 60.0)
+"""The time away goes on the clock within limits: no call reaches back over it, nor does a night swamp the replay."""
 _RESUMED = "The game goes on. The referee saw nothing while winkcam was closed."
 _TORN = "The last line of the record was cut short, and has been dropped. Check that the last move is shown."
 

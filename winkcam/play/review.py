@@ -80,7 +80,10 @@ class FaceClip(NamedTuple):
 def rule_on(session: LiveSession, move: Dispute | Review) -> tuple[Finding, FaceClip | None]:
     """Make this move once the cameras have caught up with the buzzer."""
     disputed = session.game.position.disputable
-    session.wait_caught_up(disputed.claim.claimed_s if disputed else move.t)
+    if isinstance(move, Review):
+        session.wait_caught_up(move.t, move.accused)
+    elif disputed:
+        session.wait_caught_up(disputed.claim.claimed_s, disputed.claim.suspect)
     finding = session.submit(move).rulings[-1].finding
     if finding.verdict is Verdict.CLEAR:
         return finding, _near_miss(session, finding)
@@ -96,7 +99,8 @@ def wink_cam_clip(session: LiveSession, claim: Claim) -> FaceClip | None:
     """The sure signal behind a claim that was right, and so is no secret any more. Nothing is ruled."""
     if not session.game.examine(claim).proof:
         return None
-    session.wait_caught_up(claim.claimed_s)  # A signal that is not known yet could be in the pictures.
+    # A signal that is not known yet could be in the pictures.
+    session.wait_caught_up(claim.claimed_s, claim.suspect)
     clip = _proof(session, session.game.examine(claim), _WINK_CAM_MARGINS_S)
     return clip and clip._replace(closures=())
 

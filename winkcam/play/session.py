@@ -27,7 +27,7 @@ from winkcam.vision.reading import FaceId, Sighting
 from winkcam.vision.signals.watcher import Watcher
 
 _SAVE_EVERY_S = 2.0
-_POLL_S = 0.02
+_POLL_S = 0.1
 _AFTERMATH_S = 2.0
 _IN_PICTURE_S = 2.0  # longer than a hand takes to pass a face
 
@@ -45,11 +45,12 @@ class LiveSession:
         """Immutable; it is replaced as moves and evidence come in."""
         self.is_recorded = opened.record
         self.ruling_wait_s = 0.8
-        """The longest that `wait_caught_up` takes. It must not depend on what the cameras saw."""
+        """The longest that `wait_caught_up` takes once the frames are in. It must not depend on what they show."""
         self._rig, self._opened, self._journal = rig, opened, opened.journal
         self._colours = {player.seat.id: player.colour for player in self.plan.players}
         self._views = {view for seat in self.plan.seats for view in seat.face_ids}
-        self._watcher = Watcher(self.plan.seats, self.plan.lenses, self.thresholds)
+        patience_s = [camera.source.patience_s for camera in self.plan.cameras]
+        self._watcher = Watcher(self.plan.seats, self.plan.lenses, self.thresholds, patience_s)
         recorder = Recorder(self.folder if opened.record else None, len(self._views))
         self._recorder = RecorderThread(recorder, lossless=not rig.runs_by_itself)
         self._lock = threading.RLock()
@@ -63,7 +64,7 @@ class LiveSession:
         rig.hold(self.plan.places)
         self._offset_s = opened.clock_s - rig.now_s()
         self._saved_s = opened.clock_s
-        self._health = CameraHealth(opened.clock_s, rig.cameras())
+        self._health = CameraHealth(opened.clock_s, rig.cameras(), self.plan.players)
         for text in opened.notices:
             self._health.mention(text, opened.clock_s)
         rig.add_listener(self._see)
@@ -117,16 +118,28 @@ class LiveSession:
         self._save()
         return self.game
 
-    def wait_caught_up(self, t_s: float, timeout_s: float | None = None) -> bool:
-        """Block until `game` holds all evidence from before that time. If not, the rest counts as unwatched."""
-        deadline_s = time.monotonic() + (self.ruling_wait_s if timeout_s is None else timeout_s)
-        while True:
+    def wait_caught_up(self, t_s: float, player: str | None = None) -> bool:
+        """Block until `game` holds that colour's evidence, or everyone's, from before that time.
+
+        If it returns False, the rest counts as unwatched. Late frames are waited for as long as their camera's patience
+        lasts. The whole of `ruling_wait_s` then follows, so that the delay says nothing of what they showed.
+        """
+        seats = [seat for seat, colour in self._colours.items() if player in (None, colour)]
+
+        def has_reached(until_s: Callable[[int], float]) -> bool:
             with self._lock:
                 self._flush()
-                decided_s = min(map(self._watcher.decided_until_s, self._colours), default=math.inf)
-            if decided_s >= t_s or not self._rig.runs_by_itself or time.monotonic() >= deadline_s:
-                return decided_s >= t_s
-            time.sleep(_POLL_S)
+                return all(until_s(seat) >= t_s for seat in seats)
+
+        was_late = False
+        if self._rig.runs_by_itself:
+            while not (self._is_closed or has_reached(self._watcher.heard_until_s)):
+                time.sleep(_POLL_S)
+                was_late = True
+            deadline_s = self.now_s() + self.ruling_wait_s
+            while self.now_s() < deadline_s and (was_late or not has_reached(self._watcher.decided_until_s)):
+                time.sleep(_POLL_S)
+        return has_reached(self._watcher.decided_until_s)
 
     def excerpt(self, player: str, start_s: float, end_s: float) -> Excerpt:
         """That colour's face and eyes. It decodes video, so keep it off the UI thread.
@@ -153,6 +166,11 @@ class LiveSession:
             for player in self.plan.players
             if any(self._found_s.get(face_id, -math.inf) >= since_s for face_id in player.seat.face_ids)
         )
+
+    def confirm_chair(self, player: str) -> None:
+        """The table says that whoever sits in that colour's chair is that player."""
+        for face_id in self.plan.seat_of(player).face_ids:
+            self._rig.confirm(*face_id)
 
     def close(self) -> None:
         self._rig.remove_listener(self._see)
@@ -190,7 +208,8 @@ class LiveSession:
         with self._lock:
             if self._is_closed:
                 return
-            self._note(lambda: [evidence for each in seated for evidence in self._watcher.feed(each.reading)])
+            feed = self._watcher.feed
+            self._note(lambda: [evidence for each in seated for evidence in feed(each.reading, frame.error_s)])
         self._found_s.update({each.reading.face_id: t_s for each in seated if each.reading.found})
         if t_s <= self._ended_s:
             self._recorder.add(seated)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Protocol
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
-from winkcam.capture.layout_guess import guess_layout, is_blank
 from winkcam.capture.source import Camera, Source, SourceKind
+from winkcam.capture.unrolled import guess_layout, is_blank
 
 STALLED_S = 3.0
 FRAMES_PER_CAMERA = 6
