@@ -115,6 +115,17 @@ class LeaveGame(_Command, frozen=True, tag="leave"):
     cards: tuple[int, ...] | None = None  # needed with real cards
 
 
+class SwapChairs(_Command, frozen=True, tag="swap_chairs"):
+    """Two players now sit in each other's chairs. The turns keep their order until the next game."""
+
+    player: str
+    other: str
+
+
+class ConfirmChairs(_Command, frozen=True, tag="confirm_chairs"):
+    """The faces that a camera took for someone else's are the right ones."""
+
+
 class EndGame(_Command, frozen=True, tag="end"):
     pass
 
@@ -137,6 +148,8 @@ TableCommand = (
     | TakeBack
     | SkipTurn
     | LeaveGame
+    | SwapChairs
+    | ConfirmChairs
     | EndGame
     | SetTurnTimer
     | OpenMenu

@@ -59,7 +59,6 @@ class Controller:
         game = session.game
         is_new = game.last is None and not game.start.referee_only
         self._flow = Flow(public_view(game), self.names, is_dealing=is_new, has_hands=game.start.hands is not None)
-        self._change(filmed=tuple(player.colour for player in session.plan.players if player.seat.places))
         self._clip: FaceClip | None = None
         self._due: tuple[float, Callable[[], None]] | None = None  # what happens next if nobody does anything
         self._closed_show: Move | None = None  # one that may not be disputed, though the journal would allow it
@@ -285,10 +284,12 @@ class Controller:
         game = self._session.game
         view, self._due, self._clip = public_view(game), None, None
         disputable = view.position.disputable
-        is_filmed = disputable is not None and disputable.claim.suspect in self._flow.filmed
+        filmed = tuple(player.colour for player in self._session.plan.players if player.seat.places)
+        is_filmed = disputable is not None and disputable.claim.suspect in filmed
         turns = sum(isinstance(step.move, moves.Place | moves.Pass | moves.Skip) for step in game.steps)
         self._change(
             game=view,
+            filmed=filmed,
             may_dispute=is_filmed and view.last_move is not self._closed_show,
             accusation=None,
             review=None,

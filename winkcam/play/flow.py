@@ -163,6 +163,11 @@ class Flow:
         parties = (self.review.accused, self.review.accuser) if self.review else ()
         return tuple(colour for colour in self.game.position.playing if colour in self.remote and colour not in parties)
 
+    @property
+    def doubted(self) -> tuple[str, ...]:
+        """The players in whose chair a camera sees someone else."""
+        return tuple(notice.player for notice in self.notices if notice.player)
+
     def accusable(self, *parties: str | None) -> tuple[int, ...]:
         """The cards under the chips of third players."""
         return tuple(p.chip for p in self.game.position.players if p.chip and p.colour not in parties)
@@ -201,6 +206,8 @@ _PHASES: dict[type, set[Phase]] = {
     do.TakeBack: set(Phase) - {Phase.DEAL, Phase.RACE, Phase.REVIEW},
     do.SkipTurn: {Phase.TURN},
     do.LeaveGame: {Phase.TURN},
+    do.SwapChairs: {Phase.TURN, Phase.WATCHING},
+    do.ConfirmChairs: {Phase.TURN, Phase.WATCHING},
     do.EndGame: {Phase.TURN, Phase.WATCHING, Phase.SHOW, Phase.ACCEPT_OR_DISPUTE, *_ENTERING},
     do.SetTurnTimer: set(Phase),
     do.OpenMenu: set(Phase),
@@ -209,7 +216,7 @@ _PHASES: dict[type, set[Phase]] = {
 
 def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -> None:
     """Raise the reason why this sender, a player or with None the table, may not give this command now."""
-    for player in (sender, getattr(command, "player", None)):
+    for player in (sender, getattr(command, "player", None), getattr(command, "other", None)):
         if player is not None and player not in flow.names:
             raise NoSuchPlayer
     if sender and isinstance(command, do.TableCommand):
@@ -227,7 +234,7 @@ def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -
 
 
 def legal_commands(flow: Flow, sender: str | None, hand: Hand = None) -> list[Command]:
-    """All that `check` allows, but for the turn timer's settings. The table's never depend on a hand."""
+    """All that `check` allows, but for the table's settings and chairs. The table's never depend on a hand."""
     legal = []
     for command in _candidates(flow, sender):
         try:
@@ -240,12 +247,13 @@ def legal_commands(flow: Flow, sender: str | None, hand: Hand = None) -> list[Co
 
 def _candidates(flow: Flow, sender: str | None) -> Iterator[Command]:
     position, phase = flow.game.position, flow.phase
-    by_player = (do.NameHolder, do.ChooseAccuser, do.ChooseAccused, do.ChooseSeeker, do.LeaveGame)
     yield from (do.BeginPlay(), do.BeginPlay(guided=True))
     if phase is Phase.TURN and sender in (None, position.turn):
         yield from map(do.CallCard, position.free_cards)
     yield from map(do.ChooseCard, sorted(flow.accusable()))
-    yield from (kind(player) for kind in by_player if phase in _PHASES[kind] for player in position.playing)
+    for kind in (do.NameHolder, do.ChooseAccuser, do.ChooseAccused, do.ChooseSeeker, do.LeaveGame):
+        if phase in _PHASES[kind]:
+            yield from map(kind, position.playing)
     yield from (do.PassTurn(), do.Buzz(), do.CancelBuzz(), do.ShowCard(True), do.ShowCard(False))
     yield from (do.AcceptResult(), do.DisputeResult(), do.RevealVerdict(), do.ShowFootage())
     yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR), do.CountVotes(), *map(do.Overrule, Verdict))
@@ -277,6 +285,8 @@ def _is_open(flow: Flow, command: Command, sender: str | None) -> bool:
             return flow.accusation is not None or flow.game.last_move is not None
         case do.SkipTurn() | do.LeaveGame() | do.SetTurnTimer():
             return flow.game.format > 1 and not flow.game.referee_only
+        case do.SwapChairs():
+            return command.player != command.other
         case do.EndGame():
             return not flow.game.over
     return True

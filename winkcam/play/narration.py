@@ -117,6 +117,19 @@ class Narration:
             return f"{self.news()} {title}".strip()
         return f"{title}. {self.prompt()}" if phase is Phase.VOTE else self.prompt()
 
+    def notices(self) -> list[str]:
+        """A question about chairs comes alone, since the table must answer it."""
+        flow = self._flow
+        doubted, unseen = ([self.name_of(colour) for colour in each] for each in (flow.doubted, flow.unseen))
+        if len(doubted) == 2:
+            return [f"Did {listed(doubted)} swap chairs? The referee is not watching them until you say."]
+        if doubted:
+            return [f"Is someone else in the chair of {listed(doubted)}? The referee is not watching it until you say."]
+        notices = [notice.text for notice in flow.notices]
+        if unseen:
+            notices.append(f"We have not seen {listed(unseen)} for a while. Face the table, with light on your eyes.")
+        return notices
+
     def tip(self) -> str:
         """A guided round teaches one thing a turn."""
         turn, position, count = self._flow.guided_turn, self._position, len(self._position.playing)

@@ -8,7 +8,6 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from winkcam.game import CardState, Claim, PublicView, Verdict
-from winkcam.game.wording import listed
 from winkcam.play import commands as do
 from winkcam.play.commands import Command
 from winkcam.play.flow import Flow, OpenAccusation, Phase, legal_commands
@@ -88,6 +87,7 @@ class TableView(_View, frozen=True, kw_only=True):
     remote: tuple[str, ...]
     turn_timer_s: int | None
     notices: tuple[str, ...]
+    doubted: tuple[str, ...]  # someone else seems to be in their chair
     filmed: tuple[str, ...]
     unseen: tuple[str, ...]
     in_picture: tuple[str, ...]  # only while the menu is open
@@ -95,10 +95,6 @@ class TableView(_View, frozen=True, kw_only=True):
 
 def table_view(flow: Flow, version: int = 0, step: int = 0) -> TableView:
     words = Narration(flow)
-    notices = [notice.text for notice in flow.notices]
-    if flow.unseen:
-        names = listed([words.name_of(colour) for colour in flow.unseen])
-        notices.append(f"We have not seen {names} for a while. Face the table, with light on your eyes.")
     return TableView(
         **_shared(flow, words, legal_commands(flow, None), version, step),
         game=flow.game,
@@ -108,7 +104,8 @@ def table_view(flow: Flow, version: int = 0, step: int = 0) -> TableView:
         has_hands=flow.has_hands,
         remote=tuple(colour for colour in flow.names if colour in flow.remote),
         turn_timer_s=flow.turn_timer_s,
-        notices=tuple(notices),
+        notices=tuple(words.notices()),
+        doubted=flow.doubted,
         filmed=flow.filmed,
         unseen=flow.unseen,
         in_picture=flow.in_picture,

@@ -40,6 +40,7 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
         raise InputError(replay.path, "holds no video of the faces, so there is nothing to look at again")
     profiles, broken = list_profiles()
     seats = [_seat_today(player, profiles) for player in plan.players]
+    seated_s = max((chair.until_s for player in plan.players for chair in player.earlier_chairs), default=0.0)
     read_count = 0
 
     def readings(threads: Executor) -> Iterator[Reading]:
@@ -48,7 +49,8 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
         for reading in heapq.merge(*views, key=lambda reading: reading.t_s):
             read_count += 1
             on_progress(reading.t_s, timeline.duration_s)
-            yield reading
+            if reading.t_s >= seated_s:
+                yield reading
 
     with start_threads() as threads:
         found = judge(readings(threads), seats, plan.lenses, load_thresholds())
@@ -56,6 +58,8 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
     evidence: list[Evidence] = [by_colour(item, colours, item.end_s) for item in found]
     signals = [line for line in evidence if isinstance(line, Signal)]
     notices = [f"{error}; that profile is left out" for error in broken]
+    if seated_s:
+        notices.append(f"{replay.path}: chairs were changed at {seated_s:.0f} s; the time before counts as a gap")
     if lost := sum(1 for _ in recording.readings()) - read_count:
         notices.append(f"{replay.path}: the pictures of {lost:,} readings are missing; their time counts as a gap")
     return SecondLook(

@@ -1,6 +1,7 @@
 """What set-up decides and a session's `table.toml` keeps: who sits where, before which cameras, under which rules."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from winkcam.capture.layout import Lens
+from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Camera, Source
-from winkcam.datafile import Key, TomlFile, as_table, one_of, write_toml
+from winkcam.datafile import Key, TomlFile, as_table, between, one_of, write_toml
 from winkcam.game import COLOURS, Rules, Start
 from winkcam.store.folders import PLAN_NAME
+from winkcam.store.journal_line import MAX_TIME_S
+from winkcam.vision.reading import FaceId
 from winkcam.vision.seating import (
     MAX_CAMERAS,
     MAX_SEATS,
@@ -21,11 +24,16 @@ from winkcam.vision.seating import (
     SignalKind,
 )
 
-FORMAT = 1
 FORMAT = 2
 """Format 1 has the same fields. The number tells an older winkcam that the session's rules and cameras are new."""
 _MOST_CAMERAS = MAX_CAMERAS + MAX_SEATS
 """Each player's phone may be one too."""
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierChair:
+    until_s: Annotated[float, between(0, MAX_TIME_S)]
+    places: tuple[FacePosition, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +42,16 @@ class SeatedPlayer:
     name: str
     seat: Seat
     """Its `places` are empty for a player who is out of view, and its `signal` is the one that they give."""
+    earlier_chairs: tuple[EarlierChair, ...] = ()
+    """Where they sat before they changed chairs in this session, in order."""
+
+    def faces_during(self, start_s: float, end_s: float) -> Iterator[tuple[list[FaceId], float, float]]:
+        """The faces that were theirs, for each chair that they had in this time, with its part of the time."""
+        from_s = -math.inf
+        for chair in (*self.earlier_chairs, EarlierChair(math.inf, self.seat.places)):
+            if from_s < end_s and start_s <= chair.until_s:
+                yield [place.face_id for place in chair.places], max(from_s, start_s), min(chair.until_s, end_s)
+            from_s = chair.until_s
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +83,26 @@ class TablePlan:
         """By colour."""
         return {player.colour: player.name for player in self.players}
 
+    def player(self, colour: str) -> SeatedPlayer:
+        return {player.colour: player for player in self.players}[colour]
+
     def seat_of(self, colour: str) -> Seat:
-        return {player.colour: player.seat for player in self.players}[colour]
+        return self.player(colour).seat
+
+    def with_chairs_swapped(self, colours: tuple[str, str], t_s: float) -> "TablePlan":
+        """Each takes their signal, their eyes and their phone to the other's chair. How they faced the rest is void."""
+        phones = {number for number, lens in enumerate(self.lenses) if lens.layout is Layout.SELFIE}
+
+        def moved_in(chair: Seat, player: SeatedPlayer) -> SeatedPlayer:
+            places = [place for place in chair.places if place.camera not in phones]
+            places += [place for place in player.seat.places if place.camera in phones]
+            seat = replace(player.seat, id=chair.id, places=tuple(places), facings=())
+            earlier_chairs = (*player.earlier_chairs, EarlierChair(t_s, player.seat.places))
+            return replace(player, seat=seat, earlier_chairs=earlier_chairs)
+
+        successors = {left: self.player(came) for left, came in (colours, colours[::-1])}
+        players = (moved_in(p.seat, successors[p.colour]) if p.colour in successors else p for p in self.players)
+        return replace(self, players=tuple(players))
 
     def start(self) -> Start:
         """The first line of this game's journal."""
@@ -83,14 +119,14 @@ class StoredPlan:
     """Whether faces were to be kept."""
 
 
-def write_plan(folder: Path, plan: TablePlan, *, recorded: bool = True) -> None:
+def write_plan(folder: Path, plan: TablePlan, *, recorded: bool = True, started: datetime | None = None) -> None:
     """Every field of the plan and its parts is stored. A camera and its lens share a table, as do a player and seat."""
     table = as_table(replace(plan, hands=None))
     table["cameras"] = [camera_table(replace(camera, lens=camera.lens or Lens())) for camera in plan.cameras]
     for player in table["players"]:
         seat = player["seat"]
         player |= {"seat": seat.pop("id"), **seat}
-    started = datetime.now().astimezone().replace(microsecond=0)
+    started = started or datetime.now().astimezone().replace(microsecond=0)
     write_toml(folder / PLAN_NAME, FORMAT, {"started": started, "recorded": recorded, **table})
 
 

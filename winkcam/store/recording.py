@@ -36,7 +36,7 @@ class Recording:
     @cached_property
     def journal(self) -> Journal:
         journal = read_journal(self._session)
-        if self.plan and tuple(self.plan.names) != journal.game.start.players:
+        if self.plan and self.plan.names.keys() != set(journal.game.start.players):
             raise InputError(self.folder / PLAN_NAME, "lists other players than the journal beside it")
         return journal
 
@@ -69,15 +69,21 @@ class Recording:
         each_view = (self.faces.readings(view, start_s, end_s) for view in self.views())
         return heapq.merge(*each_view, key=lambda reading: reading.t_s)
 
-    def best_view(self, player: str, start_s: float, end_s: float) -> FaceId | None:
-        views = self.views(player)
+    def _clearest(self, views: list[FaceId], start_s: float, end_s: float) -> FaceId | None:
         if len(views) < 2:
             return views[0] if views else None
         return max(views, key=lambda view: clearness(self.faces.readings(view, start_s, end_s)))
 
     def frames(self, player: str, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[FaceFrame]:
         """A player's face from the first frame at or after `start_s`, from whichever camera shows it best."""
-        views = self.views(player)
+        for stint in self._faces_during(player, start_s, end_s):
+            yield from self._frames(*stint)
+
+    def _faces_during(self, player: str, start_s: float, end_s: float) -> list[tuple[list[FaceId], float, float]]:
+        players = self.plan.players if self.plan else ()
+        return [stint for each in players if each.colour == player for stint in each.faces_during(start_s, end_s)]
+
+    def _frames(self, views: list[FaceId], start_s: float, end_s: float) -> Iterator[FaceFrame]:
         if len(views) == 1:
             yield from self.faces.frames(views[0], start_s, end_s)
             return
@@ -85,7 +91,7 @@ class Recording:
         # Shots lie on a fixed grid, so that a moment looks the same from wherever it is reached.
         for shot in itertools.count(math.floor(max(0, start_s) / _SHOT_S)):
             first_s, last_s = shot * _SHOT_S, (shot + 1) * _SHOT_S
-            view = self.best_view(player, first_s, last_s)
+            view = self._clearest(views, first_s, last_s)
             if first_s > end_s or view is None:
                 return
             for frame in self.faces.frames(view, max(first_s, start_s), min(last_s, end_s)):

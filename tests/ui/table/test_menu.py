@@ -1,5 +1,3 @@
-import math
-
 from tests.play.table import DEALT
 from tests.ui.table.test_screen import moves, words_on
 from winkcam.game import Leave, Skip
@@ -47,7 +45,7 @@ def test_the_voice_and_then_the_chimes_can_be_muted(sit_down, keys, chimes, spee
 
 
 def test_the_camera_check_says_who_has_left_the_picture(sit_down, keys):
-    rig, _ = sit_down([(2, 6, 99, {"yaw_deg": math.nan})])
+    rig, _ = sit_down([(2, 6, 99, {"presence": 0.0})])
     keys.press("Menu")
     keys.press("Check the cameras")
     assert words_on(keys.table).count("In view") == 4

@@ -27,7 +27,9 @@ class Footer(QWidget):
         self.message = Label(wrap=True, centred=True)
         self.notice = Label(colour=c.WARN, wrap=True, centred=True)
         self.tip = Label("", "large", c.GOLD, wrap=True, centred=True)
-        self._banner = Panel(row((self.notice, 1), margin=(12, 4)), outline=c.WARN)
+        self.swapped = Button("", kind="primary", size="small", key="C")
+        self.unchanged = Button("Nobody moved", size="small", key="X")
+        self._banner = Panel(row((self.notice, 1), self.swapped, self.unchanged, margin=(12, 4)), outline=c.WARN)
         self._tip_panel = Panel(row(self.tip, margin=(12, 4)), outline=c.GOLD)
         self._notices: Sequence[str] = ()
         self._notice_timer = QTimer(self)
@@ -55,6 +57,11 @@ class Footer(QWidget):
     def teach(self, tip: str) -> None:
         self.tip.setText(tip)
         self._tip_panel.setVisible(bool(tip))
+
+    def ask_about_chairs(self, doubted: int) -> None:
+        self.swapped.setText("They swapped" if doubted == 2 else "Someone swapped")
+        for button in (self.swapped, self.unchanged):
+            button.setVisible(doubted > 0)
 
     def warn(self, notices: Sequence[str]) -> None:
         """Several take turns."""

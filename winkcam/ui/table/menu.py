@@ -1,14 +1,18 @@
-"""The menu's pages. They are the table's own business: phones play on while one is open."""
+"""The menu and its questions. They are the table's own business: phones play on while one is open."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
+from winkcam.game import CardState
 from winkcam.game.wording import NameOf
+from winkcam.play import commands as do
+from winkcam.play.commands import Command
 from winkcam.play.views import PlayerView, TableView
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
@@ -19,7 +23,12 @@ from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.table import pages
+from winkcam.ui.table.display import Prompt
 from winkcam.ui.table.sound import SoundMode
+from winkcam.ui.window import toggle_full_screen
+
+if TYPE_CHECKING:
+    from winkcam.ui.table.screen import TableScreen
 
 _TURN_TIMERS_S = (None, 60, 30, 15)
 _CARDS_IN_A_ROW = 9  # the largest hand of the box's deck
@@ -40,7 +49,171 @@ class TablePreferences:
         self.turn_timer_s = _TURN_TIMERS_S[(_TURN_TIMERS_S.index(self.turn_timer_s) + 1) % len(_TURN_TIMERS_S)]
 
 
-def menu_page(people: Sequence[Button], game: Sequence[Button], back: Button) -> QWidget:
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """A question or page of the table's own, which the controller need not know of."""
+
+    prompt: Prompt
+    page: Callable[[], QWidget] | None = None  # otherwise the crowd stays
+    players: Sequence[str] = ()
+    on_player: Callable[[str], object] | None = None
+    lit: Sequence[int] | None = None
+    on_card: Callable[[int], object] | None = None
+    on_done: Callable[[], object] | None = None
+    shows_cameras: bool = False
+    is_naming: bool = False  # the one aside that is part of a turn
+
+
+class TableMenu:
+    """Builds the asides, for the screen to show."""
+
+    def __init__(self, screen: "TableScreen", preferences: TablePreferences) -> None:
+        self.has_latecomer = False
+        self._screen, self._preferences, self._name_of = screen, preferences, screen.display.name_of
+        if preferences.turn_timer_s and self._has_turn_timer:
+            screen.controller.send(do.SetTurnTimer(preferences.turn_timer_s))
+
+    def _close(self) -> None:
+        self._screen.show_aside(None)
+
+    def _close_and_send(self, command: Command) -> None:
+        self._close()
+        self._screen.send(command)
+
+    def _back(self) -> Button:
+        return Button("Back", self.open, key="Esc")
+
+    @property
+    def _has_turn_timer(self) -> bool:
+        return self._screen.view.game.format > 1 and not self._screen.view.game.referee_only
+
+    def open(self) -> None:
+        back = partial(Button, "Back to the game", self._close, "primary", key="Esc")
+        self._screen.show_aside(
+            Aside(Prompt("Menu"), lambda: _menu_page(self._people_menu(), self._game_menu(), back()))
+        )
+
+    def _people_menu(self) -> list[Button]:
+        view = self._screen.view
+        skips = [choice for choice in view.choices if isinstance(choice.command, do.SkipTurn)]
+        buttons = [pages.choice_button(choice, "S", self._close_and_send) for choice in skips]
+        if view.offered(do.LeaveGame):
+            buttons.append(Button("A player leaves", self._ask_who_leaves, key="L"))
+        if not view.game.over:
+            buttons.append(Button("Seat a latecomer", self._ask_about_latecomer, key="A"))
+        if view.filmed:
+            buttons.append(Button("Check the cameras", self._check_cameras, key="K"))
+        if self._screen.open_phones:
+            buttons.append(Button("Phones", self._screen.open_phones, key="P"))
+        return buttons
+
+    def _game_menu(self) -> list[Button]:
+        game, preferences = self._screen.view.game, self._preferences
+        buttons = [
+            Button("How to play", self._screen.show_rules, key="R"),
+            Button(f"Sound: {preferences.sound}", self._change_sound, key="V"),
+        ]
+        if self._has_turn_timer:
+            limit = f"{preferences.turn_timer_s} s" if preferences.turn_timer_s else "off"
+            buttons.append(Button(f"Turn timer: {limit}", self._change_turn_timer, key="T"))
+        buttons.append(Button("Full screen", lambda: toggle_full_screen(self._screen), key="F"))
+        if game.last_move is None and not game.referee_only:  # Ended now, everyone would share the win.
+            buttons.append(Button("Back to set-up", self._screen.abandoned.emit, key="E"))
+        elif not game.over:
+            buttons.append(Button("End the game now", partial(self._close_and_send, do.EndGame()), key="E"))
+        can_resume = not (game.over or game.referee_only)
+        return [*buttons, Button("Quit, and resume later" if can_resume else "Quit", self._screen.quit, key="Q")]
+
+    def _change_sound(self) -> None:
+        self._preferences.next_sound()
+        self.open()
+
+    def _change_turn_timer(self) -> None:
+        self._preferences.next_turn_timer()
+        self._screen.send(do.SetTurnTimer(self._preferences.turn_timer_s))
+        self.open()
+
+    def _check_cameras(self) -> None:
+        def page() -> QWidget:
+            return _cameras_page(self._screen.view, self._name_of, self._back())
+
+        self._screen.show_aside(Aside(Prompt("Menu"), page, shows_cameras=True))
+
+    def _ask_who_leaves(self) -> None:
+        players = [command.player for command in self._screen.view.offered(do.LeaveGame)]
+        self._screen.show_aside(Aside(Prompt("Who is leaving?"), players=players, on_player=self._ask_for_hand))
+
+    def _ask_for_hand(self, colour: str, cards: frozenset[int] = frozenset()) -> None:
+        position, name = self._screen.view.game.position, self._name_of(colour)
+        leave = partial(self._close_and_send, do.LeaveGame(colour, tuple(sorted(cards))))
+        if self._screen.view.has_hands:
+            lines = ["Their cards are laid down, and leave the game.", f"{name} keeps their score, and may still win."]
+            confirm = partial(Button, "Goodbye!", leave, "danger", key="Enter")
+            self._screen.show_aside(
+                Aside(Prompt("Menu"), lambda: _question_page(f"{name} leaves", lines, [self._back(), confirm()]))
+            )
+            return
+
+        def toggle(card: int) -> None:
+            if card <= len(position.crowd) and position.crowd[card - 1] is not CardState.TAKEN:
+                self._ask_for_hand(colour, cards ^ {card})
+
+        count = position.player(colour).cards_in_hand
+        prompt = Prompt(f"{name}, show your hand, and tap its cards: {len(cards)} of {count}", colour)
+        self._screen.show_aside(
+            Aside(prompt, lit=sorted(cards), on_card=toggle, on_done=leave if len(cards) == count else None)
+        )
+
+    def change_doubted_chairs(self) -> None:
+        """The table agrees that the faces have changed. If there are two, it is clear how."""
+        doubted = self._screen.view.doubted
+        if len(doubted) == 2:
+            self._screen.send(do.SwapChairs(*doubted))
+        else:
+            self._ask_who_moved(doubted[0] if len(doubted) == 1 else None)
+
+    def _ask_who_moved(self, first: str | None = None) -> None:
+        def choose(colour: str) -> None:
+            self._close_and_send(do.SwapChairs(first, colour)) if first else self._ask_who_moved(colour)
+
+        text = f"Whose chair has {self._name_of(first)} taken?" if first else "Two players swap chairs. Who is one?"
+        others = [colour for colour in self._screen.view.game.colours if colour != first]
+        self._screen.show_aside(Aside(Prompt(text, first), players=others, on_player=choose))
+
+    def _ask_about_latecomer(self) -> None:
+        def wait() -> None:
+            self.has_latecomer = True
+            self._close()
+
+        def stop() -> None:
+            wait()
+            is_unplayed = self._screen.view.game.last_move is None and not self._screen.view.game.referee_only
+            self._screen.abandoned.emit() if is_unplayed else self._screen.send(do.EndGame())
+
+        def page() -> QWidget:
+            lines = ["The cards are all dealt, so they join the next game.", "Everyone else keeps their seat."]
+            later = Button("After this game", wait, "primary", key="Enter")
+            return _question_page("A latecomer", lines, [self._back(), Button("End it now", stop, key="E"), later])
+
+        self._screen.show_aside(Aside(Prompt("Menu"), page))
+
+    def without_phones(self) -> list[str]:
+        """The players who need this screen to see their dealt hand."""
+        view = self._screen.view
+        return [colour for colour in view.game.position.playing if view.has_hands and colour not in view.remote]
+
+    def ask_whose_hand(self) -> None:
+        def show(colour: str) -> None:
+            def page() -> QWidget:
+                return _hand_page(self._screen.controller.player_view(colour), self._name_of, self._close)
+
+            self._screen.show_aside(Aside(Prompt("Everyone else, look away!", colour), page))
+
+        prompt = Prompt("Everyone else, look away! Whose hand?")
+        self._screen.show_aside(Aside(prompt, players=self.without_phones(), on_player=show))
+
+
+def _menu_page(people: Sequence[Button], game: Sequence[Button], back: Button) -> QWidget:
     halves = [
         (column(Label(title, "heading", c.GOLD, centred=True), *buttons, STRETCH, spacing=8), 1)
         for title, buttons in (("People", people), ("The game", game))
@@ -48,12 +221,12 @@ def menu_page(people: Sequence[Button], game: Sequence[Button], back: Button) ->
     return Tabletop(column((row(*halves, spacing=24), 1), row(STRETCH, back, STRETCH), spacing=8, margin=(32, 20)))
 
 
-def question_page(title: str, lines: Sequence[str], buttons: Sequence[Button]) -> QWidget:
+def _question_page(title: str, lines: Sequence[str], buttons: Sequence[Button]) -> QWidget:
     first, *rest = lines
     return pages.page(title, pages.paint_emblem, [pages.line(first), *(pages.line(x, c.MUTED) for x in rest)], buttons)
 
 
-def cameras_page(view: TableView, name_of: NameOf, back: Button) -> QWidget:
+def _cameras_page(view: TableView, name_of: NameOf, back: Button) -> QWidget:
     """In words only: a live picture would show every wink."""
     players = grid(spacing=10)
     players.setColumnStretch(1, 1)
@@ -81,7 +254,7 @@ def _paint_chip(colour: str, painter: QPainter, rect: QRectF) -> None:
     art.paint_chip(painter, rect, colour)
 
 
-def hand_page(view: PlayerView, name_of: NameOf, hide: Callable[[], object]) -> QWidget:
+def _hand_page(view: PlayerView, name_of: NameOf, hide: Callable[[], object]) -> QWidget:
     """For a player without a phone, while the others look away."""
     hand = view.hand or ()
     columns = max(min(len(hand), _CARDS_IN_A_ROW), round(len(hand) ** 0.5 * 2))

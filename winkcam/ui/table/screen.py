@@ -3,13 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
 from functools import partial
 
 from PyQt6.QtCore import Qt, pyqtSignal, pyqtSlot
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
-from winkcam.game import CardState, IllegalMove
+from winkcam.game import IllegalMove
 from winkcam.play import commands as do
 from winkcam.play.commands import Command
 from winkcam.play.controller import Controller
@@ -20,17 +19,15 @@ from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.keys import KeyedScreen, press_button
 from winkcam.ui.review.page import ReviewPage, wink_cam_page
-from winkcam.ui.table import menu, pages
+from winkcam.ui.table import pages
 from winkcam.ui.table.card_cursor import CardCursor
 from winkcam.ui.table.display import BUZZER_KEYS, Prompt, TableDisplay
 from winkcam.ui.table.end_page import end_page
 from winkcam.ui.table.footer import Footer
 from winkcam.ui.table.how_to_play import how_to_play
-from winkcam.ui.table.menu import TablePreferences
+from winkcam.ui.table.menu import Aside, TableMenu, TablePreferences
 from winkcam.ui.table.sound import TableSound
-from winkcam.ui.window import toggle_full_screen
 
-_CAMERA_CHECK = "Check the cameras"
 _IN_REVIEW = (Phase.REVIEW, Phase.VERDICT, Phase.VOTE)
 _PLAYER_COMMANDS: dict[Phase, type[do.ChooseAccuser | do.ChooseAccused | do.ChooseSeeker]] = {
     Phase.CHOOSE_ACCUSER: do.ChooseAccuser,
@@ -45,20 +42,6 @@ _PAGE_KEYS: dict[Command, str] = {
     do.AcceptResult(): "1",
     do.DisputeResult(): "2",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class _Aside:
-    """A question or page of the table's own, which the controller need not know of."""
-
-    prompt: Prompt
-    page: Callable[[], QWidget] | None = None  # otherwise the crowd stays
-    players: Sequence[str] = ()
-    on_player: Callable[[str], object] | None = None
-    lit: Sequence[int] | None = None
-    on_card: Callable[[int], object] | None = None
-    on_done: Callable[[], object] | None = None
-    is_naming: bool = False  # the one aside that is part of a turn
 
 
 class TableScreen(KeyedScreen):
@@ -78,14 +61,16 @@ class TableScreen(KeyedScreen):
         self.display = TableDisplay(self.view.game, controller.names)
         self.footer = Footer(self.view.game.referee_only)
         self.review: ReviewPage | None = None
+        self.open_phones: Callable[[], object] | None = None  # set by its owner at a table with phones
         self._preferences, self._sound, self._cursor = preferences or TablePreferences(), TableSound(), CardCursor()
         self._name_of = self.display.name_of
-        self._aside: _Aside | None = None
+        self._menu = TableMenu(self, self._preferences)
+        self._aside: Aside | None = None
         self._drawn: object = None  # all that the page was made from
         self._refusal = ""
         self._unanswered = 0
         self._typed_ahead: deque[tuple[str, float]] = deque()
-        self._has_latecomer = self._is_shut_down = False
+        self._is_shut_down = False
         self._table, self._help = QWidget(), how_to_play(lambda: self._stack.setCurrentWidget(self._table))
         self._table.setLayout(column((self.display, 1), self.footer, spacing=8, margin=(14, 8)))
         self._stack = QStackedLayout(self)
@@ -93,8 +78,6 @@ class TableScreen(KeyedScreen):
         self._stack.addWidget(self._help)
         self._connect()
         self._unsubscribe = controller.subscribe(self._changed.emit)
-        if self._preferences.turn_timer_s and self._has_turn_timer:
-            controller.send(do.SetTurnTimer(self._preferences.turn_timer_s))
         self.refresh()
 
     @property
@@ -133,18 +116,20 @@ class TableScreen(KeyedScreen):
         self._answered.connect(self._take_answer, Qt.ConnectionType.QueuedConnection)
         self.display.player_tapped.connect(self._tap_player)
         self.display.crowd.tapped.connect(self._tap_card)
-        footer.menu.on_click(self._open_menu)
-        footer.undo.on_click(lambda: self._close_aside() if self._aside else self._send(do.TakeBack()))
-        footer.cancel.on_click(lambda: self._close_aside() if self._aside else self._send(do.CancelBuzz()))
+        footer.menu.on_click(self._menu.open)
+        footer.undo.on_click(lambda: self._close_aside() if self._aside else self.send(do.TakeBack()))
+        footer.cancel.on_click(lambda: self._close_aside() if self._aside else self.send(do.CancelBuzz()))
         footer.done.on_click(lambda: self._aside and self._aside.on_done and self._aside.on_done())
-        footer.peek.on_click(self._ask_whose_hand)
+        footer.peek.on_click(self._menu.ask_whose_hand)
+        footer.swapped.on_click(self._menu.change_doubted_chairs)
+        footer.unchanged.on_click(lambda: self.send(do.ConfirmChairs()))
         footer.name.on_click(self._begin_naming)
-        footer.pass_turn.on_click(lambda: self._send(do.PassTurn()))
-        footer.buzzer.on_click(lambda: self._send(do.Buzz()))
+        footer.pass_turn.on_click(lambda: self.send(do.PassTurn()))
+        footer.buzzer.on_click(lambda: self.send(do.Buzz()))
 
     # Input
 
-    def _send(self, command: Command, pressed_s: float | None = None) -> None:
+    def send(self, command: Command, pressed_s: float | None = None) -> None:
         self._unanswered += 1
         self._cursor.reset()
         self.controller.send(command, pressed_s=pressed_s, step=self.view.step).add_done_callback(self._tell)
@@ -158,8 +143,7 @@ class TableScreen(KeyedScreen):
         self._unanswered -= 1
         self.refresh()
         if error := future.exception():  # The controller has logged any that is not a refusal.
-            is_refusal = isinstance(error, IllegalMove)
-            self._refuse(self.controller.worded(error) if is_refusal else "That did not work. Please try again.")
+            self._refuse(self.controller.worded(error) if isinstance(error, IllegalMove) else "That did not work.")
         self._take_keys()
 
     def _refuse(self, why: str) -> None:
@@ -181,7 +165,7 @@ class TableScreen(KeyedScreen):
         is_in_play = view.phase not in (Phase.DEAL, Phase.OVER, *_IN_REVIEW) and (not aside or aside.is_naming)
         if key in by_buzzer and is_in_play:
             if not view.accusation or view.phase is Phase.RACE:  # A buzzer that lost the race must choose nothing.
-                self._send(do.Buzz(by_buzzer[key]), pressed_s)
+                self.send(do.Buzz(by_buzzer[key]), pressed_s)
         elif key in by_number and self._offered_players():
             self._tap_player(by_number[key])
         elif self.display.page is not crowd or not self._offered_cards():
@@ -197,8 +181,8 @@ class TableScreen(KeyedScreen):
     def _offered_players(self) -> Sequence[str]:
         if self._aside:
             return self._aside.players
-        kind = _PLAYER_COMMANDS.get(self.view.phase)
-        return [command.player for command in self.view.offered(kind)] if kind else ()
+        kinds = (do.ChooseAccuser, do.ChooseAccused, do.ChooseSeeker)
+        return [choice.command.player for choice in self.view.choices if isinstance(choice.command, kinds)]
 
     def _offered_cards(self) -> Sequence[int]:
         if self._aside:
@@ -211,14 +195,14 @@ class TableScreen(KeyedScreen):
             if self._aside.on_player and (colour in self._aside.players or self._aside.is_naming):
                 self._aside.on_player(colour)
         elif kind := _PLAYER_COMMANDS.get(view.phase):
-            self._send(kind(colour))
+            self.send(kind(colour))
         elif view.phase is Phase.CHOOSE_CARD:  # "Blue winked at Red": Red's card is meant.
             card = view.game.position.player(colour).chip
-            self._send(do.ChooseCard(card)) if card else self._refuse("Now choose the card.")
+            self.send(do.ChooseCard(card)) if card else self._refuse("Now choose the card.")
         elif view.phase is Phase.WATCHING:
-            self._send(do.Buzz(colour))
+            self.send(do.Buzz(colour))
         elif view.offered(do.NameHolder):
-            self._send(do.NameHolder(colour))
+            self.send(do.NameHolder(colour))
         elif view.phase is Phase.TURN:
             self._refuse("To accuse someone, press “Accuse!” or your own letter.")
 
@@ -228,11 +212,11 @@ class TableScreen(KeyedScreen):
             self._cursor.reset()
             self._aside.on_card(card) if self._aside.on_card else self._refuse("Choose a player first.")
         elif self.view.accusation:
-            self._send(do.ChooseCard(card))
+            self.send(do.ChooseCard(card))
         elif card == position.player(position.turn).chip:
             self._begin_naming()
         else:
-            self._send(do.CallCard(card))
+            self.send(do.CallCard(card))
 
     # Drawing
 
@@ -250,6 +234,7 @@ class TableScreen(KeyedScreen):
         footer.offer(*self._footer_buttons())
         footer.teach("" if is_asking else view.tip)
         footer.warn(view.notices)
+        footer.ask_about_chairs(0 if aside or view.phase not in (Phase.TURN, Phase.WATCHING) else len(view.doubted))
         footer.say(self._refusal or self._hint(), colours.BAD if self._refusal else colours.MUTED)
 
     def _footer_buttons(self) -> list[Button]:
@@ -258,7 +243,7 @@ class TableScreen(KeyedScreen):
             wanted = {footer.cancel: not aside.page, footer.done: bool(aside.on_done), footer.buzzer: aside.is_naming}
         else:
             wanted = {
-                footer.peek: view.phase in (Phase.DEAL, Phase.TURN) and bool(self._without_phones()),
+                footer.peek: view.phase in (Phase.DEAL, Phase.TURN) and bool(self._menu.without_phones()),
                 footer.name: bool(view.offered(do.NameHolder)),
                 footer.pass_turn: view.allows(do.PassTurn()),
                 footer.cancel: view.allows(do.CancelBuzz()),
@@ -282,13 +267,13 @@ class TableScreen(KeyedScreen):
 
     def _draw_page(self) -> None:
         view, aside, clip = self.view, self._aside, self.controller.clip()
-        cameras = (view.in_picture, view.unseen) if aside and aside.prompt.text == _CAMERA_CHECK else None
+        cameras = (view.in_picture, view.unseen) if aside and aside.shows_cameras else None
         drawn = (view.step, view.title, view.lines, view.choices, view.wink_cam, id(clip), aside, cameras)
         if drawn == self._drawn:
             return
         self._drawn = drawn
         if view.phase in _IN_REVIEW:
-            self.review = self.review or ReviewPage(view.actor, self._send)
+            self.review = self.review or ReviewPage(view.actor, self.send)
             self.display.set_page(self.review)
             self.review.show_view(view, clip)
             return
@@ -296,8 +281,9 @@ class TableScreen(KeyedScreen):
         if aside:
             self.display.set_page(aside.page() if aside.page else None)
         elif (claim := view.wink_cam) and clip:
-            skip = Button("Skip", partial(self._send, do.PlayOn()), "quiet", key="Enter")
-            self.display.set_page(wink_cam_page(claim, view.game.signal_of(claim.suspect), clip, self._name_of, [skip]))
+            skip = Button("Skip", partial(self.send, do.PlayOn()), "quiet", key="Enter")
+            kind = view.game.signal_of(claim.suspect)
+            self.display.set_page(wink_cam_page(claim, kind, clip, self._name_of, [skip]))
         elif view.phase is Phase.OVER:
             self.display.set_page(end_page(view.game, self._name_of, self._end_buttons()))
         else:
@@ -307,158 +293,55 @@ class TableScreen(KeyedScreen):
         choices = {choice.command: choice for choice in view.choices}
         is_deal = view.phase is Phase.DEAL
         buttons = [
-            pages.choice_button(choices[command], key, self._send, "normal" if is_deal else "large")
+            pages.choice_button(choices[command], key, self.send, "normal" if is_deal else "large")
             for command, key in _PAGE_KEYS.items()
             if command in choices
         ]
         if is_deal:
-            return [Button("Back", self.abandoned.emit, "quiet", key="Esc"), self._help_button("Rules"), *buttons]
+            return [
+                Button("Back", self.abandoned.emit, "quiet", key="Esc"),
+                Button("Rules", self.show_rules, key="R"),
+                *buttons,
+            ]
         return buttons
 
     def _end_buttons(self) -> list[Button]:
         # Not 1 and 2: a second press of the answer that ended the game must not skip its winners.
-        again = Button("Rematch", self.rematch.emit, "secondary" if self._has_latecomer else "primary", key="A")
+        again = Button("Rematch", self.rematch.emit, "secondary" if self._menu.has_latecomer else "primary", key="A")
         set_up = Button("Set-up", self.set_up.emit, key="S")
-        if self._has_latecomer:
+        if self._menu.has_latecomer:
             set_up = Button("Seat a latecomer", self.set_up.emit, "primary", key="S")
         return [again, Button("Replay", self.replay.emit, key="W"), set_up, Button("Quit", self.quit, "quiet", key="Q")]
 
-    def _help_button(self, text: str = "How to play") -> Button:
-        return Button(text, lambda: self._stack.setCurrentWidget(self._help), key="R")
+    def show_rules(self) -> None:
+        self._stack.setCurrentWidget(self._help)
 
     # Asides
 
-    def _set_aside(self, aside: _Aside | None) -> None:
+    def _set_aside(self, aside: Aside | None) -> None:
         was_open, is_open = (each is not None and not each.is_naming for each in (self._aside, aside))
         self._aside, self._refusal = aside, ""
         self._cursor.reset()
         if is_open != was_open:
             self.controller.send(do.OpenMenu(is_open))
 
-    def _open(self, aside: _Aside | None) -> None:
+    def show_aside(self, aside: Aside | None) -> None:
         self._set_aside(aside)
         self._draw()
 
     def _close_aside(self) -> None:
-        self._open(None)
-
-    def _close_and_send(self, command: Command) -> None:
-        self._close_aside()
-        self._send(command)
-
-    def _back(self, to: Callable[[], object] | None = None) -> Button:
-        return Button("Back", to or self._open_menu, key="Esc")
+        self.show_aside(None)
 
     def _begin_naming(self) -> None:
         position = self.view.game.position
         if players := [command.player for command in self.view.offered(do.NameHolder)]:
             chip = position.player(position.turn).chip
-            self._open(
-                _Aside(
+            self.show_aside(
+                Aside(
                     Prompt(f"{self._name_of(position.turn)}: who has the {chip}?", position.turn),
                     players=players,
-                    on_player=lambda colour: self._send(do.NameHolder(colour)),
+                    on_player=lambda colour: self.send(do.NameHolder(colour)),
                     lit=[chip] if chip else None,
                     is_naming=True,
                 )
             )
-
-    @property
-    def _has_turn_timer(self) -> bool:
-        return self.view.game.format > 1 and not self.view.game.referee_only
-
-    def _open_menu(self) -> None:
-        back = partial(Button, "Back to the game", self._close_aside, "primary", key="Esc")
-        self._open(_Aside(Prompt("Menu"), lambda: menu.menu_page(self._people_menu(), self._game_menu(), back())))
-
-    def _people_menu(self) -> list[Button]:
-        view = self.view
-        skips = [choice for choice in view.choices if isinstance(choice.command, do.SkipTurn)]
-        buttons = [pages.choice_button(choice, "S", self._close_and_send) for choice in skips]
-        if view.offered(do.LeaveGame):
-            buttons.append(Button("A player leaves", self._ask_who_leaves, key="L"))
-        if not view.game.over:
-            buttons.append(Button("Seat a latecomer", self._ask_about_latecomer, key="A"))
-        if view.filmed:
-            buttons.append(Button(_CAMERA_CHECK, self._check_cameras, key="K"))
-        return buttons
-
-    def _game_menu(self) -> list[Button]:
-        game, preferences = self.view.game, self._preferences
-        buttons = [self._help_button(), Button(f"Sound: {preferences.sound}", self._change_sound, key="V")]
-        if self._has_turn_timer:
-            limit = f"{preferences.turn_timer_s} s" if preferences.turn_timer_s else "off"
-            buttons.append(Button(f"Turn timer: {limit}", self._change_turn_timer, key="T"))
-        buttons.append(Button("Full screen", lambda: toggle_full_screen(self), key="F"))
-        if game.last_move is None and not game.referee_only:  # Ended now, everyone would share the win.
-            buttons.append(Button("Back to set-up", self.abandoned.emit, key="E"))
-        elif not game.over:
-            buttons.append(Button("End the game now", partial(self._close_and_send, do.EndGame()), key="E"))
-        can_resume = not (game.over or game.referee_only)
-        return [*buttons, Button("Quit, and resume later" if can_resume else "Quit", self.quit, key="Q")]
-
-    def _change_sound(self) -> None:
-        self._preferences.next_sound()
-        self._sound.hush()
-        self._open_menu()
-
-    def _change_turn_timer(self) -> None:
-        self._preferences.next_turn_timer()
-        self._send(do.SetTurnTimer(self._preferences.turn_timer_s))
-        self._open_menu()
-
-    def _check_cameras(self) -> None:
-        self._open(_Aside(Prompt(_CAMERA_CHECK), lambda: menu.cameras_page(self.view, self._name_of, self._back())))
-
-    def _ask_who_leaves(self) -> None:
-        players = [command.player for command in self.view.offered(do.LeaveGame)]
-        self._open(_Aside(Prompt("Who is leaving?"), players=players, on_player=self._ask_for_hand))
-
-    def _ask_for_hand(self, colour: str, cards: frozenset[int] = frozenset()) -> None:
-        position, name = self.view.game.position, self._name_of(colour)
-        leave = partial(self._close_and_send, do.LeaveGame(colour, tuple(sorted(cards))))
-        if self.view.has_hands:
-            lines = ["Their cards are laid down, and leave the game.", f"{name} keeps their score, and may still win."]
-            buttons = lambda: [self._back(), Button("Goodbye!", leave, "danger", key="Enter")]  # noqa: E731
-            self._open(_Aside(Prompt("Menu"), lambda: menu.question_page(f"{name} leaves", lines, buttons())))
-            return
-
-        def toggle(card: int) -> None:
-            if card <= len(position.crowd) and position.crowd[card - 1] is not CardState.TAKEN:
-                self._ask_for_hand(colour, cards ^ {card})
-
-        count = position.player(colour).cards_in_hand
-        prompt = Prompt(f"{name}, show your hand, and tap its cards: {len(cards)} of {count}", colour)
-        self._open(_Aside(prompt, lit=sorted(cards), on_card=toggle, on_done=leave if len(cards) == count else None))
-
-    def _ask_about_latecomer(self) -> None:
-        def wait() -> None:
-            self._has_latecomer = True
-            self._close_aside()
-
-        def stop() -> None:
-            wait()
-            is_unplayed = self.view.game.last_move is None and not self.view.game.referee_only
-            self.abandoned.emit() if is_unplayed else self._send(do.EndGame())
-
-        def page() -> QWidget:
-            lines = ["The cards are all dealt, so they join the next game.", "Everyone else keeps their seat."]
-            later = Button("After this game", wait, "primary", key="Enter")
-            return menu.question_page("A latecomer", lines, [self._back(), Button("End it now", stop, key="E"), later])
-
-        self._open(_Aside(Prompt("Menu"), page))
-
-    def _without_phones(self) -> list[str]:
-        """The players who need this screen to see their dealt hand."""
-        view = self.view
-        return [colour for colour in view.game.position.playing if view.has_hands and colour not in view.remote]
-
-    def _ask_whose_hand(self) -> None:
-        def show(colour: str) -> None:
-            def page() -> QWidget:
-                return menu.hand_page(self.controller.player_view(colour), self._name_of, self._close_aside)
-
-            self._open(_Aside(Prompt("Everyone else, look away!", colour), page))
-
-        prompt = Prompt("Everyone else, look away! Whose hand?")
-        self._open(_Aside(prompt, players=self._without_phones(), on_player=show))

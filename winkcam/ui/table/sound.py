@@ -68,6 +68,8 @@ class TableSound:
         self._chimes, self._voice = Chimes(), Voice()
 
     def follow(self, before: TableView, view: TableView, mode: SoundMode) -> None:
+        if mode is not SoundMode.VOICE:
+            self._voice.hush()
         if mode is SoundMode.MUTE:
             return
         if view.accusation and not before.accusation:
@@ -79,9 +81,6 @@ class TableSound:
         if mode is SoundMode.VOICE and view.announcement not in ("", before.announcement):
             self._voice.say(view.announcement)
 
-    def hush(self) -> None:
-        self._voice.hush()
-
     def shutdown(self) -> None:
-        self.hush()
+        self._voice.hush()
         self._chimes.shutdown()
