@@ -13,6 +13,7 @@ from winkcam.play.dealing import deal
 from winkcam.store.folders import interrupted_session, is_in_use
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
+from winkcam.ui.kit.keys import press_button
 from winkcam.ui.navigation import Navigator, Options
 from winkcam.ui.replay.flow import ReplayFlow
 from winkcam.ui.setup import SetupFlow
@@ -27,6 +28,7 @@ def open_evening(window, rig, plan=None, interrupted=None, **options):
     """With a plan, set-up hands it over at once."""
     window.host(navigator := Navigator(rig, Options(**options), interrupted))
     if plan:
+        press_button(navigator, "C")  # "A camera and real cards"
         navigator.findChild(SetupFlow).finished.emit(plan)
     return navigator
 
@@ -120,20 +122,20 @@ def test_the_rematch_of_a_resumed_unrecorded_game_is_dealt_anew_and_not_recorded
 
 def test_with_no_camera_a_game_starts_by_keys_alone(qtbot, window):
     keys, navigator = Keyboard(qtbot, window), open_evening(window, ScriptedRig())
-    keys.type("Enter")
+    keys.type("C", "Enter")
     keys.press("Play")
     keys.press("All dealt: play!")
     keys.card(12)
     assert navigator.session.game.position.player("red").chip == 12
 
 
-@pytest.mark.parametrize(("answer", "screen"), [("Resume", "TableScreen"), ("New game", "SetupFlow")])
-def test_an_interrupted_game_is_offered(qtbot, window, answer, screen):
+@pytest.mark.parametrize(("answer", "offered"), [("Resume", "Menu"), ("New game", "Everyone has a phone")])
+def test_an_interrupted_game_is_offered(qtbot, window, answer, offered):
     with LiveSession.start(ScriptedRig(), PLAN) as session:
         session.submit(Place(1, "red", 12))
     navigator = open_evening(window, ScriptedRig(), interrupted=Recording(interrupted_session()))
     Keyboard(qtbot, window).press(answer)
-    assert type(navigator.currentWidget()).__name__ == screen
+    assert offered in Keyboard(qtbot, window).buttons()
     assert answer == "New game" or navigator.currentWidget().display.prompt.player == "blue"
 
 

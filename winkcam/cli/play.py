@@ -1,15 +1,43 @@
+import ipaddress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from winkcam.cli import options
+from winkcam.errors import InputError
 
 if TYPE_CHECKING:
     from winkcam.ui.app import MakeScreen
 
 
+def _announce(url: str) -> None:
+    with suppress(OSError):  # Whoever read the first line may have stopped reading.
+        click.echo(f"Join at {url}")
+
+
+def _ip_address(text: str) -> str:
+    try:
+        return str(ipaddress.ip_address("127.0.0.1" if text == "localhost" else text))
+    except ValueError:
+        raise InputError(text, "is not an IP address, such as 192.168.1.20") from None
+
+
 @click.command("play")
+@click.option("--phones", is_flag=True, help="Start with the lobby, where guests join with their phones.")
+@click.option(
+    "--listen",
+    metavar="ADDRESS",
+    callback=lambda _context, _option, text: text and _ip_address(text),
+    help="The IP address to serve phones on.  [default: this computer's on the Wi-Fi]",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="NUMBER",
+    help="The port to serve phones on.  [default: 9465, or a free one]",
+)
 @options.cameras
 @options.layout
 @options.fov
@@ -22,6 +50,9 @@ if TYPE_CHECKING:
 @click.option("--no-record", is_flag=True, help="Keep faces only in memory, for disputes. No picture is left behind.")
 @click.option("--full-screen", is_flag=True, help="Start in full screen; F11 switches.")
 def command(
+    phones: bool,
+    listen: str | None,
+    port: int | None,
     cameras: tuple[str, ...],
     layout: str | None,
     fov: float | None,
@@ -29,13 +60,14 @@ def command(
     no_record: bool,
     full_screen: bool,
 ) -> None:
-    """Set up the cameras, and referee a game at the table.
+    """Set up the phones or cameras, and referee a game at the table.
 
     It needs no options: the window leads you through the set-up. If a game was interrupted, it offers to resume it.
 
     \b
     Examples:
       winkcam play
+      winkcam play --phones
       winkcam play --camera 0 --camera http://192.168.1.20:8080/video
       winkcam play --camera 1 --layout panorama --no-record
     """
@@ -49,6 +81,7 @@ def command(
 
     def load() -> "MakeScreen":
         from winkcam.capture.rig import LiveRig
+        from winkcam.phone.server import Endpoint
         from winkcam.store.folders import check_can_record, interrupted_session
         from winkcam.store.recording import Recording
         from winkcam.ui.navigation import Navigator, Options
@@ -57,6 +90,7 @@ def command(
         check_can_record(out)
         folder = interrupted_session(out)
         interrupted = Recording(folder) if folder else None
-        return lambda: Navigator(LiveRig(face_tracker), Options(sources, lens, out, record=not no_record), interrupted)
+        chosen = Options(sources, lens, out, not no_record, phones, Endpoint(listen, port), _announce)
+        return lambda: Navigator(LiveRig(face_tracker), chosen, interrupted)
 
     run(load, full_screen=full_screen)

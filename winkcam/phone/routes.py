@@ -30,6 +30,8 @@ POLL_S = 10.0
 """How long a phone's question "what is new?" is held open. Browsers and routers drop quiet connections later."""
 _POLLS_PER_PHONE = 4
 """A page holds one, but after an outage those it gave up on still look open from here."""
+_UNMATCHED_ERROR_S = 1.0
+"""A phone that has not matched its clock yet cannot say when it was tapped, only that it was a moment ago."""
 _REMEMBERED_COMMANDS = 256
 _BEARER = re.compile(r"Bearer ([A-Za-z0-9_-]{22,64})")
 _PAGE = Path(__file__).parent / "page"
@@ -63,7 +65,8 @@ class _CommandBody(msgspec.Struct):
     step: int
     command: Command
     pressed_s: Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)] | None = None
-    """On the clock of /api/clock."""
+    """On the clock of /api/clock, and right to within `error_s`."""
+    error_s: Annotated[float, msgspec.Meta(ge=0, le=1e9)] = _UNMATCHED_ERROR_S
 
 
 class _GameInPlay(NamedTuple):
@@ -238,7 +241,8 @@ class Routes:
         if pressed_s is not None:
             pressed_s = controller.now_s() - max(self._now_s() - pressed_s, 0)
         try:
-            sent = controller.send(body.command, game.colours[guest.id], pressed_s=pressed_s, step=body.step)
+            sender = game.colours[guest.id]
+            sent = controller.send(body.command, sender, pressed_s=pressed_s, error_s=body.error_s, step=body.step)
             await asyncio.wrap_future(sent)
         except IllegalMove as error:
             return controller.worded(error)

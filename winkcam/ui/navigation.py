@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from winkcam.capture.source import Source
 from winkcam.errors import InputError
 from winkcam.game import End
 from winkcam.game.wording import listed
+from winkcam.phone.lobby import SavedLobby
+from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play import LiveSession
 from winkcam.play.awake import KeepAwake
 from winkcam.play.controller import Controller
@@ -29,6 +31,9 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import short_name
+from winkcam.ui.lobby.first_choice import first_choice
+from winkcam.ui.lobby.in_game import PhoneBar, PhonesScreen
+from winkcam.ui.lobby.page import LobbyPage
 from winkcam.ui.replay.flow import ReplayFlow
 from winkcam.ui.setup import SetupFlow
 from winkcam.ui.table import pages
@@ -44,10 +49,14 @@ class Options:
     lens: Lens | None = None
     out: Path | None = None
     record: bool = True
+    phones: bool = False
+    endpoint: Endpoint = field(default_factory=Endpoint)
+    announce: Callable[[str], object] = lambda url: None
+    """It is told the address at which phones join."""
 
 
 class Navigator(QStackedWidget):
-    """It owns the rig, and closes it."""
+    """It owns the rig and the phones' server, and closes them."""
 
     game_started = pyqtSignal(object, arguments=["controller"])
 
@@ -55,16 +64,21 @@ class Navigator(QStackedWidget):
         super().__init__()
         self.session: LiveSession | None = None
         self.controller: Controller | None = None
+        self.phones: PhoneServer | None = None
         self._preferences = TablePreferences()
         self._rig, self._options, self._jobs = rig, options, Jobs()
         self._awake = KeepAwake(lambda: self.session is not None and not self.session.game.over)
         self._setup: SetupFlow | None = None
         self._table: TableScreen | None = None
         self._replay: ReplayFlow | None = None
-        if interrupted and interrupted.plan:
-            self._offer_resume(interrupted, interrupted.plan)
-        else:
-            self._set_up()
+        try:
+            if interrupted and interrupted.plan:
+                self._offer_resume(interrupted, interrupted.plan)
+            else:
+                self._begin()
+        except InputError:  # The phones' address or port cannot be had.
+            self.shutdown()
+            raise
 
     def shutdown(self) -> None:
         for screen in (self._replay, self._table, self._setup):
@@ -72,6 +86,8 @@ class Navigator(QStackedWidget):
                 screen.shutdown()
         self._jobs.shutdown()
         self._awake.close()
+        if self.phones:
+            self.phones.close()
         if self.controller:
             self.controller.close()
         if session := self.session:
@@ -103,7 +119,13 @@ class Navigator(QStackedWidget):
         self._show(screen)
 
     def _offer_resume(self, recording: Recording, plan: TablePlan) -> None:
+        saved = SavedLobby.read(recording.folder)
+        if self._options.phones:  # The seats are held, as they have hands.
+            self._serve_phones(saved).lobby.seat_players(plan.names)
+
         def resume() -> LiveSession:
+            if saved or plan.hands:
+                self._serve_phones(saved).lobby.seat_players(plan.names)
             return LiveSession.resume(self._rig, recording.folder, self._options.sources, record=self._options.record)
 
         names = listed([short_name(name) for name in plan.names.values()])
@@ -113,15 +135,37 @@ class Navigator(QStackedWidget):
         ]
         buttons = [
             Button("Resume", partial(self._play, resume), "primary", size="large", key="Enter"),
-            Button("New game", self._set_up, size="large", key="N"),
+            Button("New game", self._begin, size="large", key="N"),
         ]
         self._ask("A game was interrupted", lines, buttons)
+
+    def _begin(self) -> None:
+        if self._options.phones:
+            self._open_lobby()
+        elif self._options.sources:
+            self._set_up()
+        else:
+            self._show(first_choice(self._open_lobby, self._set_up))
+
+    def _serve_phones(self, saved: SavedLobby | None = None) -> PhoneServer:
+        if self.phones is None:
+            self.phones = PhoneServer(self._rig.now_s, self._options.endpoint, saved, self._options.announce)
+        return self.phones
+
+    def _open_lobby(self) -> None:
+        self._serve_phones()
+        self._set_up()
 
     def _set_up(self) -> None:
         if self._setup is None:
             self._setup = SetupFlow(self._rig, self._options.sources, self._options.lens, record=self._options.record)
             self._setup.finished.connect(self._start)
             self._setup.cancelled.connect(self._leave_set_up)
+            self._setup.phones_wanted.connect(self._open_lobby)
+        if self.phones:
+            self.phones.stop_playing()
+            if self._setup.lobby is None:
+                self._setup.add_lobby(LobbyPage(self._setup.setup, self.phones))
         if self.session:
             self._setup.reenter(self.session.plan)
         self._show(self._setup)
@@ -129,8 +173,22 @@ class Navigator(QStackedWidget):
     def _leave_set_up(self) -> None:
         if self._table is not None:
             self._show(self._table)
+        elif not (self._options.phones or self._options.sources):
+            self._choose_again()
         elif window := self.window():
             window.close()
+
+    def _choose_again(self) -> None:
+        """Nothing is left of the first choice: no server, and no camera that is switched on."""
+        setup, self._setup = self._setup, None
+        phones, self.phones = self.phones, None
+        if setup is not None:
+            setup.shutdown()
+        if phones:
+            phones.close()
+        self.session = self.controller = None
+        self._rig.set_cameras([])
+        self._begin()
 
     def _start(self, plan: TablePlan) -> None:
         options = self._options
@@ -148,13 +206,32 @@ class Navigator(QStackedWidget):
         before, self._table = self._table, TableScreen(self.controller, self._preferences)
         again = deal(session.plan) if session.plan.hands else session.plan
         self._table.abandoned.connect(lambda: self._after_game(session, self._drop_table, keep=False))
-        self._table.rematch.connect(lambda: self._after_game(session, partial(self._start, again)))
+        self._table.rematch.connect(lambda: self._after_game(session, partial(self._rematch, again)))
         self._table.replay.connect(lambda: self._after_game(session, partial(self._open_replay, session.folder)))
         self._table.set_up.connect(lambda: self._after_game(session, self._set_up))
+        if self.phones:
+            self._play_with_phones(self.phones, self._table, session)
         if before is not None and before is not self.currentWidget():
             self._discard(before)
         self._show(self._table)
         self.game_started.emit(self.controller)
+
+    def _play_with_phones(self, phones: PhoneServer, table: TableScreen, session: LiveSession) -> None:
+        def open_phones() -> None:
+            screen = PhonesScreen(phones, table.controller)
+            screen.closed.connect(partial(self._show, table))
+            self._show(screen)
+
+        phones.play(table.controller, session.folder)
+        table.open_phones = open_phones
+        PhoneBar(table, phones, table.controller, open_phones)
+
+    def _rematch(self, plan: TablePlan) -> None:
+        """If someone has come or gone since the last game began, the lobby comes first."""
+        if self.phones and {guest.colour: guest.name for guest in self.phones.lobby.guests} != plan.names:
+            self._set_up()
+        else:
+            self._start(plan)
 
     def _drop_table(self) -> None:
         self._table = None

@@ -71,6 +71,11 @@ export class GameScreen {
       : draw(this.#choices, [others, calls.length > 0], () => this.#openChoices(others, calls.length > 0));
     if (drawn) ignoreDoubleTap(this.#choices);
     this.#choices.classList.toggle("sending", this.#sending.has("choice"));
+    this.stage.dataset.phase = view.phase;
+    this.stage.classList.toggle(
+      "pointing",
+      others.some((choice) => choice.command.player),
+    );
     this.stage.classList.toggle("calling", this.#isCalling);
     this.stage.classList.toggle("choosing", others.length + calls.length > 0 && view.phase !== "over");
 

@@ -140,8 +140,9 @@ export class Link {
    * @param {number} pressedMs the event's `timeStamp`
    */
   send(state, command, pressedMs) {
-    const pressed_s = this.clock.toLaptop(pressedMs)?.s ?? null;
-    return this.post("/api/command", { id: randomId(), game: state.game, step: state.view.step, command, pressed_s });
+    const pressed = this.clock.toLaptop(pressedMs);
+    const when = pressed && { pressed_s: pressed.s, error_s: pressed.errorS };
+    return this.post("/api/command", { id: randomId(), game: state.game, step: state.view.step, command, ...when });
   }
 
   async #keepPolling() {
