@@ -34,12 +34,20 @@ def test_seats_are_numbered_round_the_table():
     "stranger",
     [
         film(place=STRANGER, fps=15),
+        film((5, 5.05, eyes(1, 1)), place=STRANGER, fps=15),
         person(STRANGER, (1, 10, LOST)),
         [reading._replace(x=reading.t_s / 10) for reading in person(STRANGER)],
         person(replace(STRANGER, size=SIZE / 1.6), (4, 10, LOST)),
         person(replace(STRANGER, size=SIZE / 3)),
     ],
-    ids=["a poster", "a glimpse", "walking by", "pausing behind the table", "watching from across the room"],
+    ids=[
+        "a poster",
+        "a poster misread once",
+        "a glimpse",
+        "walking by",
+        "pausing behind the table",
+        "watching from across the room",
+    ],
 )
 def test_a_stranger_is_no_player(stranger):
     assert faces(TABLE + stranger) == [[0], [1], [2], [3]]
@@ -48,6 +56,10 @@ def test_a_stranger_is_no_player(stranger):
 
 def test_a_player_who_was_away_half_the_time_has_a_seat():
     assert [9] in faces(TABLE + person(STRANGER, (2, 7, LOST)))
+
+
+def test_a_player_who_only_blinks_has_a_seat():
+    assert [9] in faces(TABLE + film((5, 5.2, eyes(1, 1)), place=STRANGER, fps=15))
 
 
 def test_a_lone_still_face_has_a_seat():

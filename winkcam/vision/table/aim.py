@@ -35,6 +35,8 @@ _IRIS_LOOKS, _IRIS_HOLDS_S = 5, 0.5
 
 _NECK_FACES = 0.3
 """How far a face lies before the axis that the head turns on, in its own heights."""
+_NECK_YAW_DEG = 55.0
+"""On a head turned further, the mesh's place and size jump by themselves."""
 _JUMP_S, _JUMP_FACES = 0.4, 0.25
 """A neck that crosses this much of the picture so quickly may be a phone that was pushed. Leaning is slower."""
 _PICKED_UP_FACES, _PICKED_UP_ZOOM = 1.2, 1.6
@@ -122,18 +124,16 @@ class Aim:
         if reading.t_s <= self._learned_s or not self._stances[-1].model.seats:
             return
         self._learned_s, fixation = reading.t_s, self._fixation
-        is_moving = self._lens.layout == Layout.SELFIE and self._follow_phone(_Neck.of(reading))
+        shows_neck = self._lens.layout == Layout.SELFIE and abs(reading.yaw_deg) <= _NECK_YAW_DEG
+        is_moving = shows_neck and self._follow_phone(_Neck.of(reading))
         if is_moving or not fixation or abs(reading.yaw_deg - fixation[0].yaw_deg) > _FIXATION_DEG:
             fixation.clear()
             self._lowered = 0
         fixation.append(GazeSample.of(reading, closures))
         self._lowered += min(closures) > _LOOKING_DOWN
         if reading.t_s - fixation[0].t_s >= _FIXATION_S:
-            if (
-                self._lowered <= len(fixation) / 2
-                and (glance := glance_in(fixation))
-                and not math.isnan(glance.iris_deg)
-            ):
+            glance = glance_in(fixation) if self._lowered <= len(fixation) / 2 else None
+            if glance and not math.isnan(glance.iris_deg):
                 self._stances[-1].model.learn(glance)
             fixation.clear()
 

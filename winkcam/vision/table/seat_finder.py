@@ -26,6 +26,8 @@ _STEADY_SHARE = 0.5
 """A phone's owner is there for at least this share of the time that its most constant face is."""
 _TURN_DEG, _BLINK, _SWAY_FACES = 3.0, 0.5, 0.04
 """More than the noise on a poster's angles, eyes and place."""
+_MISREAD_SHARE = 0.005
+"""A poster's eyes read shut for a frame as someone passes it. People blink for ten times this share of the time."""
 _LEAST_COMMON_SAMPLES = 30
 """Two seconds: in less, any two faces may happen to move alike."""
 _SAME_PERSON_LIKENESS = 0.7
@@ -54,7 +56,8 @@ class _Face:
         """A poster neither moves nor blinks. Quantiles leave out the moments when someone walks in front of it."""
         turns = max(_spread(self.yaw_deg), _spread(self.pitch_deg)) > _TURN_DEG
         steady = np.abs(self.yaw_deg - self.place.yaw_deg) < _TURN_DEG
-        blinks = bool(steady.any()) and float(np.max(self.shut[steady]) - np.median(self.shut)) > _BLINK
+        shut = self.shut[steady] - np.median(self.shut) > _BLINK
+        blinks = int(shut.sum()) > max(1, _MISREAD_SHARE * len(shut))
         return turns or blinks or _spread(self._across) > _SWAY_FACES
 
 

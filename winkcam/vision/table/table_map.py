@@ -35,7 +35,9 @@ _NOSE_M = 0.3
 """Two cameras are lined up on a face and on a point this far ahead of it."""
 _LINED_UP_ERROR_DEG, _GUESSED_ERROR_DEG = 6.0, 12.0
 """Of a bearing to a player in another camera: one that shares a player with this camera, and one that does not."""
-_PHONE_ASIDE_DEG = 20.0
+_PHONES_ERROR_DEG = 20.0
+"""Phones are taken to stand round a round table, and at a long one a bearing is this far from that."""
+_PHONE_ASIDE_DEG = 25.0
 """A phone stands about this far to one side of the line from its owner to the table's middle."""
 _WEBCAM_FOVS_DEG = (55.0, 110.0)
 """The range of a field of view that nobody set."""
@@ -122,9 +124,8 @@ class TableMap:
         """
         if target_id not in self._points:
             return None
-        return self._side(camera) * float(
-            _bearings_deg(self._in_frame(camera, winker_id), self._in_frame(camera, target_id))
-        )
+        winker, target = self._in_frame(camera, winker_id), self._in_frame(camera, target_id)
+        return self._side(camera) * float(_bearings_deg(winker, target))
 
     def sightlines(
         self, camera: int, winker_id: int, faced: Collection[int], count: int, chance: np.random.Generator
@@ -143,9 +144,8 @@ class TableMap:
         own = np.array([seat in self._seen[camera] for seat in ring])
         points = np.where(own, points.real * _depth_scales(lens, count, chance) + 1j * points.imag, points)
         errors_deg = [self._placing_error_deg(camera, seat) for seat in ring[1:]]
-        bearings_deg = _bearings_deg(points[:, :1], points[:, 1:]) + chance.normal(
-            0, errors_deg, (count, len(ring) - 1)
-        )
+        bearings_deg = _bearings_deg(points[:, :1], points[:, 1:])
+        bearings_deg += chance.normal(0, errors_deg, bearings_deg.shape)
         # A wrong distance moves a bearing, but nobody sits behind a neighbour, so they stay in their order.
         ranks = np.argsort(np.argsort(_ORDER_DEG * np.arange(len(ring) - 1) - bearings_deg.mean(axis=0)))
         bearings_deg = -np.sort(-bearings_deg)[:, ranks]
@@ -182,6 +182,8 @@ class TableMap:
     def _placing_error_deg(self, camera: int, seat_id: int) -> float:
         if seat_id in self._seen[camera]:
             return 0.0
+        if self.lenses[camera].layout == Layout.SELFIE:
+            return _PHONES_ERROR_DEG
         groups = {self._poses[place.camera].group for place in self._seats[seat_id].places}
         return _LINED_UP_ERROR_DEG if self._poses[camera].group in groups else _GUESSED_ERROR_DEG
 
