@@ -14,6 +14,17 @@ def test_a_deck_is_four_sheets_with_their_backs(tmp_path, paper, points):
     assert [tuple(round(float(side)) for side in box) for box in boxes] == [points] * 8
 
 
+@pytest.mark.parametrize(("flags", "pages"), [(["--single-sided"], 4), (["--light-ink"], 8)])
+def test_a_deck_can_do_without_its_backs_or_its_pictures(tmp_path, flags, pages):
+    def deck(*flags):
+        done = CliRunner().invoke(main, ["cards", str(tmp_path / "deck.pdf"), *flags])
+        return (tmp_path / "deck.pdf").read_bytes(), done.stdout
+
+    (full, _), (plain, advice) = deck(), deck(*flags)
+    assert plain.count(b"/MediaBox") == pages and len(plain) < len(full)
+    assert ("on one side" in advice) == (pages == 4)
+
+
 @pytest.mark.parametrize(("name", "cause"), [("notes.txt", "must end in .pdf"), ("no/deck.pdf", "cannot be written")])
 def test_a_bad_file_name_is_refused_and_nothing_is_overwritten(tmp_path, name, cause):
     (tmp_path / "notes.txt").write_text("mine")

@@ -18,7 +18,9 @@ from winkcam.game.events import BOX_CARDS, MAX_CARDS, MIN_PLAYERS
     metavar="N",
     help="The highest number.",
 )
-def command(file: Path, paper: str | None, deck_size: int) -> None:
+@click.option("--single-sided", is_flag=True, help="Leave out the backs.")
+@click.option("--light-ink", is_flag=True, help="Grey numbers on white, without the pictures.")
+def command(file: Path, paper: str | None, deck_size: int, single_sided: bool, light_ink: bool) -> None:
     """Write the hand deck as a PDF, to print and cut.
 
     The screen holds the crowd, the chips and the score, so this deck is all that you need to play without the box.
@@ -27,8 +29,8 @@ def command(file: Path, paper: str | None, deck_size: int) -> None:
     Examples:
       winkcam cards
       winkcam cards deck.pdf --paper letter
+      winkcam cards --single-sided --light-ink
     """
-    from winkcam.datafile import write_atomically
     from winkcam.ui.desktop import prepare_for_qt
 
     if file.suffix.lower() != ".pdf":
@@ -36,10 +38,7 @@ def command(file: Path, paper: str | None, deck_size: int) -> None:
     if not file.parent.is_dir():
         raise InputError(file, "cannot be written (there is no such folder)")
     prepare_for_qt(window=False)
-    from winkcam.ui.cards_pdf import cards_pdf
+    from winkcam.ui.cards_pdf import write_deck
 
-    try:
-        write_atomically(file, cards_pdf(deck_size, paper))
-    except OSError as error:
-        raise InputError(file, f"cannot be written ({error.strerror})") from error
-    click.echo(f"Wrote {file}. Print it at actual size, on both sides (flip on the long edge), and cut at the marks.")
+    how = write_deck(file, deck_size, paper, single_sided=single_sided, light_ink=light_ink)
+    click.echo(f"Wrote {file}. {how}")

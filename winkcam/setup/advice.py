@@ -22,6 +22,7 @@ _OFTEN = 0.3
 _SOME = 0.05
 _EDGE_FACES = 0.6
 _HORSESHOE_SEATS = 4
+_ABOUT_HALF = (0.4, 0.6)
 
 
 class Advice(NamedTuple):
@@ -50,6 +51,18 @@ def unjudged_pairs(seats: Sequence[Seat], table: TableMap, blind: set[int]) -> s
     """The winkers and targets, by seat id, between whom a signal could be missed. `blind` seats are never read."""
     pairs = permutations([seat.id for seat in seats], 2)
     return {(winker, target) for winker, target in pairs if winker in blind or not table.can_judge(winker, target)}
+
+
+def missed_share(seats: Sequence[Seat], unjudged: set[tuple[int, int]]) -> float:
+    """Of all the winks that could be given, from anyone to anyone."""
+    return len(unjudged) / max(len(seats) * (len(seats) - 1), 1)
+
+
+def describe_missed(share: float) -> str:
+    if share in (0, 1):
+        return "The referee would miss every wink." if share else "The referee can see every wink."
+    how_many = "some winks" if share < _ABOUT_HALF[0] else "most winks" if share > _ABOUT_HALF[1] else "half the winks"
+    return f"The referee would miss {how_many}."
 
 
 def what_to_move(seats: Sequence[Seat], lenses: Sequence[Lens], unjudged: set[tuple[int, int]], blind: set[int]) -> str:
@@ -105,14 +118,14 @@ def _light(readings: Sequence[Reading], limits: SightLimits) -> Advice | None:
 
 def _frame_rate(readings: Sequence[Reading], camera: CameraStatus, limits: SightLimits) -> Advice | None:
     waits_s = [later.t_s - earlier.t_s for earlier, later in pairwise(readings)]
-    missed_share = sum(wait_s for wait_s in waits_s if wait_s > limits.max_frame_gap_s) / max(sum(waits_s), 1e-9)
-    if missed_share < _SOME:
+    stalled_share = sum(wait_s for wait_s in waits_s if wait_s > limits.max_frame_gap_s) / max(sum(waits_s), 1e-9)
+    if stalled_share < _SOME:
         return None
     overloaded = camera.dropped > _SOME * camera.captured
     remedy = "Plug the laptop in, and close other programs." if overloaded else "More light makes a camera faster."
     is_slow = median(waits_s) > limits.max_frame_gap_s
     problem = f"Too few frames a second ({1 / fmean(waits_s):.0f})." if is_slow else "The picture stutters."
-    return Advice(problem, remedy, blinds=missed_share > _OFTEN)
+    return Advice(problem, remedy, blinds=stalled_share > _OFTEN)
 
 
 def _eyes(readings: Sequence[Reading], limits: SightLimits) -> Advice | None:

@@ -60,7 +60,8 @@ class Practice:
         for reading in lead_in:
             self._watcher.learn(reading)
 
-    def feed(self, readings: Iterable[Reading], now_s: float) -> None:
+    def feed(self, readings: Iterable[Reading], now_s: float) -> list[Signal[int]]:
+        """Returns the signals that are new."""
         evidence = []
         for reading in readings:
             if (seat_id := self._seat_at.get(reading.face_id)) is not None:
@@ -69,9 +70,9 @@ class Practice:
                 if closure and (not trace or closure.t_s > trace[-1].t_s):
                     trace.append(closure)
         evidence += self._watcher.flush(now_s)
-        self.signals |= {
-            item.player: item for item in evidence if isinstance(item, Signal) and item.confidence >= _FAINTEST
-        }
+        signals = [item for item in evidence if isinstance(item, Signal) and item.confidence >= _FAINTEST]
+        self.signals |= {signal.player: signal for signal in signals}
         for trace in self.traces.values():
             while trace and trace[0].t_s < now_s - TRACE_S:
                 trace.popleft()
+        return signals

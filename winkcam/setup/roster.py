@@ -185,8 +185,7 @@ class Roster:
         """Take over the seating of a game that was set up elsewhere."""
         self.players, self.signal, self.is_ordered_by_hand = [], signal, True
         for seated in seated_players:
-            seat, colour = seated.seat, seated.colour.capitalize()
-            name = "" if seated.name == colour else seated.name.removesuffix(f" ({colour})")
+            seat, name = seated.seat, typed_name(seated)
             player = Participant(seat.id, seated.colour, name, seat.places, bool(seat.places), is_settled=True)
             player.own_signal = None if seat.signal == signal else seat.signal
             saved = (each for each in self.free_profiles(profiles) if (each.name, each.colour) == (name, player.colour))
@@ -208,6 +207,12 @@ class Roster:
                 player.measured_eyes = None
                 saved.append(player.profile)
         return saved
+
+
+def typed_name(seated: SeatedPlayer) -> str:
+    """The reverse of `Roster.label`."""
+    colour = seated.colour.capitalize()
+    return "" if seated.name == colour else seated.name.removesuffix(f" ({colour})")
 
 
 def _sits_as(places: Sequence[FacePosition], before: Sequence[FacePosition] | None) -> bool:

@@ -78,7 +78,7 @@ def test_cameras_are_picked_by_name_corrected_and_remembered(drive, webcams):
     user.click(LID.name)
     user.until(lambda: list(user.flow.cameras.tiles) == [BALL])
     user.wait(1)
-    user.choose(user.flow.cameras.tiles[BALL].lens_button, "360° panorama")
+    user.choose(user.flow.cameras.tiles[BALL].lens_button, "360° camera")
     user.wait(3)
     user.until(lambda: user.flow.cameras.tiles[BALL].preview.image)
     assert "4 faces" in user.text()
@@ -188,7 +188,7 @@ def test_sight_gives_advice_and_marks_the_pairs_that_it_affects(seat):
     user.wait(5)
     findings = [row.finding.text() for row in user.flow.sight.rows]
     assert findings[:2] == ["We see you well.", "Too dark. Put a lamp where it lights your face."]
-    assert "can judge 9 of the 12 pairs" in user.text()
+    assert "The referee would miss some winks." in user.text()
     assert {arrow.winker for arrow in user.flow.sight.plan.arrows if arrow.dotted} == {1}
     assert not user.flow.grab().isNull()
 
@@ -256,7 +256,9 @@ def test_a_threshold_is_dragged_moved_by_keys_and_put_back(seat):
     user.wait(4)
     assert "Red winked at Green!" in user.text()
     red = user.roster.players[0]
-    trace = user.flow.practice.traces[red]
+    user.press(Key.Key_E)
+    user.wait(0.5)
+    trace = user.flow.practice.eyes.traces[red]
     drag(trace, QPoint(50, trace.height() - 5), QPoint(50, round(trace.y_of(1, 0.3))))
     QTest.keyClick(trace, Key.Key_Up)
     assert red.eyes.right.threshold == pytest.approx(0.35, abs=0.03)

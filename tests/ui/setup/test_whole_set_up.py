@@ -37,7 +37,7 @@ def test_a_table_of_six_is_set_up_calibrated_and_takes_its_first_turn(window, qt
     user.name_all(NAMES)
     user.click("Next: Can we see you?")
     user.wait_to(TRUTH["countdown_start"])
-    assert "The referee can judge" in user.text()
+    assert "The referee can see every wink." in user.text() or "The referee would miss some winks." in user.text()
 
     user.click("Next: Calibrate")
     user.press(Qt.Key.Key_Return)

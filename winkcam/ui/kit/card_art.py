@@ -19,9 +19,14 @@ def paint_card_face(painter: QPainter, rect: QRectF, number: int, paper: str = c
         rounded(painter, CARD, CARD_RADIUS, paper)
         rounded(painter, inset(CARD, 4.5), CARD_RADIUS - 3, None, pen("#c79f4e", 1.2))
         _paint_guest(painter, number)
-        text(painter, QRectF(6, 78, 88, 54), str(number), 58, c.INK, "display", shrink_to=0.5)
-        if set(str(number)) <= set("69"):  # they read as each other from across the table
-            painter.fillRect(QRectF(38, 128.5, 24, 2.5), QColor(c.INK))
+        paint_number(painter, QRectF(6, 78, 88, 54), number, c.INK)
+
+
+def paint_number(painter: QPainter, rect: QRectF, number: int, ink: str) -> None:
+    """In the units of `CARD`."""
+    text(painter, rect, str(number), 58, ink, "display", shrink_to=0.5)
+    if set(str(number)) <= set("69"):  # they read as each other from across the table
+        painter.fillRect(QRectF(rect.center().x() - 12, rect.bottom() - 3.5, 24, 2.5), QColor(ink))
 
 
 def paint_card_back(painter: QPainter, rect: QRectF) -> None:

@@ -9,7 +9,7 @@ from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import Panel, clear, column, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
-from winkcam.ui.replay.paragraph import Paragraph
+from winkcam.ui.kit.paragraph import Paragraph
 
 
 class Action(NamedTuple):

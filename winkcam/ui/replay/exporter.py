@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PyQt6.QtCore import QObject, QStandardPaths, pyqtSignal
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
 from winkcam.replay.captions import Caption, TimelineItem
 from winkcam.replay.replay import Replay
 from winkcam.replay.words import clock
 from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.save_dialog import SaveDialog
 from winkcam.ui.replay.export import export_clip, export_events
 
 
@@ -19,9 +20,7 @@ class Exporter(QObject):
 
     def __init__(self, replay: Replay, screen: QWidget) -> None:
         super().__init__()
-        self._replay, self._screen = replay, screen
-        downloads = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
-        self._folder = Path(downloads) if downloads and Path(downloads).is_dir() else Path.home()
+        self._replay, self._dialog = replay, SaveDialog(screen)
         self._jobs = Jobs()
 
     def clip(self, item: TimelineItem, suffix: str) -> None:
@@ -39,17 +38,13 @@ class Exporter(QObject):
         if self._jobs.busy:
             self.reported.emit(Caption("One moment…", "The last export is still being saved."))
             return
-        kind = f"{suffix[1:].upper()} (*{suffix})"
-        chosen, _ = QFileDialog.getSaveFileName(self._screen, "Export", str(self._folder / f"{name}{suffix}"), kind)
-        if not chosen:
+        try:
+            path = self._dialog.ask("Export", Path(f"{name}{suffix}"))
+        except InputError as error:
+            self._failed(error)
             return
-        path = Path(chosen)
-        if path.suffix.lower() != suffix:  # Linux's dialogs do not add it, and so have not asked about overwriting
-            path = path.with_name(path.name + suffix)
-            if path.exists():
-                self.reported.emit(Caption("Not saved", f"{path} exists already."))
-                return
-        self._folder = path.parent
+        if path is None:
+            return
         self.reported.emit(Caption("Saving…", str(path)))
         self._jobs.run(lambda: write(path), lambda _: self.reported.emit(Caption("Saved", str(path))), self._failed)
 

@@ -24,10 +24,10 @@ from winkcam.ui.kit.button import Button, Kind
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import mask_drawing
 from winkcam.ui.replay.commentary import Action
 from winkcam.ui.replay.library import Library
-from winkcam.ui.replay.paragraph import Paragraph
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
 from winkcam.vision.seating import EyeProfile

@@ -24,9 +24,9 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px
-from winkcam.ui.replay.paragraph import Paragraph
 
 _LEFT = paint.Align.AlignLeft
 _NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 72, 130

@@ -24,11 +24,11 @@ from winkcam.ui.kit.colours import TEXT
 from winkcam.ui.kit.crowd import CrowdView
 from winkcam.ui.kit.keys import KeyedScreen, key_name
 from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.replay.commentary import Action, Commentary
 from winkcam.ui.replay.exporter import Exporter
 from winkcam.ui.replay.gallery import ARROW_ROOM, Gallery, face_side
 from winkcam.ui.replay.lanes import Lanes
-from winkcam.ui.replay.paragraph import Paragraph
 from winkcam.ui.replay.playhead import Playhead, Transport
 
 _HOW = "Click their face, or press its number."

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from winkcam.capture import devices
 from winkcam.capture.frame import Frame
-from winkcam.capture.layout import TYPICAL_WEBCAM_FOV_DEG, Layout, Lens
+from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraState, CameraStatus
 from winkcam.capture.source import Source, SourceKind
 from winkcam.errors import InputError
@@ -27,7 +27,8 @@ from winkcam.ui.setup.widgets import MenuButton, MenuEntry, SetupPage, TextField
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition
 
-_LENSES = (Lens(), Lens(fov_deg=90), Lens(fov_deg=110), Lens(Layout.PANORAMA), Lens(Layout.STRIPS))
+_FLAT_LENSES = {Lens(): "Normal webcam", Lens(fov_deg=90): "Wide-angle webcam", Lens(fov_deg=110): "Very wide webcam"}
+_LENSES = (*_FLAT_LENSES, Lens(Layout.PANORAMA), Lens(Layout.STRIPS))
 _RING_FACES = 1.35
 _LIST_EVERY_MS = 3000
 _PREVIEW_PX, _THUMBNAIL_PX = 1280, 320
@@ -127,8 +128,10 @@ class CameraList(QScrollArea):
 
 def lens_name(lens: Lens) -> str:
     if lens.wraps:
-        return "360° in two strips" if lens.layout == Layout.STRIPS else "360° panorama"
-    return f"{'Wide' if lens.span_deg > TYPICAL_WEBCAM_FOV_DEG else 'Ordinary'}, {lens.span_deg:.0f}°"
+        return "360° camera, in two strips" if lens.layout == Layout.STRIPS else "360° camera"
+    if lens.layout == Layout.SELFIE:
+        return "A player’s phone"
+    return _FLAT_LENSES[min(_FLAT_LENSES, key=lambda each: abs(each.span_deg - lens.span_deg))]
 
 
 class Preview(FaceView):
@@ -158,7 +161,7 @@ class CameraTile(Panel):
         super().__init__()
         self.preview, self.message = Preview(), Label("", wrap=True, centred=True)
         self._set_lens, self._summary = set_lens, Label(name, colour=colours.MUTED)
-        self.lens_button = MenuButton("Layout…", self._lens_entries)
+        self.lens_button = MenuButton("Kind of camera…", self._lens_entries)
         self._shown = QStackedWidget()
         self._shown.addWidget(self.message)
         self._shown.addWidget(self.preview)
@@ -170,14 +173,15 @@ class CameraTile(Panel):
         self.message.setText(f"{status.problem.rstrip('.')}." if status.problem else "Opening…")
         self.message.set_colour(colours.WARN if status.problem else colours.MUTED)
         self.preview.lens, self.preview.faces = status.lens or Lens(), faces
-        self.lens_button.setText(f"{lens_name(status.lens)}…" if status.lens else "Layout…")
+        self.lens_button.setText(f"{lens_name(status.lens)}…" if status.lens else "Kind of camera…")
         count = "looking for faces" if not faces else "1 face" if len(faces) == 1 else f"{len(faces)} faces"
         self._summary.setText(f"{status.source.name} · {count}" if is_running else status.source.name)
 
     def _lens_entries(self) -> list[MenuEntry]:
-        entries = [
-            MenuEntry(lens_name(lens), partial(self._set_lens, lens), lens == self.preview.lens) for lens in _LENSES
-        ]
+        entries = []
+        for lens in _LENSES:
+            text = lens_name(lens) + ("" if lens.wraps else f" (about {lens.span_deg:.0f}° across)")
+            entries.append(MenuEntry(text, partial(self._set_lens, lens), lens == self.preview.lens))
         return [*entries, MenuEntry("Guess from the picture", partial(self._set_lens, None))]
 
 

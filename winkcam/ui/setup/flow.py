@@ -28,6 +28,7 @@ from winkcam.ui.setup.options_page import OptionsPage
 from winkcam.ui.setup.practice_page import PracticePage
 from winkcam.ui.setup.seats_page import SeatsPage
 from winkcam.ui.setup.sight_page import SightPage
+from winkcam.ui.setup.start_notes import StartNotes
 from winkcam.ui.setup.widgets import SetupPage
 
 if TYPE_CHECKING:
@@ -122,13 +123,15 @@ class SetupFlow(KeyedScreen):
         self._add_phones.setVisible(not self._calibrate_only)
         for page in self.pages:
             self._add_tab(page)
-        self._back = Button("", self._go_back, "quiet")
+        self._back = Button("Back", self._go_back, "quiet")
         self.note = Label("", colour=colours.WARN, wrap=True, centred=True)
         self._next = Button("", self._go_on)
         finish = "Save and finish" if self._calibrate_only else "Play"
         self._finish = Button(finish, self._hand_over, key=finish[0])
         self._footer.setLayout(row(self._back, (self.note, 1), self._next, self._finish))
-        self.setLayout(column(self._tabs, (self._stack, 1), self._footer, spacing=8, margin=(24, 12)))
+        self.notes = StartNotes(self.setup, self.phones_wanted.emit, partial(self._go, self.sight))
+        self.notes.changed.connect(self.tick)
+        self.setLayout(column(self._tabs, (self._stack, 1), self.notes, self._footer, spacing=8, margin=(24, 12)))
 
     def _add_tab(self, page: SetupPage) -> None:
         tab = self._tab_of[page] = Button(page.tab, partial(self._go, page), "quiet", size="small", checkable=True)
@@ -191,8 +194,12 @@ class SetupFlow(KeyedScreen):
             tab.setEnabled(each is page or self._can_open(each))
         self._tabs.setVisible(not page.is_busy)
         self._footer.setVisible(not page.is_busy)
-        self._back.setText("Cancel" if is_first else "Back")
-        self._back.key = "" if is_first else "Esc"
+        is_for_a_game = not self._calibrate_only and not page.is_busy
+        self.notes.refresh(
+            naming=is_for_a_game and page in (self.lobby, self.seats),
+            starting=is_for_a_game and page.leads_to_finish and page is not self.lobby,
+        )
+        self._back.key = "" if is_first else "Esc"  # One Esc too many must not throw the set-up away.
         self._next.setText(f"Next: {following.tab}" if following else "")
         self._next.key = "N" if page.has_main_button else "Enter"
         self._next.setVisible(following is not None)

@@ -21,6 +21,7 @@ _MODES = {
     False: ("Whole game", "The screen holds the crowd, the chips and the score."),
     True: ("Referee only", "Play with the box on the table. The screen only answers “did they?”"),
 }
+_HANDS = {False: "Real cards", True: "No cards"}
 _RULES = {
     Rules.REFEREED: ("Refereed", "A dispute that is won voids the accusation; one that is lost costs a card."),
     Rules.BOX: ("As in the box", "The referee gives its verdict, and the score stays as it is."),
@@ -34,6 +35,7 @@ class OptionsPage(SetupPage):
     def __init__(self, setup: TableSetup) -> None:
         super().__init__(setup)
         self._modes = {mode: self._option(_MODES[mode][0], setup, "referee_only", mode) for mode in _MODES}
+        self._hands = {deals: self._option(text, setup, "deals", deals) for deals, text in _HANDS.items()}
         self._rules = {rules: self._option(_RULES[rules][0], setup, "rules", rules) for rules in _RULES}
         self._signals = {kind: self._option(signal_name(kind), self.roster, "signal", kind) for kind in SIGNAL_KINDS}
         self._fewer, self._more = (Button(sign, partial(self._deal, step)) for sign, step in (("−", -1), ("+", 1)))
@@ -42,9 +44,10 @@ class OptionsPage(SetupPage):
         self._notes["Signal"].setText("Everyone’s signal, unless they have their own.")
         self.own_signals: dict[Participant, MenuButton] = {}
         self._players = column(spacing=2)
+        sizes = fix_size(self._fewer, 56), fix_size(self.deck, 220), fix_size(self._more, 56)
         options = column(
             self._topic("Screen", *self._modes.values()),
-            self._topic("Deck", fix_size(self._fewer, 56), fix_size(self.deck, 260), fix_size(self._more, 56)),
+            self._topic("Deck", *self._hands.values(), *sizes),
             self._topic("Disputes", *self._rules.values()),
             self._topic("Signal", *self._signals.values()),
             margin=(20, 10),
@@ -67,29 +70,30 @@ class OptionsPage(SetupPage):
         referee_only = setup.referee_only and is_watched
         for buttons, chosen in (
             (self._modes, referee_only),
+            (self._hands, setup.deals),
             (self._rules, setup.rules),
             (self._signals, self.roster.signal),
         ):
             for value, button in buttons.items():
                 button.setChecked(value == chosen)
         self._modes[True].setEnabled(is_watched)
-        for button in self._rules.values():
+        for button in (*self._rules.values(), *self._hands.values()):
             button.setEnabled(not referee_only)
         self._fewer.setEnabled(not referee_only and setup.hand_size > setup.hand_sizes[0])
         self._more.setEnabled(not referee_only and setup.hand_size < setup.hand_sizes[-1])
         self.deck.setText(f"{setup.deck_size} cards, {setup.hand_size} each")
-        beyond_box = setup.deck_size > BOX_CARDS
-        deck = (
-            "More than the box holds: `winkcam cards` prints a deck."
-            if beyond_box
-            else "Fewer cards make a shorter game."
-        )
         self._notes["Screen"].setText(_MODES[referee_only][1])
-        self._notes["Deck"].setText("That is up to the table." if referee_only else deck)
+        self._notes["Deck"].setText("That is up to the table." if referee_only else self._deck_note())
         self._notes["Disputes"].setText("That is up to the table." if referee_only else _RULES[setup.rules][1])
         for player, menu in self.own_signals.items():
             menu.setText(f"{signal_name(self.roster.seat(player).signal)}…")
         refresh_faces(self)
+
+    def _deck_note(self) -> str:
+        setup = self.setup
+        if setup.deals:
+            return f"winkcam deals, and you peek at your hand on {'your phone' if setup.has_lobby else 'this screen'}."
+        return "That is more than the box holds." if setup.deck_size > BOX_CARDS else "Fewer cards make a shorter game."
 
     def _topic(self, topic: str, *controls: QWidget) -> tuple[QLayout, int]:
         choice = column(STRETCH, row(*controls, STRETCH, spacing=6), self._notes[topic], STRETCH, spacing=4)

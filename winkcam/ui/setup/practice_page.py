@@ -1,85 +1,94 @@
-"""Step 5: try it. This is the only screen that shows signals as they happen."""
+"""Step 5: try it, freely or as a game of one minute. This is the only screen that shows signals as they happen."""
 
 import math
 from collections.abc import Sequence
 from functools import partial
 
-from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+from PyQt6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from winkcam.game.events import Signal
-from winkcam.game.wording import signal_words
-from winkcam.setup.practice import TRACE_S, Practice, thinned, with_threshold
+from winkcam.game.wording import describe_win, listed, signal_words
+from winkcam.setup.practice import Practice
+from winkcam.setup.practice_game import LEAST_PLAYERS, PracticeGame, PracticePhase, RoundResult
 from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import TableSetup
-from winkcam.ui.kit import colours, paint
+from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.eye_trace import EyeTrace
-from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.theme import px
+from winkcam.ui.kit.chime import Chimes
+from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.setup.eye_traces import EyeTraces
 from winkcam.ui.setup.seating_diagram import Arrow, SeatingDiagram
-from winkcam.ui.setup.widgets import LiveFace, SetupPage, heading, list_tiles, refresh_faces
+from winkcam.ui.setup.widgets import LiveFace, SetupPage, heading, place_tiles, refresh_faces
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.closing import EYES
-from winkcam.vision.signals.closure import default_profile
 from winkcam.vision.table.table_map import TableMap
 
-_KEY_STEP = 0.05
 _SHOWN_S = 3.5
+_RESULT_STAYS_S = 8.0
 _LEAD_IN_S = 5.0
 _DRAW_EVERY_S = 0.11
 """Sixteen traces are costly to draw, and the time is needed for reading faces."""
-_CLEAR_OF_HANDLE_S = 1.0
+_CHIMES_HZ = {PracticePhase.SIGNAL: (660.0, 880.0), PracticePhase.REVEAL: (523.0,)}
+_RULES = "A wink that gets through is a point. See one? Shout, and tap who gave it. If you are wrong, they score."
 
 
-class ThresholdTrace(EyeTrace):
-    """By keyboard, left and right pick an eye, and up and down move its threshold."""
+class PracticeStage(QWidget):
+    """The game. It shows no face and, until a round is over, no signal: people must watch each other."""
 
-    moved = pyqtSignal(int, float, arguments=["eye", "closure"])
-    released = pyqtSignal(arguments=[])
+    def __init__(self, setup: TableSetup, stop: Button) -> None:
+        super().__init__()
+        self._setup, self._roster = setup, setup.roster
+        self.prompt = Label("", "hero", colours.GOLD, centred=True)
+        self.detail = fix_size(Label("", "large", wrap=True, centred=True), height=76)
+        self.plan, self._clock = SeatingDiagram(), Label("", "title", colours.MUTED, centred=True)
+        self.buttons: dict[int, Button] = {}
+        self._grid = grid(8)
+        top = row(fix_size(stop, 130), (self.prompt, 1), fix_size(self._clock, 130))
+        self.setLayout(column(top, self.detail, (self.plan, 1), self._grid, spacing=6))
 
-    def __init__(self, colour: str) -> None:
-        super().__init__(colour)
-        self._levels, self._eye = (0.0, 0.0), 0
-        self.setCursor(Qt.CursorShape.SizeVerCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    def begin(self, game: PracticeGame) -> None:
+        roster = self._roster
+        self.plan.show_table(roster, TableMap(roster.seats(), self._setup.lenses))
+        clear(self._grid)
+        self.buttons = {}
+        columns = math.ceil(len(roster.in_view) / 2) if len(roster.in_view) > 5 else len(roster.in_view)
+        for position, player in enumerate(roster.in_view):
+            accuse = partial(self._accuse, game, player.id)
+            button = Button("", accuse, size="large", chip=player.colour, key=str(position + 1), checkable=True)
+            self.buttons[player.id] = button
+            self._grid.addWidget(button, *divmod(position, columns))
 
-    def set_thresholds(self, thresholds: tuple[float, float] | None) -> None:
-        self._levels = thresholds or self._levels
-        super().set_thresholds(thresholds)
+    def show_game(self, game: PracticeGame, now_s: float) -> None:
+        phase, number, left_s = game.moment(now_s)
+        target, scores = game.targets[number], game.scores(now_s)
+        self._clock.setText("" if phase is PracticePhase.REVEAL else str(math.ceil(left_s)))
+        for seat, button in self.buttons.items():
+            button.setText(f"{self._name(seat)}: {scores[seat]}")
+            button.setEnabled(phase is not PracticePhase.SIGNAL or seat != target)
+            button.setChecked(phase is PracticePhase.SIGNAL and game.is_accused(seat, number))
+        if phase is PracticePhase.REVEAL:
+            self._reveal(game.result(number), target)
+            return
+        self.plan.set_arrows([])
+        is_ready, verb = phase is PracticePhase.READY, "Wink at" if self._roster.signal == "wink" else "Signal to"
+        self.prompt.setText("Get ready" if is_ready else f"{verb} {self._name(target)}")
+        self.detail.setText(_RULES if is_ready else "…before anyone catches you. See one? Shout, and tap who gave it.")
 
-    def mousePressEvent(self, event: QMouseEvent | None) -> None:
-        if event:
-            self._eye = int(event.position().y() > self.height() / 2)
+    def _reveal(self, result: RoundResult, target: int) -> None:
+        through, caught, wronged = (listed([self._name(seat) for seat in seats]) for seats in result)
+        self.prompt.setText(f"{through} got through!" if through else "Nobody got through")
+        news = [f"Caught: {caught}." * bool(caught), f"Accused, but no wink was seen: {wronged}." * bool(wronged)]
+        self.detail.setText("   ".join(filter(None, news)))
+        arrows = [Arrow(seat, target, colours.GOOD, 7) for seat in result.through]
+        self.plan.set_arrows(arrows + [Arrow(seat, target, colours.BAD, 4, dotted=True) for seat in result.caught])
 
-    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
-        if event:
-            self.moved.emit(self._eye, self.closure_at(self._eye, event.position().y()))
+    def _accuse(self, game: PracticeGame, seat: int) -> None:
+        game.accuse(seat, now_s := self._setup.rig.now_s())
+        self.show_game(game, now_s)
 
-    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
-        self.released.emit()
-
-    def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        key = event.key() if event else None
-        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self._eye = int(key == Qt.Key.Key_Right)
-            self.update()
-        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self.moved.emit(self._eye, self._levels[self._eye] + (_KEY_STEP if key == Qt.Key.Key_Up else -_KEY_STEP))
-            self.released.emit()
-        else:
-            super().keyPressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        super().paintEvent(event)
-        with paint.painting(self) as painter:
-            for eye, level in enumerate(self._levels):
-                handle = QRectF(0, 0, px(30), px(12))
-                handle.moveCenter(QPointF(self.width() - px(20), self.y_of(eye, level)))
-                ring = paint.pen("white", px(3)) if self.hasFocus() and eye == self._eye else None
-                paint.rounded(painter, handle, px(6), colours.GOLD, ring)
+    def _name(self, seat: int) -> str:
+        player = self._roster.player(seat)
+        return short_name(self._roster.label(player)) if player else ""
 
 
 class PracticePage(SetupPage):
@@ -88,70 +97,105 @@ class PracticePage(SetupPage):
 
     def __init__(self, setup: TableSetup) -> None:
         super().__init__(setup)
-        self.traces: dict[Participant, ThresholdTrace] = {}
-        self._practice = Practice([], setup.thresholds)
-        self._undragged: dict[Participant, EyeProfile | None] = {}
-        self._drawn_s = -math.inf
+        self.game: PracticeGame | None = None
+        self.eyes, self.stage = EyeTraces(setup), PracticeStage(setup, Button("Stop", self._stop, "quiet", key="Esc"))
+        self.eyes.retuned.connect(self._watch)
+        self._practice, self._chimes = Practice([], setup.thresholds), Chimes()
+        self._drawn_s = self._ended_s = -math.inf
+        self._result = ""
+        self._chimed: object = None
+        self._faces: dict[Participant, LiveFace] = {}
         self._grid, self.plan = grid(6), SeatingDiagram()
         self.headline = Label("", "heading", wrap=True, centred=True)
-        self._reset = Button("Put the thresholds back", self._put_back, "quiet", size="small")
-        table = column(fix_size(self.headline, height=88), (self.plan, 1), self._reset, spacing=4, margin=12)
-        title = heading("Try it", "A line rises as an eye shuts. If a wink falls short of the dashes, drag them down.")
-        self.setLayout(column(title, (row(fix_size(Panel(table), 400), (self._grid, 1)), 1), spacing=8))
+        self._start = Button("Play for a minute", self._begin, "primary", key="Enter")
+        self._traces = Button("Eye traces", self._switch_view, "quiet", size="small", key="E", checkable=True)
+        faces, free_play, self._views = QWidget(), QWidget(), QStackedWidget()
+        faces.setLayout(self._grid)
+        self._views.addWidget(faces)
+        self._views.addWidget(self.eyes)
+        table = column(fix_size(self.headline, height=88), (self.plan, 1), self._start, spacing=4, margin=12)
+        title = row((heading("Try it", "Does the referee see your winks? No cards needed."), 1), self._traces)
+        free_play.setLayout(column(title, (row(fix_size(Panel(table), 400), (self._views, 1)), 1), spacing=8))
+        self._shown = QStackedLayout(self)
+        self._shown.addWidget(free_play)
+        self._shown.addWidget(self.stage)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.game is not None
+
+    @property
+    def has_main_button(self) -> bool:
+        return len(self.roster.players) >= LEAST_PLAYERS
 
     def enter(self) -> None:
-        self._practice, self._undragged = Practice(self.setup.lenses, self.setup.thresholds), {}
+        self._practice = Practice(self.setup.lenses, self.setup.thresholds)
         self.plan.show_table(self.roster, TableMap(self.roster.seats(), self.setup.lenses))
-        self._drawn_s = -math.inf
-        self._list_players()
+        self._drawn_s, self._result = -math.inf, ""
+        self._start.setVisible(self.has_main_button)
+        clear(self._grid)
+        self._faces = {each: LiveFace(self.setup, each, self.roster.label(each)) for each in self.roster.in_view}
+        place_tiles(self._grid, list(self._faces.values()), max(math.ceil(len(self._faces) / 2), 1))
+        self.eyes.list_players()
         self._watch()
 
-    def tick(self, fresh: Sequence[Reading]) -> None:
-        now_s, practice = self.setup.rig.now_s(), self._practice
-        practice.feed(fresh, now_s)
-        if now_s - self._drawn_s < _DRAW_EVERY_S:
-            return
-        self._drawn_s = now_s
-        for player, trace in self.traces.items():
-            signal = practice.signals.get(player.id)
-            trace.set_samples(thinned(practice.traces[player.id]), now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
-            trace.set_highlight((signal.start_s, signal.end_s) if signal else None)
-        recent = [signal for signal in practice.signals.values() if now_s - signal.end_s < _SHOWN_S]
-        self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])
-        self._announce(max(recent, key=lambda each: (each.is_sure, each.end_s), default=None))
-        self._reset.setEnabled(bool(self._undragged))
-        refresh_faces(self)
+    def leave(self) -> None:
+        self.game = None
+        self._shown.setCurrentIndex(0)
 
-    def _list_players(self) -> None:
-        clear(self._grid)
-        self.traces = {player: ThresholdTrace(player.colour) for player in self.roster.in_view}
-        tiles = []
-        for player, trace in self.traces.items():
-            trace.moved.connect(partial(self._drag, player))
-            trace.released.connect(self._watch)
-            face = fix_size(LiveFace(self.setup, player, self.roster.label(player)), 122)
-            tiles.append(Panel(row(face, (trace, 1), spacing=4, margin=5)))
-        list_tiles(self._grid, tiles)
+    def shutdown(self) -> None:
+        self._chimes.shutdown()
+
+    def tick(self, fresh: Sequence[Reading]) -> None:
+        now_s = self.setup.rig.now_s()
+        signals = self._practice.feed(fresh, now_s)
+        if self.game:
+            self.game.hear(signals)
+            self._follow_game(self.game, now_s)
+        if not self.game and now_s - self._drawn_s >= _DRAW_EVERY_S:
+            self._drawn_s = now_s
+            self._show_free_play(now_s)
 
     def _watch(self) -> None:
         self._practice.watch(self.roster.seats(), self.setup.recent.readings(_LEAD_IN_S))
-        self._show_thresholds()
 
-    def _show_thresholds(self) -> None:
-        for player, trace in self.traces.items():
-            eyes = player.eyes or default_profile(self.setup.thresholds)
-            trace.set_thresholds((eyes.left.threshold, eyes.right.threshold))
+    def _switch_view(self) -> None:
+        self._views.setCurrentIndex(int(self._traces.isChecked()))
 
-    def _drag(self, player: Participant, eye: int, closure: float) -> None:
-        self._undragged.setdefault(player, player.measured_eyes)
-        player.measured_eyes = with_threshold(player.eyes, EYES[eye], closure, self.setup.thresholds)
-        self._show_thresholds()
+    def _begin(self) -> None:
+        seats, winkers = ([each.id for each in players] for players in (self.roster.players, self.roster.in_view))
+        self.game = PracticeGame(seats, winkers, self.setup.rig.now_s())
+        self.stage.begin(self.game)
+        self._shown.setCurrentWidget(self.stage)
+        self.changed.emit()
 
-    def _put_back(self) -> None:
-        while self._undragged:
-            player, eyes = self._undragged.popitem()
-            player.measured_eyes = eyes
-        self._watch()
+    def _stop(self) -> None:
+        self.leave()
+        self.changed.emit()
+
+    def _follow_game(self, game: PracticeGame, now_s: float) -> None:
+        phase, number, _ = game.moment(now_s)
+        if (phase, number) != self._chimed:
+            self._chimed = (phase, number)
+            self._chimes.play(_CHIMES_HZ.get(phase, ()))
+        if phase is not PracticePhase.OVER:
+            self.stage.show_game(game, now_s)
+            return
+        scores, self._ended_s = game.scores(now_s), now_s
+        best = [self.name_of(each) for each in self._faces if scores[each.id] == max(scores.values())]
+        self._result = describe_win(best, str) if any(scores.values()) else "Nobody scored"
+        for player, face in self._faces.items():
+            face.set_caption(f"{self.name_of(player)}: {scores[player.id]}")
+        self.leave()
+
+    def _show_free_play(self, now_s: float) -> None:
+        signals = self._practice.signals.values() if now_s > self._ended_s + _RESULT_STAYS_S else ()
+        recent = [signal for signal in signals if now_s - signal.end_s < _SHOWN_S]
+        self.plan.set_arrows([arrow for signal in recent for arrow in self._arrows(signal)])
+        self._announce(max(recent, key=lambda each: (each.is_sure, each.end_s), default=None))
+        if self._traces.isChecked():
+            self.eyes.draw(self._practice, now_s)
+        refresh_faces(self)
 
     def _arrows(self, signal: Signal[int]) -> list[Arrow]:
         """A bold one to the likeliest target, and faint ones to the others that it could have been."""
@@ -167,8 +211,9 @@ class PracticePage(SetupPage):
     def _announce(self, signal: Signal[int] | None) -> None:
         winker = self.roster.player(signal.player) if signal else None
         if signal is None or winker is None:
-            self.headline.setText("Wink at someone" if self.roster.signal == "wink" else "Signal to someone")
-            self.headline.set_colour(colours.MUTED)
+            invitation = "Wink at someone" if self.roster.signal == "wink" else "Signal to someone"
+            self.headline.setText(self._result or invitation)
+            self.headline.set_colour(colours.GOLD if self._result else colours.MUTED)
             return
         target = self.roster.player(signal.targets[0]) if signal.targets else None
         deed = signal_words(signal.kind).past + (f" at {self.name_of(target)}" if target else "")

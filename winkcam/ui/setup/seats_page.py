@@ -27,6 +27,7 @@ _ROWS, _LEAST_COLUMNS = 2, 3
 _FOR_A_GAME = "Names are optional. Turns go in this order: drag a card to change it."
 _FOR_PROFILES = "Type the name that each profile is to be saved under."
 _RECORDED = "Faces are recorded during the game, for disputes and the replay. The recording stays on this computer."
+_SHARED = "Faces are recorded on this computer, for disputes and the replay. Players can save the highlights."
 _NOT_RECORDED = "Faces are kept in memory during the game, for disputes. No picture is saved, or leaves this computer."
 _PROFILES_ONLY = "No picture is saved, or leaves this computer. A profile holds only a name and a few numbers."
 
@@ -103,6 +104,8 @@ class SeatsPage(SetupPage):
         refresh_faces(self)
         has_camera = bool(self.setup.statuses)
         self._privacy.setVisible(has_camera)
+        if self.setup.has_lobby and self._privacy.text() == _RECORDED:
+            self._privacy.setText(_SHARED)
         self._add_button.setText("Add a player out of view" if has_camera else "Add a player")
         if self.setup.has_lobby and self.setup.spare_faces:
             self._lead.setText("Tap each face that the cameras have found, and say whose it is.")

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from winkcam.game.wording import listed
-from winkcam.setup.advice import JUDGED_OVER_S, Advice, advise, unjudged_pairs, what_to_move
+from winkcam.setup.advice import (
+    JUDGED_OVER_S,
+    Advice,
+    advise,
+    describe_missed,
+    missed_share,
+    unjudged_pairs,
+    what_to_move,
+)
 from winkcam.setup.table_setup import MatchPolicy, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
@@ -65,12 +73,9 @@ class SightPage(SetupPage):
         self.plan.show_table(self.roster, table)
         judged = [Arrow(*pair, colours.GOOD, 1.2, 0.3) for pair in pairs if pair not in unjudged]
         self.plan.set_arrows(judged + [Arrow(*pair, colours.WARN, 3, dotted=True) for pair in sorted(unjudged)])
-        if unjudged:
-            self.summary.setText(f"The referee can judge {len(judged)} of the {len(pairs)} pairs.")
-        else:
-            self.summary.setText("The referee can judge every pair.")
+        self.summary.setText(describe_missed(missed_share(seats, unjudged)))
         self.summary.set_colour(colours.WARN if unjudged else colours.GOOD)
-        legend = "Dotted arrows risk “cannot tell”. " if unjudged else ""
+        legend = "It may not see a wink along a dotted arrow. " if unjudged else ""
         self.remedy.setText(legend + what_to_move(seats, setup.lenses, unjudged, blind))
         self._sketch.setVisible(bool(unjudged) and len(setup.lenses) == 1 and not setup.lenses[0].wraps)
 

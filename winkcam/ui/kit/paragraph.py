@@ -14,11 +14,19 @@ class Paragraph(QWidget):
     """It wraps, and shrinks until it fits. A word too long for a line, such as a path, is broken anywhere."""
 
     def __init__(
-        self, text: str = "", colour: str = colours.MUTED, *, largest_px: int = 16, centred: bool = False
+        self,
+        text: str = "",
+        colour: str = colours.MUTED,
+        *,
+        largest_px: int = 16,
+        centred: bool = False,
+        middle: bool = False,
     ) -> None:
         super().__init__()
         self.text, self._colour, self._largest_px = text, colour, largest_px
         self._align = paint.Align.AlignCenter if centred else paint.Align.AlignLeft
+        if middle:
+            self._align |= paint.Align.AlignVCenter
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_text(self, text: str) -> None:
