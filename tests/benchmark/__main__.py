@@ -16,7 +16,7 @@ import psutil
 from tests.benchmark import footage
 from winkcam.ui.desktop import has_screen
 
-PARTS = ("start", "detect", "stages", "live")
+PARTS = ("start", "detect", "stages", "live", "taps")
 
 
 class Run(NamedTuple):
@@ -90,6 +90,12 @@ def live(name, layout, fov, videos):
     row(f"{name}: recording", f"{got['mb_per_hour']:.0f} MB an hour", "1000 MB")
 
 
+def taps():
+    (got,) = run("tests.benchmark.taps", 300).printed
+    delays = f"{1000 * got['median_s']:.0f} ms, {1000 * got['p99_s']:.0f} ms of {got['taps']}"
+    row("a tap on a phone to the table's screen: median, p99", delays, "150 ms at p99")
+
+
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option(
@@ -123,11 +129,13 @@ def main(parts, folder, repeat, real_videos, rendered):
         row(f"on {os.cpu_count()} cores", "measured", "target")
         if "start" in parts:
             start()
+        if "taps" in parts:
+            taps()
         for video in real_videos:
             row(f"**real faces: {video.name}**", "")
             for part in (part for part in (detect, stages) if part.__name__ in parts):
                 part(video, video.with_suffix(".json"))
-        if rendered and set(parts) != {"start"}:
+        if rendered and set(parts) - {"start", "taps"}:
             row("**rendered faces**", "")
             on_rendered(parts, folder, repeat, Path(scratch))
 
