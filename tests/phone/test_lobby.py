@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winkcam.game import COLOURS, MAX_PLAYERS
-from winkcam.phone.lobby import AWAY_S, PHONES_NAME, Lobby, LobbyError, SavedLobby, WrongSecret
+from winkcam.phone.lobby import AWAY_S, Lobby, LobbyError, SavedLobby, WrongSecret
 from winkcam.phone.seating import PhoneSeating
 from winkcam.setup.profiles import Profile
 from winkcam.setup.roster import Roster
+from winkcam.store.folders import PHONES_NAME
 
 
 def lobby_of(*names, **options):

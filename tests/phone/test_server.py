@@ -13,6 +13,7 @@ from winkcam.phone import network, routes, server
 from winkcam.phone.network import Address
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play import controller
+from winkcam.replay.library import delete_session
 
 
 def begin(table, **options):
@@ -151,6 +152,14 @@ def test_after_a_crash_each_phone_finds_its_seat_at_the_same_address():
         assert anna.request("/api/clock").json["run"] != run
         ben.do("call_card", card=1)
         assert again.moves() == ["Place", "Place"]
+
+
+def test_deleting_a_session_leaves_nothing_of_its_phones():
+    with ServedTable() as table:
+        begin(table)
+    delete_session(table.session.folder)
+    table.lobby.saved("127.0.0.1", 0).write(table.session.folder)
+    assert not table.session.folder.exists()
 
 
 def test_polls_that_a_phone_gave_up_on_do_not_pile_up(table):

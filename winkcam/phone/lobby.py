@@ -22,8 +22,8 @@ import msgspec
 from winkcam.datafile import write_atomically
 from winkcam.game import COLOURS, MAX_PLAYERS
 from winkcam.setup.profiles import same_name, tidy_name
+from winkcam.store.folders import PHONES_NAME
 
-PHONES_NAME = "phones.json"
 AWAY_S = 6.0
 """A page calls every two seconds, so after three missed calls it is asleep or off the network."""
 _SECRET_BYTES = 16
@@ -79,7 +79,8 @@ class SavedLobby(msgspec.Struct, frozen=True):
 
     def write(self, folder: Path) -> None:
         try:
-            write_atomically(folder / PHONES_NAME, msgspec.json.encode(self))
+            if folder.is_dir():  # A session that has been deleted stays so.
+                write_atomically(folder / PHONES_NAME, msgspec.json.encode(self))
         except OSError:  # The game tells of a full disk by itself.
             _log.warning("The phones cannot be saved", exc_info=True)
 

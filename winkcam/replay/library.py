@@ -73,7 +73,7 @@ def _delete_contents(folder: Path) -> None:
     for view_folder in faces.glob("camera*-face*"):
         shutil.rmtree(view_folder)
     _remove_if_empty(faces)
-    for name in (marks.FILE_NAME, folders.THRESHOLDS_NAME, folders.PLAN_NAME, JOURNAL_NAME):
+    for name in (marks.FILE_NAME, folders.PHONES_NAME, folders.THRESHOLDS_NAME, folders.PLAN_NAME, JOURNAL_NAME):
         (folder / name).unlink(missing_ok=True)
 
 

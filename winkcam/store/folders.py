@@ -17,6 +17,7 @@ from winkcam.store.journal import JOURNAL_NAME, read_journal
 
 PLAN_NAME = "table.toml"
 THRESHOLDS_NAME = "thresholds.toml"
+PHONES_NAME = "phones.json"
 FACES_NAME = "faces"
 LOCK_NAME = ".lock"
 _LOCK_PATIENCE_S = 0.5

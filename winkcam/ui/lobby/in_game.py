@@ -1,23 +1,22 @@
-"""The phones during a game: a bar over the table when one needs the table's help, and the lobby behind the menu."""
+"""The phones during a game: a bar under the table when one needs the table's help, and the lobby behind the menu."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PyQt6.QtCore import QTimer, pyqtSignal
-from PyQt6.QtWidgets import QWidget
 
 from winkcam.phone.lobby import Guest
 from winkcam.phone.server import PhoneServer
 from winkcam.play.controller import Controller
 from winkcam.play.flow import Phase
 from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import Panel, clear, column, row
+from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label, short_name
-from winkcam.ui.kit.theme import px
 from winkcam.ui.lobby.view import LobbyView, answer_buttons
 from winkcam.ui.setup.widgets import MenuEntry
+from winkcam.ui.table.screen import TableScreen
 
 _TICK_MS = 200
 
@@ -55,17 +54,16 @@ class PhonesScreen(KeyedScreen):
 
 
 class PhoneBar(Panel):
-    """It lies over the foot of `table`. What it says depends on the phones alone, never on a hand or a signal."""
+    """It adds itself to the table's footer. It depends on the phones alone, never on a hand or a signal."""
 
     def __init__(
-        self, table: QWidget, server: PhoneServer, controller: Controller, open_phones: Callable[[], object]
+        self, table: TableScreen, server: PhoneServer, controller: Controller, open_phones: Callable[[], object]
     ) -> None:
-        line = row(spacing=8, margin=(14, 5))
-        super().__init__(line, colours.GOLD)
-        self._table, self._lobby, self._controller, self._open_phones = table, server.lobby, controller, open_phones
-        self._row = line
+        line = row(spacing=8, margin=(14, 4))
+        super().__init__(row(STRETCH, line, STRETCH), colours.GOLD)
+        self._row, self._lobby, self._controller, self._open_phones = line, server.lobby, controller, open_phones
         self._shown: object = None
-        self.setParent(table)
+        table.footer.add_banner(self)
         self.hide()
         timer = QTimer(self)
         timer.timeout.connect(self.refresh)
@@ -74,7 +72,7 @@ class PhoneBar(Panel):
     def refresh(self) -> None:
         lobby, view = self._lobby, self._controller.table_view()
         asked = next(filter(lobby.is_asked_for, lobby.guests), None)
-        # Only one whom the game waits for: a phone asleep in a pocket is no reason to cover the table.
+        # Only one whom the game waits for: a phone asleep in a pocket is no news.
         awaited = (guest for guest in lobby.guests if view.phase is Phase.TURN and guest.colour == view.actor)
         away = next((guest for guest in awaited if guest.has_phone and not lobby.is_here(guest)), None)
         if (asked, away) != self._shown:
@@ -86,9 +84,6 @@ class PhoneBar(Panel):
                     f"{short_name(away.name)}’s phone is away.", [Button("Code…", self._open_phones, size="small")]
                 )
         self.setVisible(bool(asked or away))
-        self.resize(self.sizeHint().boundedTo(self._table.size()))
-        self.move((self._table.width() - self.width()) // 2, self._table.height() - self.height() - px(12))
-        self.raise_()
 
     def _say(self, text: str, buttons: list[Button]) -> None:
         clear(self._row)

@@ -103,7 +103,7 @@ class LobbyView(QWidget):
             _step(2, "Tap through the warning."),
             _note("It comes because the page is from this computer, not from the internet.", colours.MUTED),
             _note("iPhone", colours.GOLD),
-            _note("Show Details › visit this website › Visit Website"),
+            _note("Show Details › visit this website ›\nVisit Website"),
             _note("Android", colours.GOLD),
             self._android,
             STRETCH,

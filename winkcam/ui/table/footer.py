@@ -37,9 +37,13 @@ class Footer(QWidget):
         self._choices = (self.peek, self.pass_turn, self.name, self.done, self.cancel, self.buzzer)
         bar = fix_size(QWidget(), height=64)
         bar.setLayout(row(self.menu, self.undo, (self.message, 1), *self._choices, spacing=8))
-        self.setLayout(column(self._banner, self._tip_panel, bar, spacing=6))
+        self._rows = column(self._banner, self._tip_panel, bar, spacing=6)
+        self.setLayout(self._rows)
         self._banner.hide()
         self.teach("")
+
+    def add_banner(self, banner: QWidget) -> None:
+        self._rows.insertWidget(0, banner)
 
     def offer(self, *buttons: Button) -> None:
         """Show these of the buttons for playing, and no others."""
