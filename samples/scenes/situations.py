@@ -5,7 +5,7 @@ from samples.renderer.cameras import LENS_HEIGHT_M, Flat, Panorama
 from samples.renderer.scene import Scene
 from samples.renderer.space import heading
 from samples.renderer.tables import EYE_HEIGHT_M, Chair, horseshoe, oblong_table, round_table
-from samples.scenes.directing import looks, seat_everyone, trade_signals
+from samples.scenes.directing import introduce_everyone, looks, propped_phones, seat_everyone, trade_signals
 
 STANDING_M = 0.8  # Eyes above the table.
 
@@ -75,6 +75,18 @@ def passers() -> Scene:
     first.wink(leaver, 4.4)
     second.wink(first, 12.6)
     third.wink(leaver, 20.2)
+    return scene
+
+
+def phones() -> Scene:
+    table = round_table(4)
+    notes = "a propped phone each; introductions, then seat 2 winks at seat 0, and seat 0 back"
+    scene = Scene(table, propped_phones(table, seed=34), 13, seed=34, notes=notes)
+    scene.quality_crf = 28
+    first, _, third, _ = seat_everyone(scene, (8, 39, 26, 15))
+    introduce_everyone(scene, 2)
+    third.wink(first, 9.6)
+    first.wink(third, 11.2)
     return scene
 
 
