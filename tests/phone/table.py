@@ -1,10 +1,13 @@
 """A real server on loopback before a real controller, at a table whose camera is a script."""
 
+import time
 from contextlib import ExitStack
 from dataclasses import replace
 
 from tests.phone.client import PhoneClient
 from tests.scripted import PLAN, ScriptedRig
+from winkcam.capture.rig import LiveRig
+from winkcam.phone.cameras import PhoneCameras
 from winkcam.phone.lobby import SavedLobby
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play.controller import Controller
@@ -14,6 +17,15 @@ from winkcam.store.folders import free_folder
 LOOPBACK = Endpoint("127.0.0.1", 0)
 NAMES = ("Anna", "Ben", "Cleo", "Dev")
 HANDS = {"red": (1, 2, 3), "blue": (4, 5, 6), "green": (10, 11, 12), "yellow": (7, 8, 9)}
+
+
+def until(condition, patience_s=90):
+    """For what other threads or a browser bring about. Returns the first true value."""
+    deadline_s = time.monotonic() + patience_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline_s, "it never came about"
+        time.sleep(0.02)
+    return value
 
 
 class ServedTable(ExitStack):
@@ -29,6 +41,7 @@ class ServedTable(ExitStack):
             PhoneServer(self.rig.now_s, Endpoint("127.0.0.1") if saved else LOOPBACK, saved)
         )
         self.lobby = self.server.lobby
+        self.cameras = PhoneCameras(self.server, self.rig, record=False) if isinstance(self.rig, LiveRig) else None
         if resumed:
             self.play(LiveSession.resume(self.rig, resumed))
 
@@ -56,6 +69,8 @@ class ServedTable(ExitStack):
         self.session = self._game.enter_context(session)
         self.controller = self._game.enter_context(Controller(session))
         self.server.play(self.controller, session.folder)
+        if self.cameras:
+            self.cameras.play(session.plan, record=session.is_recorded)
 
     def moves(self):
         return [type(step.move).__name__ for step in self.session.game.steps]

@@ -87,7 +87,7 @@ class Routes:
         """The one file that seated guests may save."""
         self._lobby, self._now_s = lobby, now_s
         self._game: _GameInPlay | None = None
-        self._run = secrets.token_hex(4)
+        self.run = secrets.token_hex(4)
         self._polls: dict[str, list[asyncio.Event]] = {}
         self._commands: dict[tuple[int, str], asyncio.Task[str | None]] = {}
         self._uploading: set[int] = set()
@@ -175,7 +175,7 @@ class Routes:
         token = _token(request)
         if not (self._lobby.seat_of(token) or self._lobby.asked_by(token)):
             raise RequestRefused(401, _NO_SEAT)
-        return _json({"now_s": self._now_s(), "run": self._run})
+        return _json({"now_s": self._now_s(), "run": self.run})
 
     async def _state(self, request: web.Request) -> web.Response:
         """Answers once the state differs from the one tagged `after`.

@@ -106,6 +106,11 @@ class PhoneServer:
         return self._shown[0] if self._shown else None
 
     @property
+    def run(self) -> str:
+        """Names this start of winkcam, and so its clock. A page learns it with the time."""
+        return self._routes.run
+
+    @property
     def url(self) -> str | None:
         """What the QR code holds; None while the computer is on no network. A browser never sends the part after #."""
         return f"https://{network.authority(*shown)}/#{self.lobby.secret}" if (shown := self._shown) else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from winkcam.capture.devices import Webcam, find_webcam
-from winkcam.capture.layout import FOV_RANGE_DEG, Lens
+from winkcam.capture.layout import FOV_RANGE_DEG, Layout, Lens
 from winkcam.capture.rig import Rig
 from winkcam.capture.source import Camera, Source, SourceKind
 from winkcam.datafile import Key, TomlFile, write_toml_rows
@@ -29,8 +29,9 @@ def load_cameras() -> list[Camera]:
 
 
 def save_cameras(cameras: Sequence[Camera]) -> None:
-    """Video files and addresses with a password are left out. A broken file raises its error and stays as it is."""
-    lasting = [each for each in cameras if each.source.kind != SourceKind.FILE and not each.source.secret_address]
+    """Files, phones and addresses with a password are left out. A broken file raises its error and stays as it is."""
+    kinds = (SourceKind.WEBCAM, SourceKind.STREAM)
+    lasting = [each for each in cameras if each.source.kind in kinds and not each.source.secret_address]
     if not lasting:
         return
     load_cameras()
@@ -68,6 +69,8 @@ class CameraChoice:
         self.problem: str | None = None
         """What is wrong with the file of remembered cameras."""
         self.has_looked = False
+        self.phones: list[Source] = []
+        """The players' own. They come after the shared cameras, and are not among those offered."""
         self._webcams: list[Source] = []
         self._added: list[Source] = list(given)
         self._used: list[Source] = list(given)
@@ -89,7 +92,8 @@ class CameraChoice:
 
     @property
     def cameras(self) -> list[Camera]:
-        return [Camera(source, self._lenses.get(source, self._default_lens)) for source in self._used]
+        shared = [Camera(source, self._lenses.get(source, self._default_lens)) for source in self._used]
+        return shared + [Camera(phone, Lens(Layout.SELFIE)) for phone in self.phones]
 
     def found_webcams(self, webcams: Sequence[Webcam]) -> None:
         """Call it whenever the system's cameras have been listed."""
@@ -121,6 +125,11 @@ class CameraChoice:
         self._used = used
         self._apply()
 
+    def use_phones(self, phones: Sequence[Source]) -> None:
+        """Even with none, no webcam is switched on unasked from now on."""
+        self.phones = list(phones)
+        self._apply()
+
     def drop(self, source: Source) -> None:
         self._used = [each for each in self._used if each != source]
         self._apply()
@@ -131,7 +140,8 @@ class CameraChoice:
         self._apply()
 
     def restore(self, cameras: Sequence[Camera]) -> None:
-        self._used = [camera.source for camera in cameras]
+        self.phones = [camera.source for camera in cameras if camera.source.kind == SourceKind.PHONE]
+        self._used = [camera.source for camera in cameras if camera.source not in self.phones]
         self._added += [source for source in self._used if source.kind != SourceKind.WEBCAM]
         self._lenses |= {camera.source: camera.lens for camera in cameras}
         self._apply()

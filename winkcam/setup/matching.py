@@ -1,14 +1,15 @@
 """Keeps the roster in step with the faces that the cameras find, without undoing what people have chosen."""
 
 import math
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
+from typing import TypeVar
 
 from winkcam.capture.layout import Lens
 from winkcam.setup.recent import RecentFaces
 from winkcam.setup.roster import Participant, Roster
 from winkcam.vision.reading import FaceId
-from winkcam.vision.seating import FacePosition, Seat
+from winkcam.vision.seating import FacePosition, Facing, Seat
 from winkcam.vision.table.seat_finder import find_seats, places_of
 
 _PLACE_OVER_S = 8.0
@@ -17,6 +18,8 @@ _FIRST_LOOK_S = 5.0
 """Until then a player who has not stirred cannot be told from a poster, and is the likelier."""
 _HANDOVER_S = 1.0
 """A face that was found this long before another was lost is someone else."""
+
+_InCamera = TypeVar("_InCamera", FacePosition, Facing)
 
 
 def refresh_places(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens]) -> list[FacePosition]:
@@ -28,16 +31,29 @@ def refresh_places(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens]) 
     return [place for place in places.values() if recent.is_present(place)]
 
 
-def forget_cameras(roster: Roster, recent: RecentFaces, cameras: Collection[int]) -> None:
-    """These cameras have been changed, and number their faces afresh."""
+def forget_cameras(
+    roster: Roster, recent: RecentFaces, cameras: Collection[int], phones: Mapping[int, int | None] | None = None
+) -> None:
+    """These cameras have been changed, and number their faces afresh.
+
+    `phones` has the new number of each phone, or None if it has gone. A phone shows its owner under any number, so the
+    introductions hold when another camera comes or goes.
+    """
+    numbers = dict.fromkeys(cameras) | dict(phones or {})
     recent.forget(cameras)
     roster.dismissed = {key for key in roster.dismissed if key[0] not in cameras}
     roster.told_apart = {key for key in roster.told_apart if key[0] not in cameras}
     for player in roster.players:
-        player.places = tuple(place for place in player.places if place.camera not in cameras)
+        player.places = _renumbered(player.places, numbers)
         player.former_keys = set()
-        player.facings = tuple(facing for facing in player.facings if facing.camera not in cameras)
+        player.facings = _renumbered(player.facings, numbers)
+        player.faced_in = {seat: _renumbered(places, phones or {}) for seat, places in player.faced_in.items()}
     roster.players = [player for player in roster.players if player.places or player.is_settled]
+
+
+def _renumbered(items: Sequence[_InCamera], numbers: Mapping[int, int | None]) -> tuple[_InCamera, ...]:
+    pairs = ((each, numbers.get(each.camera, each.camera)) for each in items)
+    return tuple(replace(each, camera=number) for each, number in pairs if number is not None)
 
 
 def match_faces(roster: Roster, recent: RecentFaces, lenses: Sequence[Lens], *, admit: bool) -> bool:

@@ -7,14 +7,14 @@ from itertools import zip_longest
 
 from winkcam.capture.layout import Lens
 from winkcam.capture.rig import CameraState, CameraStatus, Rig
-from winkcam.capture.source import Camera, Source
+from winkcam.capture.source import Camera, Source, SourceKind
 from winkcam.game import MIN_PLAYERS, Rules, default_deck_size
 from winkcam.play.dealing import deal
 from winkcam.setup.camera_choice import CameraChoice, save_cameras
 from winkcam.setup.matching import forget_cameras, match_faces, refresh_places
 from winkcam.setup.profiles import Profile, list_profiles
 from winkcam.setup.recent import RecentFaces
-from winkcam.setup.roster import Roster
+from winkcam.setup.roster import Participant, Roster
 from winkcam.setup.routine import load_routine
 from winkcam.store.plan import TablePlan
 from winkcam.vision.reading import Reading
@@ -59,6 +59,11 @@ class TableSetup:
         return [status.lens or Lens() for status in self.statuses]
 
     @property
+    def shared_statuses(self) -> list[CameraStatus]:
+        """Of all cameras but the players' own phones. They come first, so their numbers are the same here."""
+        return [status for status in self.statuses if status.source.kind != SourceKind.PHONE]
+
+    @property
     def hand_sizes(self) -> range:
         return range(_SMALLEST_HAND, _LARGEST_DECK // self._player_count + 1)
 
@@ -74,6 +79,14 @@ class TableSetup:
     @property
     def deck_size(self) -> int:
         return self.hand_size * self._player_count
+
+    def use_phones(self, phones: Sequence[Source]) -> None:
+        self.choice.use_phones(phones)
+        self._follow_cameras()
+
+    def phone_places(self, player: Participant) -> tuple[FacePosition, ...]:
+        """Where the player's own phone sees them, if it is a camera."""
+        return tuple(place for place in player.places if place.camera >= len(self.shared_statuses))
 
     def listen(self) -> None:
         self.stop_listening()
@@ -91,13 +104,14 @@ class TableSetup:
         fresh = self.recent.catch_up(now_s)
         if removed := {reading.camera for reading in fresh if reading.camera >= len(self.statuses)}:
             self.recent.forget(removed)  # Their last frame was under way when they went.
-        self.seats_were_seen |= matching is MatchPolicy.ADMIT
+        self.seats_were_seen |= matching is MatchPolicy.ADMIT or (self.has_lobby and not self.shared_statuses)
         if now_s - self._census_s >= _CENSUS_EVERY_S:
             self._census_s = now_s
             if matching is not MatchPolicy.NONE:
                 admit = matching is MatchPolicy.ADMIT and not self.has_lobby
                 self.faces_were_guessed |= match_faces(self.roster, self.recent, self.lenses, admit=admit)
-            self.spare_faces = refresh_places(self.roster, self.recent, self.lenses)
+            spare = refresh_places(self.roster, self.recent, self.lenses)
+            self.spare_faces = [face for face in spare if face.camera < len(self.shared_statuses)]
         return fresh
 
     def open_seating(self) -> None:
@@ -142,5 +156,8 @@ class TableSetup:
         pairs = zip_longest(*([(each.source, each.lens) for each in statuses] for statuses in (old, self.statuses)))
         changed = [number for number, (before, now) in enumerate(pairs) if before != now]
         if changed:
-            forget_cameras(self.roster, self.recent, changed)
-            self.spare_faces, self.seats_were_seen = [], False
+            numbers = {each.source: number for number, each in enumerate(self.statuses)}
+            phones = {n: numbers.get(each.source) for n, each in enumerate(old) if each.source.kind == SourceKind.PHONE}
+            forget_cameras(self.roster, self.recent, changed, phones)
+            if changed[0] < max(len(old) - len(phones), len(self.shared_statuses)):  # Nobody can mistake their phone.
+                self.spare_faces, self.seats_were_seen = [], False

@@ -1,20 +1,14 @@
 """A night with phones, through the real window. The phones are clients without a browser."""
 
-from contextlib import ExitStack
-
 import cv2
 import numpy as np
 import pytest
 from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QLabel
 
-from tests.phone.client import PhoneClient
-from tests.phone.table import LOOPBACK, NAMES
-from tests.scripted import ScriptedRig
+from tests.phone.table import NAMES
 from tests.setup.party import Party
 from tests.ui.setup.driver import Driver
-from tests.ui.table.players import Mouse
-from winkcam.capture import devices
 from winkcam.capture.source import Source
 from winkcam.phone import lobby
 from winkcam.phone.server import Endpoint
@@ -23,64 +17,7 @@ from winkcam.store.folders import interrupted_session
 from winkcam.store.recording import Recording
 from winkcam.ui.lobby import view
 from winkcam.ui.lobby.in_game import PhonesScreen
-from winkcam.ui.navigation import Navigator, Options
-from winkcam.ui.setup import SetupFlow
 from winkcam.ui.setup.seats_page import FaceButton
-from winkcam.ui.setup.widgets import MenuButton
-
-
-class Night(Mouse, ExitStack):
-    def __init__(self, qtbot, window):
-        Mouse.__init__(self, qtbot, window)
-        ExitStack.__init__(self)
-        self.announced = []
-
-    def open(self, rig=None, interrupted=None, endpoint=LOOPBACK, **options):
-        chosen = Options(endpoint=endpoint, announce=self.announced.append, record=False, **options)
-        self.navigator = Navigator(rig or ScriptedRig(), chosen, interrupted)
-        self.window.host(self.navigator)
-
-    @property
-    def flow(self):
-        return self.navigator.findChild(SetupFlow)
-
-    def phone(self, token=None):
-        phone = PhoneClient(self.announced[-1], token)
-        self.callback(phone.close)
-        return phone
-
-    def join(self, *names):
-        phones = [self.phone() for _ in names]
-        for phone, name in zip(phones, names, strict=True):
-            assert phone.join(name).status == 200
-        if self.flow.isVisible():
-            self.flow.tick()
-        return phones
-
-    def shows(self, text):
-        labels = lambda: [each.text() for each in self.window.findChildren(QLabel) if each.isVisible()]  # noqa: E731
-        self.wait_until(lambda: any(text in label for label in labels()))
-
-    def choose(self, position, entry):
-        row = list(self.flow.lobby.view.rows.values())[position]
-        Driver(self.flow, self.qtbot).choose(row.findChild(MenuButton), entry)
-        self.flow.tick()
-
-    def begin(self):
-        self.open(phones=True)
-        phones = self.join(*NAMES)
-        self.press("Play")
-        phones[0].do("begin")
-        return phones
-
-
-@pytest.fixture
-def night(qtbot, window, monkeypatch):
-    monkeypatch.setattr(devices, "list_webcams", list)
-    monkeypatch.setattr(lobby, "AWAY_S", 600)  # These phones call only when a test makes them.
-    with Night(qtbot, window) as night:
-        yield night
-        window.close()
 
 
 def test_the_server_starts_with_the_lobby_and_stops_when_the_choice_is_taken_back(night):

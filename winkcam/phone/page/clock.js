@@ -12,7 +12,7 @@ const KEPT_TRIPS = 30;
 const SLEEP_MS = 250;
 
 /** @typedef {{ atMs: number, offsetS: number, errorS: number }} Trip */
-/** @typedef {{ s: number, errorS: number }} LaptopTime */
+/** @typedef {{ s: number, errorS: number, matchedS: number }} LaptopTime `matchedS` is when it was last checked */
 
 export class LaptopClock {
   /** Changes when winkcam is started again. Times from two runs cannot be compared. */
@@ -49,9 +49,11 @@ export class LaptopClock {
    * @returns {LaptopTime | null}
    */
   toLaptop(localMs) {
-    if (this.tripCount === 0) return null;
+    const last = this.#trips[this.tripCount - 1];
+    if (!last) return null;
     const best = this.#trips.reduce((one, other) => (errorAt(other, localMs) < errorAt(one, localMs) ? other : one));
-    return { s: localMs / 1000 + best.offsetS, errorS: errorAt(best, localMs) };
+    const matchedS = last.atMs / 1000 + last.offsetS;
+    return { s: localMs / 1000 + best.offsetS, errorS: errorAt(best, localMs), matchedS };
   }
 
   #hasSlept() {

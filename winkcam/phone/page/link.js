@@ -247,7 +247,7 @@ export async function readJson(response) {
  * Whether asking again would get the same answer.
  * @param {unknown} error
  */
-function isFinal(error) {
+export function isFinal(error) {
   return error instanceof Refusal && error.status !== 408 && error.status !== 429;
 }
 
@@ -256,6 +256,6 @@ async function aborted(signal) {
   if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
 }
 
-function randomId() {
+export function randomId() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,5 +1,6 @@
 /** Shows the screen for the state that the laptop sends, and keeps the phone awake while it has a seat. */
 
+import { PhoneCamera } from "./camera.js";
 import { button, byId, draw, flashError, warn } from "./dom.js";
 import { GameScreen } from "./game.js";
 import { Link } from "./link.js";
@@ -88,6 +89,7 @@ async function stayAwake() {
 }
 
 link.listen(show);
+new PhoneCamera(link);
 link.start();
 addEventListener("hashchange", () => {
   ifLost = "";

@@ -39,7 +39,7 @@ from winkcam.vision.signals.calibration import Calibration
 Repeat = Callable[[Mapping[int, Collection[int]]], None]
 _STEP_NAMES = {"ahead": "looking ahead", "blink": "the blinks", "cards": "the cards"}
 _MOST_NAMED = 2
-_READY_HZ, _DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
+READY_HZ, DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
 _WHAT_HAPPENS = (
     "Look ahead, blink, look at your cards, then signal to each player in turn, round the table.\n"
     "Turn the sound up: a chime starts each step, so you can keep your eyes on each other."
@@ -239,10 +239,10 @@ class CalibrationPage(SetupPage):
             progress = run.progress(now_s)
             if run.is_over(now_s):
                 self._run = None
-                self._chimes.play(_DONE_HZ)
+                self._chimes.play(DONE_HZ)
                 self._work_out(self.calibration, self.calibration.keep(run))
             elif self.stage.show_progress(run, progress):
-                self._chimes.play(run.cues[progress.number].step.notes_hz if progress.number >= 0 else _READY_HZ)
+                self._chimes.play(run.cues[progress.number].step.notes_hz if progress.number >= 0 else READY_HZ)
         refresh_faces(self)
 
     def _make_intro(self) -> QWidget:
@@ -297,11 +297,13 @@ class CalibrationPage(SetupPage):
         self._jobs.run(lambda: {seat.id: calibration.work_out(seat, thresholds) for seat in seats}, self._keep)
 
     def _keep(self, results: dict[int, Calibration]) -> None:
-        """A pass that found nothing leaves a player's earlier levels as they were."""
+        """A pass that found nothing leaves a player's earlier levels and facings as they were."""
         for player in self.roster.players:
             if result := results.get(player.id):
                 player.measured_eyes = result.eyes or player.measured_eyes
-                self.roster.set_facings(player, result.facings)
+                measured = {(facing.camera, facing.target) for facing in result.facings}
+                earlier = (f for f in self.roster.seat(player).facings if (f.camera, f.target) not in measured)
+                self.roster.set_facings(player, (*result.facings, *earlier))
         if self.calibration:
             self.calibration.results |= results
         self._show_state()
