@@ -129,7 +129,7 @@ def test_no_view_depends_on_the_hands_of_others_or_on_any_signal(sit):
 def test_with_dealt_hands_the_card_shows_itself_and_undo_takes_back_the_whole_accusation(sit):
     table = sit(**DEALT).catch_green()
     assert (table.view.title, table.view.actor) == ("Caught!", "green")
-    assert "you score a point" in table.view.lines[-1]
+    assert "a point for you" in table.view.lines[-1]
     table.send(do.TakeBack())
     assert table.view.phase is Phase.TURN and len(table.moves) == 1
 

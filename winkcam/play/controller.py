@@ -235,6 +235,12 @@ class Controller:
                 self._buzz(sender or command.player, press, now_s)
             case do.TakeBack():
                 self._take_back()
+            case do.SwapChairs():
+                self._session.swap_chairs(command.player, command.other)
+                self._catch_up()
+            case do.ConfirmChairs():
+                for player in self._flow.doubted:
+                    self._session.confirm_chair(player)
             case do.SetTurnTimer():
                 self._turn_began = self._clock()
                 self._change(turn_timer_s=command.seconds)

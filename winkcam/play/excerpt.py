@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from winkcam.store.face_codec import FaceFrame
 from winkcam.store.faces import FaceStore, clearness
-from winkcam.vision.seating import Seat
+from winkcam.store.plan import SeatedPlayer
 from winkcam.vision.signals.closure import Closure, eye_traces
 from winkcam.vision.thresholds import Thresholds
 
@@ -21,12 +21,13 @@ class Excerpt(NamedTuple):
 
 
 def cut_excerpt(
-    stores: Sequence[FaceStore], seat: Seat, start_s: float, end_s: float, thresholds: Thresholds
+    stores: Sequence[FaceStore], player: SeatedPlayer, start_s: float, end_s: float, thresholds: Thresholds
 ) -> Excerpt:
-    """From the store and the camera that show that time best."""
-    choices = [(store, view) for store in stores for view in seat.face_ids]
+    """From the store and the camera that show that time best, since the player last changed chairs."""
+    *_, (views, start_s, end_s) = player.faces_during(start_s, end_s)
+    choices = [(store, view) for store in stores for view in views]
     if not choices:
         return Excerpt([], [])
     store, view = max(choices, key=lambda choice: clearness(choice[0].readings(choice[1], start_s, end_s)))
-    closures = eye_traces(list(store.readings(view, start_s - LEAD_IN_S, end_s)), seat.eyes, thresholds)
+    closures = eye_traces(list(store.readings(view, start_s - LEAD_IN_S, end_s)), player.seat.eyes, thresholds)
     return Excerpt(list(store.frames(view, start_s, end_s)), [each for each in closures if each.t_s >= start_s])

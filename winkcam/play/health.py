@@ -51,7 +51,7 @@ class CameraHealth:
 
     def __init__(self, now_s: float, cameras: Sequence[CameraStatus], players: Sequence[SeatedPlayer] = ()) -> None:
         self.unseen: tuple[str, ...] = ()
-        self._players = players
+        self.players = players
         self._moved_s = {each.source: each.tracking.moved_s for each in cameras}
         self._is_slow = False
         self._passing: tuple[tuple[HealthNotice, float], ...] = ()
@@ -69,7 +69,7 @@ class CameraHealth:
         changed = {(number, face) for number, each in enumerate(cameras) for face in each.tracking.changed_faces}
         notices += [
             HealthNotice(NoticeKind.CHAIR, _SOMEONE_ELSE.format(name=player.name), player.colour)
-            for player in self._players
+            for player in self.players
             if not changed.isdisjoint(player.seat.face_ids)
         ]
         if self._is_slow:

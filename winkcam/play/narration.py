@@ -10,7 +10,7 @@ from winkcam.play.commands import Command
 from winkcam.play.flow import Flow, OpenAccusation, OpenReview, Phase
 
 _LABELS: dict[Command, str] = {
-    do.BeginPlay(guided=True): "Guide us through a round",
+    do.BeginPlay(guided=True): "Guided round",
     do.PassTurn(): "Pass",
     do.CancelBuzz(): "Cancel",
     do.ShowCard(True): "I have it",
@@ -115,7 +115,7 @@ class Narration:
             return self._ruled(flow.review.ruling)
         if phase is Phase.OVER:
             return f"{self.news()} {title}".strip()
-        return f"{title}. {self.prompt()}" if phase is Phase.VOTE else self.prompt()
+        return f"{title} {self.prompt()}" if phase is Phase.VOTE else self.prompt()
 
     def notices(self) -> list[str]:
         """A question about chairs comes alone, since the table must answer it."""
@@ -136,7 +136,7 @@ class Narration:
         if turn is None or turn > count + 1:
             return ""
         if self._phase is Phase.ACCEPT_OR_DISPUTE:
-            return "Only a real signal counts. If you think that this was not one, or was, ask the camera: dispute."
+            return "Only a real signal counts. To ask the camera whether there was one, dispute."
         if self._phase is not Phase.TURN:
             return ""
         name = self.name_of(position.turn)
@@ -182,10 +182,10 @@ class Narration:
         if review.ruling is None:
             return "", ["Watch closely…" if self._flow.has_clip else "The referee is looking…"]
         if review.votes is not None:
-            return "The table decides", [f"{accused} shows the seconds before the buzzer.", self._tally(review)]
+            return "Vote!", [f"{accused} shows the seconds before the buzzer.", self._tally(review)]
         effect = wording.describe_effect(review.ruling.effect, review.ruling.disputed, self.name_of)
         if review.has_footage:
-            effect = f"{accused} may show those seconds, with every signal in them, and let the table vote."
+            effect = f"{accused} may show their last ten seconds, with any signal in them, and let the table vote."
         return VERDICT_WORDS[review.ruling.verdict], [review.grounds, effect]
 
     def _tally(self, review: OpenReview) -> str:
@@ -234,6 +234,6 @@ def _stakes(game: PublicView, showing: Showing) -> str:
         return "Box rules: the referee gives a verdict, and the score stays as it is."
     win = "the catch is void" if showing.holds else "you get your spent card back"
     if showing.point_if_cleared:
-        win = "you score a point and the catch is void"
+        win = "a point for you, and the catch is void"
     can_pay = game.position.player(showing.loser).counter_cards > 0
-    return f"Win, and {win}. Lose, and {'it costs you a point' if can_pay else 'you have no card left to pay'}."
+    return f"Win: {win}. Lose: {'a point off' if can_pay else 'you have no card left to pay'}."

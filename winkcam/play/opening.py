@@ -37,6 +37,7 @@ class Opened(NamedTuple):
 
 
 def open_new(folder: Path, plan: TablePlan, record: bool, clock_s: float) -> Opened:
+    plan = replace(plan, players=tuple(replace(player, earlier_chairs=()) for player in plan.players))
     game, thresholds = Game.begin(plan.start()), load_thresholds()
     with _locked(folder, create=True) as lock:
         if (folder / JOURNAL_NAME).exists():

@@ -3,10 +3,12 @@
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from winkcam.game import Claim, Dispute, Finding, Game, Question, Review, Span, Verdict, Watched, showable, wording
 from winkcam.game.referee import join_spans
+from winkcam.game.view import SECRET_MARGIN_S
 from winkcam.play.session import LiveSession
 from winkcam.store.face_codec import FaceFrame
 from winkcam.vision.signals.closure import Closure
@@ -97,11 +99,12 @@ def grounds(finding: Finding, clip: FaceClip | None, name_of: wording.NameOf) ->
 
 def wink_cam_clip(session: LiveSession, claim: Claim) -> FaceClip | None:
     """The sure signal behind a claim that was right, and so is no secret any more. Nothing is ruled."""
-    if not session.game.examine(claim).proof:
+    proof = session.game.examine(claim).proof
+    if not proof:
         return None
-    # A signal that is not known yet could be in the pictures.
-    session.wait_caught_up(claim.claimed_s, claim.suspect)
-    clip = _proof(session, session.game.examine(claim), _WINK_CAM_MARGINS_S)
+    # A signal that is not known yet could be in the pictures. They are seldom so recent that this waits.
+    session.wait_caught_up(min(proof.end_s + _WINK_CAM_MARGINS_S[1] + SECRET_MARGIN_S, claim.claimed_s), claim.suspect)
+    clip = _proof(session, replace(session.game.examine(claim), proof=proof), _WINK_CAM_MARGINS_S)
     return clip and clip._replace(closures=())
 
 

@@ -21,7 +21,7 @@ from winkcam.play.recorder_thread import RecorderThread
 from winkcam.store import disk
 from winkcam.store.faces import FaceStore, StoredFaces
 from winkcam.store.folders import free_folder
-from winkcam.store.plan import TablePlan
+from winkcam.store.plan import TablePlan, read_plan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.vision.reading import FaceId, Sighting
 from winkcam.vision.signals.watcher import Watcher
@@ -47,10 +47,8 @@ class LiveSession:
         self.ruling_wait_s = 0.8
         """The longest that `wait_caught_up` takes once the frames are in. It must not depend on what they show."""
         self._rig, self._opened, self._journal = rig, opened, opened.journal
-        self._colours = {player.seat.id: player.colour for player in self.plan.players}
         self._views = {view for seat in self.plan.seats for view in seat.face_ids}
-        patience_s = [camera.source.patience_s for camera in self.plan.cameras]
-        self._watcher = Watcher(self.plan.seats, self.plan.lenses, self.thresholds, patience_s)
+        self._watch_seats()
         recorder = Recorder(self.folder if opened.record else None, len(self._views))
         self._recorder = RecorderThread(recorder, lossless=not rig.runs_by_itself)
         self._lock = threading.RLock()
@@ -148,7 +146,7 @@ class LiveSession:
         """
         self._recorder.wait_for(end_s)
         stores: list[FaceStore] = [self._recorder.recorder.recent, StoredFaces(self.folder)]
-        return cut_excerpt(stores, self.plan.seat_of(player), start_s, end_s, self.thresholds)
+        return cut_excerpt(stores, self.plan.player(player), start_s, end_s, self.thresholds)
 
     def notices(self) -> list[HealthNotice]:
         """What is wrong just now, in whole sentences. It is cheap to poll."""
@@ -172,6 +170,18 @@ class LiveSession:
         for face_id in self.plan.seat_of(player).face_ids:
             self._rig.confirm(*face_id)
 
+    def swap_chairs(self, player: str, other: str) -> None:
+        """From now on each of these colours sits in the other's chair. Everyone is unwatched for a moment."""
+        with self._lock:
+            plan = self.plan.with_chairs_swapped((player, other), self.now_s())
+            # First, and it may raise: a game resumed under the old seating would give winks to the wrong players.
+            write_plan(self.folder, plan, recorded=self.is_recorded, started=read_plan(self.folder).started)
+            self._note(self._watcher.finish)
+            self.plan, self._health.players = plan, plan.players
+            self._watch_seats()
+        for colour in (player, other):
+            self.confirm_chair(colour)
+
     def close(self) -> None:
         self._rig.remove_listener(self._see)
         self._rig.remove_ticker(self._tick)
@@ -184,6 +194,11 @@ class LiveSession:
         self._recorder.close()
         self._rig.hold(None)
         self._opened.lock.release()
+
+    def _watch_seats(self) -> None:
+        self._colours = {player.seat.id: player.colour for player in self.plan.players}
+        patience_s = [camera.source.patience_s for camera in self.plan.cameras]
+        self._watcher = Watcher(self.plan.seats, self.plan.lenses, self.thresholds, patience_s)
 
     def _play(self, events: Sequence[Event]) -> None:
         if self._is_closed:

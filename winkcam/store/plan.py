@@ -26,6 +26,8 @@ from winkcam.vision.seating import (
 
 FORMAT = 2
 """Format 1 has the same fields. The number tells an older winkcam that the session's rules and cameras are new."""
+_TICK_S = 0.001
+"""Stored times are whole milliseconds."""
 _MOST_CAMERAS = MAX_CAMERAS + MAX_SEATS
 """Each player's phone may be one too."""
 
@@ -49,9 +51,9 @@ class SeatedPlayer:
         """The faces that were theirs, for each chair that they had in this time, with its part of the time."""
         from_s = -math.inf
         for chair in (*self.earlier_chairs, EarlierChair(math.inf, self.seat.places)):
-            if from_s < end_s and start_s <= chair.until_s:
+            if from_s - _TICK_S < end_s and start_s < chair.until_s + _TICK_S:
                 yield [place.face_id for place in chair.places], max(from_s, start_s), min(chair.until_s, end_s)
-            from_s = chair.until_s
+            from_s = chair.until_s + _TICK_S
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 from tests.play.table import DEALT
 from tests.ui.table.test_screen import moves, words_on
-from winkcam.game import Leave, Skip
+from winkcam.game import COLOURS, Leave, Skip
+from winkcam.play import HealthNotice, NoticeKind
 from winkcam.play import commands as do
 
 
@@ -71,6 +72,19 @@ def test_a_move_from_a_phone_shows_on_the_table_and_a_buzz_closes_the_menu(sit_d
     keys.button("Skip Player 1’s turn")
     keys.table.controller.send(do.Buzz(), "blue")
     keys.wait_until(keys.table.display.crowd.isVisible)
+
+
+def test_the_table_is_asked_about_changed_faces_and_can_give_either_answer(sit_down, keys, monkeypatch):
+    rig, session = sit_down()
+    doubted = ["blue", "green"]
+    monkeypatch.setattr(session, "notices", lambda: [HealthNotice(NoticeKind.CHAIR, "", each) for each in doubted])
+    monkeypatch.setattr(rig, "confirm", lambda _camera, face: doubted.remove(COLOURS[face]))
+    keys.settle()
+    assert "Did Player 1 and Player 2 swap chairs?" in words_on(keys.table.footer)
+    keys.press("They swapped")
+    doubted.append("red")
+    keys.press("Nobody moved")
+    assert list(session.plan.names) == ["red", "green", "blue", "yellow"] and "Nobody moved" not in keys.buttons()
 
 
 def test_a_latecomer_is_remembered_at_the_end(sit_down, keys):

@@ -1,5 +1,7 @@
 """The same moves must give the same pixels, chimes and speech, whatever the signals and the hands."""
 
+import numpy as np
+
 from tests.play.table import HANDS, HIDDEN
 from tests.scripted import green_winks_at_red
 from tests.vision.readings import eyes, facing
@@ -15,15 +17,22 @@ def picture(keys):
     return keys.window.grab().toImage()
 
 
+def differ(first, second):
+    """Qt smooths the edge of a large digit a little differently, by what its glyph cache holds."""
+    pixels = [np.frombuffer(each.constBits().asstring(each.sizeInBytes()), np.uint8) for each in (first, second)]
+    return np.abs(pixels[0].astype(np.int16) - pixels[1]).max() > 24
+
+
 def pictures_of_play(rig, keys, has_hands):
     def press(*texts):
         return [lambda text=text: keys.press(text) for text in texts]
 
     steps = [
-        *press("Guide us through a round"),
+        *press("Guided round"),
         lambda: keys.card(12),
         lambda: keys.card(1),
-        *press("Menu", "Turn timer: off", "Check the cameras", "Back", "Seat a latecomer", "Back", "A player leaves"),
+        *press("Menu", "Change chairs", "Cancel", "Menu", "Turn timer: off", "Check the cameras", "Back"),
+        *press("Seat a latecomer", "Back", "A player leaves"),
         lambda: keys.player("green"),
         lambda: keys.type("Esc", "Esc"),
         lambda: keys.buzz("yellow"),
@@ -51,8 +60,10 @@ def test_winks_and_hands_change_no_pixel_and_no_sound(sit_down, keys, chimes, sp
     winks = [act for t_s in (7, 9.1, 11.3, 13.6) for act in green_winks_at_red(t_s)]
     for hands, other_hands in ((None, None), (HANDS, OTHER_HANDS)):
         without, _ = evening([], hands)
-        assert evening(winks, other_hands) == (without, 4)
-    assert without[0][0] != without[0][-1] and chimes and any("Player 0 seeks the 12" in each for each in speech)
+        (pictures, *sounds), signals = evening(winks, other_hands)
+        assert [step for step, each in enumerate(pictures) if differ(each, without[0][step])] == []
+        assert (sounds, signals) == ([*without[1:]], 4)
+    assert differ(without[0][0], without[0][-1]) and chimes and any("Player 0 seeks the 12" in each for each in speech)
     assert capfd.readouterr().out == ""
 
 

@@ -74,7 +74,7 @@ class ReviewPage(Tabletop):
         super().__init__()
         self.stamp, self.player, self.trace = Stamp(), ClipPlayer(accused), EyeTrace(accused)
         self.grounds = Label("", "large", wrap=True, centred=True)
-        self.effect = fix_size(Label("", "large", c.GOLD, centred=True), height=36)
+        self.effect = fix_size(Label("", "body", c.GOLD, wrap=True, centred=True), height=58)
         self._send = send
         self._buttons = row()
         bar = fix_size(QWidget(), height=50)

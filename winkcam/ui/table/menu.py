@@ -13,6 +13,7 @@ from winkcam.game import CardState
 from winkcam.game.wording import NameOf
 from winkcam.play import commands as do
 from winkcam.play.commands import Command
+from winkcam.play.flow import Phase
 from winkcam.play.views import PlayerView, TableView
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
@@ -99,6 +100,8 @@ class TableMenu:
         buttons = [pages.choice_button(choice, "S", self._close_and_send) for choice in skips]
         if view.offered(do.LeaveGame):
             buttons.append(Button("A player leaves", self._ask_who_leaves, key="L"))
+        if view.filmed and view.phase in (Phase.TURN, Phase.WATCHING):
+            buttons.append(Button("Change chairs", self._ask_who_moved, key="C"))
         if not view.game.over:
             buttons.append(Button("Seat a latecomer", self._ask_about_latecomer, key="A"))
         if view.filmed:
