@@ -19,6 +19,7 @@ from typing import IO, Any
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
+from winkcam.capture.rig import TrackerStatus
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
 from winkcam.game.events import SeatEvidence, Signal, Watched
@@ -105,8 +106,8 @@ def detect(
     with ExitStack() as stack:
         files = [stack.enter_context(VideoFile(Path(video))) for video in videos]
         readings = _Spools([stack.enter_context(tempfile.TemporaryFile()) for _ in files])
-        read_s = _read_faces(files, lens, readings, on_progress, on_sighting)
-        seats, warnings = find_seats(readings, lenses), [file.warning for file in files if file.warning]
+        read_s, noticed = _read_faces(files, lens, readings, on_progress, on_sighting)
+        seats, warnings = find_seats(readings, lenses), [file.warning for file in files if file.warning] + noticed
         if not seats:
             raise InputError(", ".join(map(str, videos)), "no face was found in it")
         if lens.layout == Layout.SELFIE:
@@ -168,8 +169,9 @@ def _read_faces(
     readings: _Spools,
     on_progress: Callable[[float, float | None], None] | None,
     on_sighting: Callable[[Sighting], None] | None,
-) -> float:
-    """Each video on a thread of its own. Returns the time of the last frame. An exception anywhere stops them all."""
+) -> tuple[float, list[str]]:
+    """Each video on a thread of its own, to the time of the last frame and warnings. An exception stops them all."""
+    noticed_s: list[dict[str, float]] = [{} for _ in files]
     total_s, read_s = max(file.duration_s or 0.0 for file in files) or None, [0.0] * len(files)
     stop, one_at_a_time = threading.Event(), threading.Lock()
 
@@ -183,6 +185,8 @@ def _read_faces(
                         with one_at_a_time:
                             on_sighting(sighting)
                 read_s[camera] = frame.t_s
+                for text in _warnings_of(tracker.status):
+                    noticed_s[camera].setdefault(text, frame.t_s)
 
     with ThreadPoolExecutor(len(files), thread_name_prefix="video") as threads:
         running = {threads.submit(read, camera): camera for camera in range(len(files))}
@@ -195,7 +199,17 @@ def _read_faces(
                     on_progress(min((read_s[camera] for camera in running.values()), default=max(read_s)), total_s)
         finally:
             stop.set()
-    return max(read_s)
+    noticed = zip(files, noticed_s, strict=True)
+    return max(read_s), [f"{file.path}: at {t_s:.1f} s {text}" for file, each in noticed for text, t_s in each.items()]
+
+
+def _warnings_of(status: TrackerStatus) -> Iterator[str]:
+    if status.quarter_turns:
+        yield f"the picture is {'upside down' if status.quarter_turns == 2 else 'on its side'}, and is read upright"
+    if status.moved_s is not None:
+        yield "the camera moves or zooms; the seats are followed, and given as they were before"
+    if status.changed_faces:
+        yield "someone else seems to sit in a seat, which is not watched while they do"
 
 
 def _decoded_ahead(file: VideoFile) -> Generator[Frame, None, None]:

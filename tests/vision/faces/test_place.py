@@ -3,7 +3,9 @@
 import json
 from contextlib import closing
 from functools import cache
+from itertools import islice
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from tests.accuracy.footage import FOOTAGE
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.video_file import VideoFile
+from winkcam.vision.detect import detect
 from winkcam.vision.faces.tracker import FaceTracker
 from winkcam.vision.table.seat_finder import places_of
 
@@ -177,3 +180,18 @@ def test_a_camera_that_is_turned_over_in_a_game_keeps_its_seats():
         assert all(table.is_as_before(table.see(upside_down, step_s=0.2)) for _ in range(20))
         assert table.tracker.status.quarter_turns == 2
         assert table.see(upside_down).keys() == table.before.keys()
+
+
+def test_detect_warns_of_a_turned_picture_and_a_move_and_gives_the_seats_from_before(tmp_path):
+    with VideoFile(FOOTAGE / "two_cameras-0.mp4") as source:
+        pictures = [frame.rgb() for frame in islice(source, 0, None, 75)]
+    with av.open(tmp_path / "a.mp4", "w") as video:
+        stream = video.add_stream("libx264", rate=5, height=720, width=1280, options={"preset": "ultrafast"})
+        for picture in pictures[:2] + [np.roll(picture, 100, axis=1) for picture in pictures[2:]]:
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(np.rot90(picture, 2).copy(), "rgb24")))
+        video.mux(stream.encode())
+    detection = detect([tmp_path / "a.mp4"], WEBCAM)
+    assert [seat.places[0].x for seat in detection.seats] == pytest.approx([0.19, 0.49, 0.79], abs=0.025)
+    turned, moved = detection.warnings
+    assert "at 0.0 s the picture is upside down" in turned
+    assert "at 0.4 s the camera moves" in moved

@@ -69,11 +69,11 @@ class Appearance:
         """Call it for each frame with a face. `broke_off` says that this may not be the face of the frame before."""
         if self._is_confirmed:
             self._known.clear()
-            self._is_confirmed, self._doubted_s = False, None
-        if t_s - self._seen_s >= _AWAY_S:
+            self._is_confirmed, self._doubted_s, self._returned_s = False, None, -math.inf
+        is_known = len(self._known) >= _ENOUGH_SAMPLES
+        if is_known and t_s - self._seen_s >= _AWAY_S:
             self._returned_s = t_s
-        self._seen_s = t_s
-        is_known, was_away = len(self._known) >= _ENOUGH_SAMPLES, t_s - self._returned_s < _PROBATION_S
+        self._seen_s, was_away = t_s, t_s - self._returned_s < _PROBATION_S
         if is_known and (broke_off or was_away or self.is_doubted):
             if not self._differs(measure(), others, was_away or self.is_doubted):
                 self._doubted_s = None
@@ -102,12 +102,12 @@ def colours_of(frame: Frame, lens: Lens, face: Region) -> Colours:
         box = Box(*map(round, edges))
         if 0 <= box.top + box.height / 2 < height and (lens.wraps or 0 <= face.x < width):
             zone[:] = cut(lens, frame, box, _ZONE_PX, _ZONE_PX).mean(axis=(0, 1))
-    return np.log(zones + _BLACK) @ _CHANNELS
+    return np.asarray(np.log(zones + _BLACK) @ _CHANNELS, np.float32)
 
 
 def distance(colours: Colours, known: Iterable[Colours]) -> float:
-    """To the nearest of the known ones."""
-    changes = np.ma.masked_invalid(np.array(list(known)) - colours)
-    light = changes.mean(axis=1, keepdims=True)
-    squares = np.square(changes - (1 - _LIGHT_WEIGHT) * light).sum(axis=2).mean(axis=1)
-    return math.sqrt(squares.filled(0).min())
+    """To the nearest of the known ones, over the zones that both show."""
+    changes = np.array(list(known)) - colours
+    zones = np.isfinite(changes).sum(axis=1, keepdims=True).clip(1)
+    light = np.nansum(changes, axis=1, keepdims=True) / zones
+    return math.sqrt(np.nansum(np.square(changes - (1 - _LIGHT_WEIGHT) * light) / zones, axis=(1, 2)).min())

@@ -130,11 +130,11 @@ class CameraMotion:
         starts = starts[(starts.real >= 0) & (starts.real < width) & (starts.imag >= 0) & (starts.imag < height)]
         if len(starts) < _FEWEST_CORNERS:
             return None, 0.0
-        ends, tracked, _ = cv2.calcOpticalFlowPyrLK(
+        flowed, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._warped(key, guess), now, _as_points(starts), np.empty(0), winSize=_FLOW_WINDOW, maxLevel=_FLOW_LEVELS
         )
         count, kept = len(starts), tracked.ravel() > 0
-        starts, ends = starts[kept], _as_complex(ends)[kept]
+        starts, ends = starts[kept], _as_complex(flowed)[kept]
         travels_px = np.abs(ends - starts)
         if (still := np.count_nonzero(travels_px < least_px) / count) >= _STILL_SHARE:
             return guess, still

@@ -30,7 +30,7 @@ _SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.04, 0.88, 0.04
 _SCORE_PER_NINE = 0.02
 """For each nine in the mesh's presence: 0.999 has three."""
 _MOST_ROLL_RAD = math.radians(50)
-_LOOK_FACES, _MOST_LOOKS = 2.6, 3
+LOOK_FACES, _MOST_LOOKS = 2.6, 3
 """A look is this many faces wide, which suits the detector."""
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 0.3, 10.0
 """Between two checks of faces that are being followed. It doubles while they stand upright, until half are lost."""
@@ -174,7 +174,7 @@ class Orientation:
 
     def _looks(self, frame: Frame, faces: Iterable[Region]) -> Iterator[Image]:
         for face in sorted(faces, key=lambda face: -face.side)[:_MOST_LOOKS]:
-            yield _cut_tile(frame, self._lens, square(face.x, face.y, _LOOK_FACES * face.face_size))
+            yield _cut_tile(frame, self._lens, square(face.x, face.y, LOOK_FACES * face.face_size))
 
     def _search(self, frame: Frame) -> Iterator[Image]:
         """Looks at the first faces that turn up. The first frame is searched whole, so that a video loses nothing."""

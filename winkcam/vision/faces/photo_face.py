@@ -10,15 +10,22 @@ from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image
 from winkcam.vision.faces.face_reader import CENTRED
+from winkcam.vision.faces.finder import LOOK_FACES, quarter_turns_to_upright
 from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Points, Region
 from winkcam.vision.faces.workers import DETECTORS, MESHES
 from winkcam.vision.reading import PORTRAIT_PX
 
-# On a clear, upright face the mesh's presence rounds to 1. It fits upside-down faces too, but is a shade less sure.
-_SURE_PRESENCE = 1.0
-_LIKELY_PRESENCE = 0.99
-_SMALLEST_TILE_PX = 200
-_MOST_TILES_ACROSS = 8
+_SURE_PRESENCE, _LIKELY_PRESENCE = 1.0, 0.99
+"""On a clear face the mesh's presence rounds to 1, and the search ends there."""
+_CLEARLY_SMALLER = 0.7
+_MARGINS = (1, 1.5, 2.3)
+"""The whole photo with this much room around it: the detector needs some to find a close-up."""
+_ROLLS_DEG = (60, -60, 120, -120, 180)
+"""The detector finds a face that leans by up to half of this step."""
+_SMALLEST_TILE_PX, _MOST_TILES_ACROSS = 200, 8
+"""A face that is too small for such tiles has no eyes to read, or is not what the photo is of."""
+_PIXELS_A_SAMPLE, _MOST_SAMPLES = 1.3, 4
+"""A large photo is sampled up to this much finer and then averaged, so that lashes do not alias."""
 
 
 class Face(NamedTuple):
@@ -27,7 +34,11 @@ class Face(NamedTuple):
     portrait: Image
     points: Points
     presence: float
-    size_px: float  # in the photo
+    region: Region  # in the photo
+
+    @property
+    def size_px(self) -> float:
+        return self.region.face_size
 
 
 def largest_face(rgb: Image) -> Face | None:
@@ -35,7 +46,7 @@ def largest_face(rgb: Image) -> Face | None:
     for windows in _searches(rgb.shape[1], rgb.shape[0]):
         regions = [region for window in windows for region in _detect(rgb, window)]
         for region in sorted(regions, key=lambda region: -region.side):
-            face = _fit(rgb, region)
+            face = _upright_fit(rgb, region)
             if face and (best is None or _is_better(face, best)):
                 best = face
             if best and best.presence >= _SURE_PRESENCE:
@@ -45,18 +56,16 @@ def largest_face(rgb: Image) -> Face | None:
 
 def _is_better(face: Face, best: Face) -> bool:
     """A surer fit of the same face is better. A clearly smaller face is not, unless the larger may be none at all."""
-    smaller = face.size_px < 0.7 * best.size_px
+    smaller = face.size_px < _CLEARLY_SMALLER * best.size_px
     return face.presence > best.presence and not (smaller and best.presence >= _LIKELY_PRESENCE)
 
 
 def _searches(width: int, height: int) -> Iterator[list[Region]]:
     """Sets of squares to show the detector, from the likeliest on. It sees faces from a tenth to half a square wide."""
     whole = Region(width / 2, height / 2, max(width, height))
-    views = [whole._replace(side=whole.side * margin) for margin in (1, 1.5, 2.3)]
+    views = [whole._replace(side=whole.side * margin) for margin in _MARGINS]
     yield views
-    yield [
-        view._replace(roll_rad=math.radians(roll_deg)) for view in views[:2] for roll_deg in (60, -60, 120, -120, 180)
-    ]
+    yield [view._replace(roll_rad=math.radians(roll_deg)) for view in views[:2] for roll_deg in _ROLLS_DEG]
     side = whole.side / 2
     while side >= max(_SMALLEST_TILE_PX, whole.side / _MOST_TILES_ACROSS):
         across, down = (np.arange(side / 3, length + 1, 2 * side / 3).tolist() or [0] for length in (width, height))
@@ -69,8 +78,7 @@ def _view(rgb: Image, window: Region, size_px: int) -> tuple[Image, NDArray[np.f
     scale, middle = window.side / size_px, size_px / 2
     to_photo = np.array(cv2.getRotationMatrix2D((middle, middle), -math.degrees(window.roll_rad), scale), np.float64)
     to_photo[:, 2] += (window.x - middle, window.y - middle)
-    # Sampled finer and then averaged, so that lashes in a large photo do not alias.
-    finer = min(math.ceil(scale / 1.3), 4)
+    finer = min(math.ceil(scale / _PIXELS_A_SAMPLE), _MOST_SAMPLES)
     fine = cv2.warpAffine(
         rgb, to_photo / (finer, finer, 1), (finer * size_px,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     )
@@ -88,6 +96,17 @@ def _detect(rgb: Image, window: Region) -> list[Region]:
         return [_in_photo(region, window, to_photo) for region in detector.find(picture)]
 
 
+def _upright_fit(rgb: Image, region: Region) -> Face | None:
+    """The mesh also fits a face that is upside down, and then takes its nostrils or lips for eyes."""
+    face = _fit(rgb, region)
+    if face is None:
+        return None
+    window = face.region._replace(side=LOOK_FACES * face.region.face_size)
+    turns = quarter_turns_to_upright(_view(rgb, window, DETECTOR_INPUT_PX)[0])
+    turned = _fit(rgb, face.region._replace(roll_rad=window.roll_rad + turns * math.pi / 2)) if turns else None
+    return turned or face
+
+
 def _fit(rgb: Image, region: Region) -> Face | None:
     """The first fit finds the face's true size and tilt, and the second is made on a portrait cut to those."""
     with MESHES.lend() as face_mesh:
@@ -99,4 +118,4 @@ def _fit(rgb: Image, region: Region) -> Face | None:
                 return None
             region = _in_photo(Region.around(mesh.points), window, to_photo)
     assert mesh is not None
-    return Face(portrait, *mesh, region.face_size)
+    return Face(portrait, *mesh, region)

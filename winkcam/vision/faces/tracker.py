@@ -19,7 +19,7 @@ from winkcam.vision.faces.camera_motion import CameraMotion, Shift, resize_shift
 from winkcam.vision.faces.face_reader import CENTRED, FACE_SHARE, FaceReader
 from winkcam.vision.faces.finder import Orientation, find_faces, in_cut, in_picture, is_a_face, square, tiles
 from winkcam.vision.faces.mesh import Region
-from winkcam.vision.faces.workers import start_threads
+from winkcam.vision.faces.workers import THREADS, start_threads
 from winkcam.vision.reading import FROZEN_CHANGE, PORTRAIT_PX, FaceId, Reading, Sighting
 from winkcam.vision.seating import FacePosition
 
@@ -148,8 +148,8 @@ class Track:
         fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else cut(*framed))
         self._refit_if_astray(frame.t_s, fields)
         self.region = region = in_picture(self._reader.region, self._box, PORTRAIT_PX)
-        place = self.place(region, self._picture)
-        return Sighting(Reading(frame.t_s, *self.id, *place, region.face_size, **fields), portrait)
+        (camera, face), (x, y, size) = self.id, self.place(region, self._picture)
+        return Sighting(Reading(frame.t_s, camera, face, x, y, size, region.face_size, **fields), portrait)
 
     def place(self, region: Region, picture: tuple[int, int]) -> tuple[float, float, float]:
         """A `Reading`'s `x`, `y` and `size`."""
@@ -272,7 +272,22 @@ class FaceTracker:
         return self._held is None or self._is_selfie
 
     def _each(self, work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-        return list(self._threads.map(work, items) if len(items) > 1 else map(work, items))
+        """This thread and a few others draw on one queue: waking a thread for each face costs more."""
+        results: dict[int, _Result] = {}
+        waiting = iter(list(enumerate(items)))
+
+        def work_off() -> None:
+            for number, item in waiting:
+                results[number] = work(item)
+
+        helpers = [self._threads.submit(work_off) for _ in range(min(len(items), THREADS) - 1)]
+        try:
+            work_off()
+        finally:
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
+        return [results[number] for number in range(len(items))]
 
     def _read_all(self, frame: Frame, tracks: Iterable[Track]) -> dict[Track, Sighting]:
         # Those who are due for the mesh take longest, so they go first.

@@ -13,7 +13,8 @@ from winkcam.vision.faces.eye_model import EyeModel
 from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
 
 _Network = TypeVar("_Network")
-_MOST_THREADS = 4
+THREADS = min(os.cpu_count() or 1, 4)
+"""That read one frame's faces. More would only wait for Python's lock."""
 
 
 class Pool(Generic[_Network]):
@@ -44,4 +45,4 @@ def start_threads() -> ThreadPoolExecutor:
     """Threads to spread faces over, with the networks loaded so that the first frame does not wait for them."""
     cv2.setNumThreads(1)  # On pictures this small, OpenCV's own threads only get in the way of ours.
     with MESHES.lend(), DETECTORS.lend(), EYE_MODELS.lend():
-        return ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), thread_name_prefix="faces")
+        return ThreadPoolExecutor(THREADS, thread_name_prefix="faces")
