@@ -8,9 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from tests.accuracy.footage import FOOTAGE
+from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.cli import main
 from winkcam.setup.profiles import Profile, save_profile
+from winkcam.vision.detect import detect as detect_in
 from winkcam.vision.seating import EyeLevels, EyeProfile
 
 
@@ -92,6 +94,11 @@ def test_each_selfie_is_the_seat_of_its_number_even_without_a_face(selfies):
     assert [(line["seat"], line["camera"]) for line in lines if line["type"] == "seat"] == [(0, 0), (1, 1), (2, 2)]
     assert {line["seat"] for line in lines if line["type"] == "watched"} == {0, 2}
     assert result.stderr == f"{selfies[1]}: no face was found in it\n"
+
+
+def test_introductions_give_facings(selfies):
+    detection = detect_in(selfies[:2], Lens(Layout.SELFIE), introductions_s=0.5)
+    assert [[facing.target for facing in seat.facings] for seat in detection.seats] == [[1], []]
 
 
 def test_selfies_that_end_before_their_introductions_are_refused(selfies):

@@ -10,7 +10,7 @@ import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import NormalDist, median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from winkcam.vision.reading import Reading
 from winkcam.vision.table.table_map import HEAD_SHARE, Sightlines
 from winkcam.vision.thresholds import AimErrors
 
-_Array = NDArray[np.float32]
+_Array = NDArray[np.floating[Any]]
 
 _OPEN_ENOUGH = 0.5
 """The closure up to which an eye shows its iris."""
@@ -139,6 +139,10 @@ class GazeModel:
     Where the player has `shown` how they face a seat, that takes the place of the table's geometry.
     """
 
+    _evidence: _Array
+    """The log-likelihood of the fixations so far."""
+    _summary: _Summary | None
+
     def __init__(
         self, lines: Sightlines, shown: Mapping[int, Glance], errors: AimErrors, chance: np.random.Generator
     ) -> None:
@@ -217,7 +221,7 @@ class GazeModel:
         self._expected_deg = self._first_expected_deg.copy()
         self._variance = np.full_like(self._expected_deg, _OWN_ERROR_DEG**2)
         self._evidence = np.zeros(self._count, np.float32)
-        self._summary: _Summary | None = None
+        self._summary = None
 
     def _normal(self, spread: float) -> _Array:
         return spread * self._chance.standard_normal(self._count, np.float32)
@@ -261,6 +265,6 @@ class GazeModel:
         return self._summary
 
 
-def _single(values: NDArray[np.floating]) -> _Array:
+def _single(values: _Array) -> _Array:
     """Single precision is three times as quick."""
     return np.ascontiguousarray(values, np.float32)
