@@ -3,6 +3,7 @@ import subprocess
 import sys
 import tempfile
 
+import av
 import pytest
 from click.testing import CliRunner
 
@@ -91,6 +92,15 @@ def test_deleting_asks_first(party):
 def test_exports(party, tmp_path, name, options, magic):
     assert replay(party, "--export", tmp_path / name, *options).exit_code == 0
     assert magic in (tmp_path / name).read_bytes()[:12]
+
+
+def test_the_highlights_are_exported(party, tmp_path):
+    video = tmp_path / "best.mp4"
+    assert replay(party, "--export", video, "--highlights").exit_code == 0
+    with av.open(str(video)) as container:
+        assert 20 < container.duration / av.time_base < 30
+    assert "takes an --export to .mp4" in refusal(party, "--highlights")
+    assert "has no highlights" in refusal(write_session(tmp_path), "--export", video, "--highlights")
 
 
 def test_an_export_that_cannot_be_made_says_why_and_writes_nothing(party, tmp_path):

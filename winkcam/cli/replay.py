@@ -51,6 +51,7 @@ class _VideoOptions(NamedTuple):
 )
 @click.option("--wink", type=click.IntRange(1), metavar="N", help="The wink to export, as --no-window numbers them.")
 @click.option("--dispute", type=click.IntRange(1), metavar="N", help="The dispute to export.")
+@click.option("--highlights", is_flag=True, help="Export the game's best half minute, as .mp4.")
 @click.option("--delete", is_flag=True, help="Delete the session, after asking.")
 @options.layout
 @options.fov
@@ -64,6 +65,7 @@ def command(
     export: Path | None,
     wink: int | None,
     dispute: int | None,
+    highlights: bool,
     delete: bool,
     **for_video: Any,
 ) -> None:
@@ -77,6 +79,7 @@ def command(
       winkcam replay
       winkcam replay friday --json
       winkcam replay friday --export best.gif --wink 3
+      winkcam replay friday --export best.mp4 --highlights
       winkcam replay friday --export events.csv
       winkcam replay friday --reanalyse
       winkcam replay party.mp4 --fov 78
@@ -86,7 +89,7 @@ def command(
 
     video, of_video = _VideoOptions(**for_video), path is not None and is_video(path)
     tasks = [flag for flag, given in (("--reanalyse", reanalyse), ("--export", export), ("--delete", delete)) if given]
-    _check_usage(path, tasks, export, [number for number in (wink, dispute) if number])
+    _check_usage(path, tasks, export, [number for number in (wink, dispute) if number], highlights)
     if path and not of_video and video != (None, None, "wink", {}) and path.exists():
         raise click.UsageError("--layout, --fov, --signal and --profile are for a video; a session knows its own.")
     if not (as_json or no_window or tasks) and has_screen():
@@ -97,7 +100,7 @@ def command(
         _delete(path)
     elif export:
         with closing(_open(path, video, keep_faces=export.suffix.lower() in _CLIP_SUFFIXES)) as replay:
-            _export(replay, export, wink, dispute)
+            _export(replay, export, wink, dispute, highlights)
         click.echo(json.dumps({"file": str(export)}) if as_json else f"Wrote {export}")
     elif reanalyse:
         if of_video:
@@ -111,7 +114,9 @@ def command(
         _tell(_open(path, video))
 
 
-def _check_usage(path: Path | None, tasks: list[str], export: Path | None, numbers: list[int]) -> None:
+def _check_usage(
+    path: Path | None, tasks: list[str], export: Path | None, numbers: list[int], highlights: bool
+) -> None:
     if len(tasks) > 1:
         raise click.UsageError(f"{' and '.join(tasks)} cannot be used together.")
     if tasks and path is None:
@@ -119,7 +124,9 @@ def _check_usage(path: Path | None, tasks: list[str], export: Path | None, numbe
     suffix = export.suffix.lower() if export else None
     if export and suffix not in (".csv", *_CLIP_SUFFIXES):
         raise InputError(export, "the name of an export must end in .csv, .gif or .mp4")
-    if len(numbers) != (suffix in _CLIP_SUFFIXES):
+    if highlights and (numbers or suffix != ".mp4"):
+        raise click.UsageError("--highlights takes an --export to .mp4, and no --wink or --dispute.")
+    if not highlights and len(numbers) != (suffix in _CLIP_SUFFIXES):
         raise click.UsageError("An --export to .gif or .mp4 takes either --wink or --dispute, and nothing else does.")
 
 
@@ -182,12 +189,12 @@ def _tell(replay: Replay) -> None:
     _echo(replay_lines(replay))
 
 
-def _export(replay: Replay, file: Path, wink: int | None, dispute: int | None) -> None:
+def _export(replay: Replay, file: Path, wink: int | None, dispute: int | None, highlights: bool) -> None:
     from winkcam.replay.words import counted
-    from winkcam.ui.replay.export import export_clip, export_events
+    from winkcam.ui.replay.export import export_clip, export_events, export_highlights
 
     if (number := wink or dispute) is None:
-        export_events(replay, file)
+        (export_highlights if highlights else export_events)(replay, file)
         return
     noun, moments = ("wink", replay.winks) if wink else ("dispute", replay.disputes)
     if number > len(moments):

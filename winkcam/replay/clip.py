@@ -14,7 +14,7 @@ from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.game.wording import VERDICT_WORDS, NameOf, explain
 from winkcam.replay import words
 from winkcam.replay.captions import Caption
-from winkcam.replay.face_video import FacePlayback, ReadFaces
+from winkcam.replay.face_video import FacePlayback, ReadFaces, Still
 from winkcam.replay.story import Story
 
 SLOWED = 4
@@ -33,6 +33,15 @@ class Clip(NamedTuple):
     span: Span
     slowed: Span | None = None
     verdict: Verdict | None = None
+
+    @property
+    def passes(self) -> list[tuple[Span, int]]:
+        """What is played, and how many times slower."""
+        return [(self.span, 1), (self.slowed, SLOWED)] if self.slowed else [(self.span, 1)]
+
+    @property
+    def length_s(self) -> float:
+        return sum((span.end_s - span.start_s) * slowness for span, slowness in self.passes)
 
 
 class ClipFrame(NamedTuple):
@@ -62,9 +71,11 @@ def dispute_clip(ruling: Ruling, name_of: NameOf) -> Clip:
 
 
 def shots(clip: Clip, read: ReadFaces, fps: int) -> Iterator[ClipFrame]:
-    passes = [(clip.span, 1), (clip.slowed, SLOWED)] if clip.slowed else [(clip.span, 1)]
-    with closing(FacePlayback(read, clip.players)) as playback:
-        for span, slowness in passes:
+    def read_to_its_end(player: str, start_s: float, _: float) -> Iterator[Still]:
+        return read(player, start_s, clip.span.end_s)
+
+    with closing(FacePlayback(read_to_its_end, clip.players)) as playback:
+        for span, slowness in clip.passes:
             for number in range(max(1, round((span.end_s - span.start_s) * slowness * fps))):
                 t_s = span.start_s + number / fps / slowness
                 faces = playback.at(t_s)

@@ -14,6 +14,7 @@ from winkcam.play.demo.script import ScriptedPlayer
 from winkcam.play.flow import Flow, OpenReview
 from winkcam.play.review import FaceClip, grounds
 from winkcam.play.views import TableView, table_view
+from winkcam.ui.finale.end_page import EndPage
 from winkcam.ui.kit import art, colours, paint, theme
 from winkcam.ui.kit.boxes import clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
@@ -26,7 +27,6 @@ from winkcam.ui.kit.theme import px
 from winkcam.ui.review.page import ReviewPage
 from winkcam.ui.table import pages
 from winkcam.ui.table.display import Prompt, TableDisplay
-from winkcam.ui.table.end_page import end_page
 
 _FRAME_S = 1 / 30
 _HURRIED_S = 0.25
@@ -153,7 +153,7 @@ class DemoScreen(KeyedScreen):
             self.caption.setText(view.news)
         self.review, self.is_over = None, performance.is_over
         if self.is_over:
-            display.set_page(end_page(view.game, display.name_of, [Button("Quit", self.quit, "primary", key="Esc")]))
+            display.set_page(EndPage(view.game, display.name_of, [Button("Quit", self.quit, "primary", key="Esc")]))
             self.caption.setText(_LAST_WORDS)
             self._pause.hide()
             self._next.hide()

@@ -74,9 +74,9 @@ def _draws(font: Font, letter: str) -> bool:
 
 
 class ClipArt:
-    """All that stays the same through a clip is drawn once."""
+    """All that stays the same through a clip is drawn once. By default it is as tall as its caption needs."""
 
-    def __init__(self, clip: Clip, name_of: NameOf) -> None:
+    def __init__(self, clip: Clip, name_of: NameOf, height_px: int | None = None) -> None:
         self._sheet = Image.new("RGB", (_WIDTH, 4 * _WIDTH), c.NIGHT)
         self._draw = ImageDraw.Draw(self._sheet)
         top = self._paragraph(clip.caption.headline, _MARGIN - 4, _HEADLINE_PX, c.GOLD) + 12
@@ -88,7 +88,7 @@ class ClipArt:
             self._arrow(_WIDTH // 2, top + _FACE // 2, c.player_style(clip.players[0]).hex)
         ink = c.VERDICT_COLOURS[clip.verdict] if clip.verdict else c.TEXT
         bottom = self._paragraph(clip.caption.detail, top + _FACE + _NAME_HEIGHT + 6, _DETAIL_PX, ink)
-        self._sheet = self._sheet.crop((0, 0, _WIDTH, -(-(bottom + _FOOT_HEIGHT) // _BLOCK) * _BLOCK))
+        self._sheet = self._sheet.crop((0, 0, _WIDTH, height_px or -(-(bottom + _FOOT_HEIGHT) // _BLOCK) * _BLOCK))
         self._window = Image.new("L", (_FACE, _FACE))
         ImageDraw.Draw(self._window).rounded_rectangle((0, 0, _FACE - 1, _FACE - 1), _RADIUS - _RING, fill=255)
 

@@ -80,8 +80,13 @@ class TableDisplay(QWidget):
             )
             self.plaques[colour].set_state(state)
 
-    def set_page(self, page: QWidget | None) -> None:
-        """Show this page in place of the crowd, or with None the crowd again. The page before is deleted."""
+    def set_page(self, page: QWidget | None, *, alone: bool = False) -> None:
+        """Show this page in place of the crowd, or with None the crowd again. The page before is deleted.
+
+        One that is `alone` takes the room of the prompt and the plaques too.
+        """
+        for part in (self._headline, *self.plaques.values()):
+            part.setHidden(alone)
         page = self.crowd if page is None else page
         if page is self.page:
             return

@@ -14,6 +14,8 @@ from winkcam.play.commands import Command
 from winkcam.play.controller import Controller
 from winkcam.play.flow import Phase
 from winkcam.play.views import TableView
+from winkcam.ui.finale.end_page import EndPage
+from winkcam.ui.finale.finale import Finale
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
@@ -22,7 +24,6 @@ from winkcam.ui.review.page import ReviewPage, wink_cam_page
 from winkcam.ui.table import pages
 from winkcam.ui.table.card_cursor import CardCursor
 from winkcam.ui.table.display import BUZZER_KEYS, Prompt, TableDisplay
-from winkcam.ui.table.end_page import end_page
 from winkcam.ui.table.footer import Footer
 from winkcam.ui.table.how_to_play import how_to_play
 from winkcam.ui.table.menu import Aside, TableMenu, TablePreferences
@@ -55,8 +56,11 @@ class TableScreen(KeyedScreen):
     _changed = pyqtSignal(arguments=[])
     _answered = pyqtSignal(object, arguments=["future"])
 
-    def __init__(self, controller: Controller, preferences: TablePreferences | None = None) -> None:
+    def __init__(
+        self, controller: Controller, preferences: TablePreferences | None = None, finale: Finale | None = None
+    ) -> None:
         super().__init__()
+        self._finale = finale
         self.controller, self.view = controller, controller.table_view()
         self.display = TableDisplay(self.view.game, controller.names)
         self.footer = Footer(self.view.game.referee_only)
@@ -77,6 +81,8 @@ class TableScreen(KeyedScreen):
         self._stack.addWidget(self._table)
         self._stack.addWidget(self._help)
         self._connect()
+        if finale:
+            finale.changed.connect(self.refresh)
         self._unsubscribe = controller.subscribe(self._changed.emit)
         self.refresh()
 
@@ -230,7 +236,8 @@ class TableScreen(KeyedScreen):
         self._draw_page()
         is_asking = aside is not None and not aside.is_naming
         can_open_menu = not is_asking and view.phase not in (Phase.DEAL, Phase.RACE, *_IN_REVIEW)
-        footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or view.allows(do.TakeBack())))
+        can_undo = view.allows(do.TakeBack()) and not (self._finale and self._finale.has_told_secrets)
+        footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or can_undo))
         footer.offer(*self._footer_buttons())
         footer.teach("" if is_asking else view.tip)
         footer.warn(view.notices)
@@ -285,7 +292,7 @@ class TableScreen(KeyedScreen):
             kind = view.game.signal_of(claim.suspect)
             self.display.set_page(wink_cam_page(claim, kind, clip, self._name_of, [skip]))
         elif view.phase is Phase.OVER:
-            self.display.set_page(end_page(view.game, self._name_of, self._end_buttons()))
+            self.display.set_page(EndPage(view.game, self._name_of, self._end_buttons(), self._finale), alone=True)
         else:
             self.display.set_page(pages.page_of(view, self._name_of, self._page_buttons(view)))
 

@@ -1,0 +1,64 @@
+"""What the end of a game shows, from the live session, so that it needs no recording. It decodes video, and blocks."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from winkcam.capture.frame import Image
+from winkcam.game.wording import NameOf
+from winkcam.play.session import LiveSession
+from winkcam.replay.awards import Award, give_awards
+from winkcam.replay.clip import Clip
+from winkcam.replay.face_video import ReadFaces, Still
+from winkcam.replay.highlights import ended_s, highlight_reel
+from winkcam.replay.story import Story
+from winkcam.replay.timeline import Timeline
+
+_PORTRAIT_FROM_S = 2.0  # before the end
+
+
+class Honours(NamedTuple):
+    awards: list[tuple[Award, Image | None]]
+    """Those that somebody earned, with their face in the middle of that wink."""
+    reel: list[Clip]
+
+    @property
+    def tell_secrets(self) -> bool:
+        return bool(self.reel) or any(award.signal for award, _ in self.awards)
+
+
+def faces_of(session: LiveSession) -> ReadFaces:
+    def read(player: str, start_s: float, end_s: float) -> Iterator[Still]:
+        return iter(session.excerpt(player, start_s, end_s).frames)
+
+    return read
+
+
+def portraits(session: LiveSession) -> dict[str, Image]:
+    """Of each player who was in view at the end, with their eyes as open as they were: so neither blink nor wink."""
+    found, end_s = {}, ended_s(session.game) or 0.0
+    for player in session.plan.names:
+        frames, closures = session.excerpt(player, end_s - _PORTRAIT_FROM_S, end_s)
+        readable = [(each.left + each.right, each.t_s) for each in closures if not math.isnan(each.left + each.right)]
+        if frames and readable:
+            found[player] = _nearest(frames, min(readable)[1])
+    return found
+
+
+def honours(session: LiveSession, name_of: NameOf) -> Honours:
+    game, faces = session.game, faces_of(session)
+    timeline = Timeline({player: name_of(player) for player in game.start.players}, game.evidence, game)
+    story = Story(timeline, timeline.signals)
+    earned = [award for award in give_awards(story, name_of) if award.player]
+    return Honours([(award, _face_for(award, faces)) for award in earned], highlight_reel(story, faces, name_of))
+
+
+def _face_for(award: Award, faces: ReadFaces) -> Image | None:
+    if not award.player or not (signal := award.signal):
+        return None
+    frames = list(faces(award.player, signal.start_s, signal.end_s))
+    return _nearest(frames, (signal.start_s + signal.end_s) / 2) if frames else None
+
+
+def _nearest(frames: Sequence[Still], t_s: float) -> Image:
+    return min(frames, key=lambda frame: abs(frame[0] - t_s))[1]

@@ -1,0 +1,83 @@
+"""The best half minute of a game: the winks that won awards, those that decided something, and then the winners."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from winkcam.game import Game, Span, public_view
+from winkcam.game.wording import NameOf, describe_win
+from winkcam.replay.awards import give_awards
+from winkcam.replay.captions import Caption
+from winkcam.replay.clip import Clip, wink_clip
+from winkcam.replay.face_video import ReadFaces
+from winkcam.replay.story import SignalStory, Story, WinkResult, is_aim_unsure
+
+REEL_S = 32.0
+"""Five winks and the winner."""
+_WINNERS_S, _MOST_WINNERS = 2.5, 3
+_TITLES = {
+    WinkResult.CAUGHT: "Caught in the act",
+    WinkResult.BLUFF: "A bluff",
+    WinkResult.DELIVERED: "Nobody saw this",
+    WinkResult.UNANSWERED: "All for nothing",
+}
+"""The best story first."""
+
+
+class _Candidate(NamedTuple):
+    wink: SignalStory
+    award: str | None
+
+
+def highlight_reel(story: Story, faces: ReadFaces, name_of: NameOf) -> list[Clip]:
+    """In time order. Only sure winks of which there are pictures; with none, there is no reel."""
+    awards = {award.signal: award.title for award in reversed(give_awards(story, name_of))}
+    waiting = [_Candidate(wink, awards.get(wink.signal)) for wink in story.winks]
+    clips: list[Clip] = []
+    while waiting:
+        waiting.remove(best := min(waiting, key=lambda each: _rank(each, clips)))
+        if clip := _clip_of(best, story, faces, name_of):
+            if sum(each.length_s for each in (*clips, clip)) > REEL_S - _WINNERS_S:
+                break
+            clips.append(clip)
+    clips.sort(key=lambda clip: clip.span.start_s)
+    return [*clips, *_winners(story.timeline.game, faces, name_of)] if clips else []
+
+
+def ended_s(game: Game) -> float | None:
+    """When the game was decided, which is when the recording of faces stops."""
+    return next((step.move.t for step in game.steps if step.position.ending), None)
+
+
+def _rank(candidate: _Candidate, chosen: Sequence[Clip]) -> tuple[float, ...]:
+    """Lower is better. After the awards, everyone is shown once before anyone is shown twice."""
+    wink, signal = candidate.wink, candidate.wink.signal
+    shown = sum(clip.players[0] == signal.player for clip in chosen)
+    return candidate.award is None, shown, list(_TITLES).index(wink.result), -signal.confidence
+
+
+def _clip_of(candidate: _Candidate, story: Story, faces: ReadFaces, name_of: NameOf) -> Clip | None:
+    signal = candidate.wink.signal
+    clip, moment = wink_clip(signal, story, name_of), Span(signal.start_s, signal.end_s)
+    winker, *targets = clip.players
+    if not _is_filmed(faces, winker, moment):
+        return None
+    targets = [each for each in targets if not is_aim_unsure(signal) and _is_filmed(faces, each, moment)]
+    title = candidate.award or (_TITLES[candidate.wink.result] if story.timeline.game else clip.caption.headline)
+    detail = f"{clip.caption.headline}. {clip.caption.detail}" if title != clip.caption.headline else ""
+    return clip._replace(players=(winker, *targets), caption=Caption(title, detail.strip()))
+
+
+def _winners(game: Game | None, faces: ReadFaces, name_of: NameOf) -> Iterator[Clip]:
+    if game is None or (end_s := ended_s(game)) is None:
+        return
+    view = public_view(game)
+    if not 0 < len(view.winners) <= _MOST_WINNERS:
+        return
+    ranked = sorted(view.scores.items(), key=lambda item: -item[1])
+    caption = Caption(describe_win(view.winners, name_of), " · ".join(f"{name_of(p)} {score}" for p, score in ranked))
+    span = Span(max(end_s - _WINNERS_S / len(view.winners), 0.0), end_s)
+    yield from (Clip((winner,), caption, span) for winner in view.winners if _is_filmed(faces, winner, span))
+
+
+def _is_filmed(faces: ReadFaces, player: str, during: Span) -> bool:
+    return next(faces(player, *during), None) is not None

@@ -1,0 +1,127 @@
+"""The last page of a game. The winners come first, then the awards, and then the highlights play by themselves."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PyQt6.QtCore import QRectF, QTimer, pyqtSlot
+from PyQt6.QtGui import QHideEvent, QPainter, QShowEvent
+from PyQt6.QtWidgets import QStackedWidget, QWidget
+
+from winkcam.capture.frame import Image
+from winkcam.game import PublicView
+from winkcam.game.wording import NameOf, describe_win
+from winkcam.replay.awards import Award
+from winkcam.ui.finale.finale import Finale
+from winkcam.ui.finale.podium import paint_podium, paint_tally
+from winkcam.ui.finale.reel import ReelPlayer
+from winkcam.ui.kit import colours
+from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.crowd import Tabletop
+from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.paragraph import Paragraph
+from winkcam.ui.kit.picture import Drawing, FaceView
+
+WINNERS_STAY_S = 6.0
+"""The time in which a slip that ended the game can be undone: the awards give winks away."""
+AWARDS_STAY_S = 9.0
+_AWARD_PX = (292, 116)
+
+
+class EndPage(Tabletop):
+    """Without a `finale` it is the podium alone."""
+
+    def __init__(
+        self, view: PublicView, name_of: NameOf, buttons: Sequence[Button], finale: Finale | None = None
+    ) -> None:
+        super().__init__()
+        self._view, self._name_of, self._finale = view, name_of, finale
+        self.awards: list[Panel] = []
+        self.reel = ReelPlayer(finale, name_of) if finale else None
+        self._podium, self._awards = Drawing(self._paint_podium), row(spacing=8)
+        self._highlights = Button("Highlights", self._switch, key="H")
+        self._highlights.hide()
+        self.download_note = Label("Save the highlights on your phone.", "small", colours.GOLD, wrap=True)
+        self.download_note.hide()
+        self._timer = QTimer(self)
+        self._then: Callable[[], object] | None = None
+        self._timer.setSingleShot(True)
+        self._timer.timeout.connect(self._go_on)
+        title = describe_win(view.winners, name_of) if view.winners else "The masks come off"
+        self._middle, self._winners, self._shown = row((self._podium, 1)), QWidget(), QStackedWidget()
+        heading = Label(title, "title", colours.GOLD, centred=True)
+        self._winners.setLayout(column(heading, (self._middle, 1), row(STRETCH, self._awards, STRETCH), spacing=8))
+        self._shown.addWidget(self._winners)
+        choices = row(STRETCH, self.download_note, self._highlights, *buttons, STRETCH, spacing=10)
+        self.setLayout(column((self._shown, 1), choices, spacing=10, margin=(24, 16)))
+        if finale and self.reel:
+            self._follow(finale, self.reel)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._shown.currentWidget() is self.reel
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        if self._finale and not self._finale.honours:
+            self._after(WINNERS_STAY_S, self._finale.reveal)
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self._timer.stop()
+        self._show_winners()
+
+    def _follow(self, finale: Finale, reel: ReelPlayer) -> None:
+        finale.begin()
+        finale.changed.connect(self._refresh)
+        reel.finished.connect(self._show_winners)
+        self._shown.addWidget(reel)
+        if len(finale.series) > 1 and self._view.winners:
+            tally = Drawing(partial(paint_tally, series=finale.series))
+            self._middle.addWidget(fix_size(Panel(column(tally, margin=(14, 10))), 310))
+        self._refresh()
+
+    @pyqtSlot()
+    def _refresh(self) -> None:
+        self._podium.update()
+        if not self._finale or not (honours := self._finale.honours):
+            return
+        if not self.awards:
+            self.awards = [self._award_card(*each) for each in honours.awards]
+            for card in self.awards:
+                self._awards.addWidget(card)
+        self._highlights.setVisible(bool(honours.reel))
+        self.download_note.setVisible(self._finale.video is not None)
+        if honours.reel and not self._finale.has_played and self.isVisible():
+            self._finale.has_played = True
+            self._after(AWARDS_STAY_S, self._switch)
+
+    def _after(self, delay_s: float, then: Callable[[], object]) -> None:
+        self._then = then
+        self._timer.start(round(1000 * delay_s))
+
+    def _go_on(self) -> None:
+        if self._then:
+            self._then()
+
+    def _switch(self) -> None:
+        self._timer.stop()
+        if self.is_playing:
+            self._show_winners()
+        elif self.reel and self._finale and self._finale.honours:
+            self.reel.play(self._finale.honours.reel)
+            self._shown.setCurrentWidget(self.reel)
+            self._highlights.setText("Podium")
+
+    def _show_winners(self) -> None:
+        if self.reel:
+            self.reel.stop()
+        self._shown.setCurrentWidget(self._winners)
+        self._highlights.setText("Highlights")
+
+    def _paint_podium(self, painter: QPainter, rect: QRectF) -> None:
+        paint_podium(painter, rect, self._view, self._name_of, self._finale.portraits if self._finale else {})
+
+    def _award_card(self, award: Award, picture: Image | None) -> Panel:
+        face = fix_size(FaceView(award.player), 92, 92)
+        face.set_image(picture)
+        words = column(Label(award.title, colour=colours.GOLD), (Paragraph(award.reason, colours.TEXT), 1), spacing=0)
+        return fix_size(Panel(row(face, (words, 1), spacing=8, margin=(10, 8)), colours.GOLD), *_AWARD_PX)
