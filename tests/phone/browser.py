@@ -37,6 +37,19 @@ def find_chromium():
     return found
 
 
+def fake_camera(pictures, fps, file):
+    """The flags of a browser whose camera plays those pictures forward and back, for ever, so that nothing jumps."""
+    pictures = list(pictures)
+    frames = [b"FRAME\n" + picture.to_ndarray(format="yuv420p").tobytes() for picture in pictures]
+    header = f"YUV4MPEG2 W{pictures[0].width} H{pictures[0].height} F{fps}:1 Ip A1:1 C420jpeg\n".encode()
+    file.write_bytes(b"".join([header, *frames, *frames[-2:0:-1]]))
+    return [
+        "--use-fake-device-for-media-stream",
+        "--use-fake-ui-for-media-stream",
+        f"--use-file-for-fake-video-capture={file}",
+    ]
+
+
 class Chromium(ExitStack):
     """Its flags hold for all of a browser's pages, so a phone that needs its own, for a fake camera, gets a browser."""
 

@@ -7,11 +7,14 @@ from dataclasses import replace
 from tests.phone.client import PhoneClient
 from tests.scripted import PLAN, ScriptedRig
 from winkcam.capture.rig import LiveRig
+from winkcam.phone.camera_setup import NOT_SEEN, PhoneCameraSetup
 from winkcam.phone.cameras import PhoneCameras
 from winkcam.phone.lobby import SavedLobby
+from winkcam.phone.seating import PhoneSeating
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play.controller import Controller
 from winkcam.play.session import LiveSession
+from winkcam.setup.table_setup import TableSetup
 from winkcam.store.folders import free_folder
 
 LOOPBACK = Endpoint("127.0.0.1", 0)
@@ -55,6 +58,23 @@ class ServedTable(ExitStack):
         for phone, name in zip(phones, names, strict=True):
             assert phone.join(name).status == 200
         return phones
+
+    def set_up(self):
+        """Set-up without its screens. Call `follow_set_up` to give it a turn."""
+        self.setup = TableSetup(self.rig)
+        self.setup.has_lobby = True
+        self._seating = PhoneSeating(self.lobby, self.setup.roster)
+        self._phones = PhoneCameraSetup(self.cameras, self._seating, self.setup)
+        self.setup.listen()
+
+    def follow_set_up(self):
+        """Returns the state of each player's camera, or "green"."""
+        self._seating.sync()
+        self._phones.sync()
+        self.setup.catch_up()
+        sight = {player: self._phones.sight.get(player, NOT_SEEN) for player in self.setup.roster.players}
+        self._phones.show(sight)
+        return ["green" if each.is_green else self._phones.state_of(player) for player, each in sight.items()]
 
     def start(self, hands=HANDS, **changes):
         """A game among the first four guests. With no hands, it is played with real cards."""

@@ -5,7 +5,7 @@ from itertools import pairwise, permutations
 from statistics import fmean, median
 from typing import NamedTuple
 
-from winkcam.capture.layout import Lens
+from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraStatus
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
@@ -69,6 +69,8 @@ def what_to_move(seats: Sequence[Seat], lenses: Sequence[Lens], unjudged: set[tu
     """The one change to the table that would help most."""
     if not unjudged:
         return "Nothing to move."
+    if all(lens.layout == Layout.SELFIE for lens in lenses):
+        return "Everyone needs a phone standing straight before them, and the introductions under Faces."
     if any(not seat.places for seat in seats):
         return "Turn a camera, or add one, so that everyone is in a picture. A phone will do."
     if all(winker in blind for winker, _ in unjudged):

@@ -10,11 +10,12 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
 from winkcam.capture.layout import Lens
-from winkcam.capture.rig import Rig
+from winkcam.capture.rig import LiveRig, Rig
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
 from winkcam.game import End
 from winkcam.game.wording import listed
+from winkcam.phone.cameras import PhoneCameras
 from winkcam.phone.lobby import SavedLobby
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play import LiveSession
@@ -31,6 +32,7 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import short_name
+from winkcam.ui.lobby.faces_page import FacesPage
 from winkcam.ui.lobby.first_choice import first_choice
 from winkcam.ui.lobby.in_game import PhoneBar, PhonesScreen
 from winkcam.ui.lobby.page import LobbyPage
@@ -65,6 +67,7 @@ class Navigator(QStackedWidget):
         self.session: LiveSession | None = None
         self.controller: Controller | None = None
         self.phones: PhoneServer | None = None
+        self._phone_cameras: PhoneCameras | None = None
         self._preferences = TablePreferences()
         self._rig, self._options, self._jobs = rig, options, Jobs()
         self._awake = KeepAwake(lambda: self.session is not None and not self.session.game.over)
@@ -150,6 +153,8 @@ class Navigator(QStackedWidget):
     def _serve_phones(self, saved: SavedLobby | None = None) -> PhoneServer:
         if self.phones is None:
             self.phones = PhoneServer(self._rig.now_s, self._options.endpoint, saved, self._options.announce)
+            if isinstance(self._rig, LiveRig):  # No other kind takes frames as they come.
+                self._phone_cameras = PhoneCameras(self.phones, self._rig, record=self._options.record)
         return self.phones
 
     def _open_lobby(self) -> None:
@@ -165,7 +170,9 @@ class Navigator(QStackedWidget):
         if self.phones:
             self.phones.stop_playing()
             if self._setup.lobby is None:
-                self._setup.add_lobby(LobbyPage(self._setup.setup, self.phones))
+                lobby = LobbyPage(self._setup.setup, self.phones)
+                faces = self._phone_cameras and FacesPage(lobby.setup, self._phone_cameras, lobby.seating)
+                self._setup.add_lobby(lobby, faces)
         if self.session:
             self._setup.reenter(self.session.plan)
         self._show(self._setup)
@@ -223,6 +230,8 @@ class Navigator(QStackedWidget):
             self._show(screen)
 
         phones.play(table.controller, session.folder)
+        if self._phone_cameras:
+            self._phone_cameras.play(session.plan, record=session.is_recorded)
         table.open_phones = open_phones
         PhoneBar(table, phones, table.controller, open_phones)
 

@@ -224,10 +224,10 @@ class CamerasPage(SetupPage):
 
     def tick(self, fresh: Sequence[Reading]) -> None:
         setup = self.setup
-        self.list.show_cameras(self._choice.offered, setup.statuses)
+        self.list.show_cameras(self._choice.offered, setup.shared_statuses)
         self._arrange_tiles()
         faces = [place for player in self.roster.players for place in player.places if setup.recent.is_present(place)]
-        for number, status in enumerate(setup.statuses):
+        for number, status in enumerate(setup.shared_statuses):
             own = [place for place in faces + setup.spare_faces if place.camera == number]
             self.tiles[status.source].show_status(status, own)
         self._convert_previews()
@@ -254,7 +254,7 @@ class CamerasPage(SetupPage):
         self._choice.found_webcams([])
 
     def _arrange_tiles(self) -> None:
-        sources = [status.source for status in self.setup.statuses]
+        sources = [status.source for status in self.setup.shared_statuses]
         if list(self.tiles) != sources:
             clear(self._grid)
             self.tiles = {source: CameraTile(source.name, partial(self._choice.set_lens, source)) for source in sources}
@@ -269,7 +269,9 @@ class CamerasPage(SetupPage):
             )
 
     def _convert_previews(self) -> None:
-        newest = self.list.pictures() | {each.source: each.preview for each in self.setup.statuses if each.preview}
+        newest = self.list.pictures() | {
+            each.source: each.preview for each in self.setup.shared_statuses if each.preview
+        }
         due = {source: frame for source, frame in newest.items() if frame is not self._converted.get(source)}
         if due and not self._converting.busy:
             self._converted |= due
@@ -284,7 +286,7 @@ class CamerasPage(SetupPage):
             self.tiles[source].preview.set_image(previews[source])
 
     def _show_tip(self) -> None:
-        lenses = self.setup.lenses
+        lenses = self.setup.lenses[: len(self.tiles)]
         self._how_to_sit.setVisible(len(lenses) in (1, 2))
         tip = _BACK_TO_BACK if len(lenses) != 1 else _RING if lenses[0].wraps else _HORSESHOE
         if tip != self._tip.text():

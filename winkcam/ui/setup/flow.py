@@ -32,6 +32,7 @@ from winkcam.ui.setup.start_notes import StartNotes
 from winkcam.ui.setup.widgets import SetupPage
 
 if TYPE_CHECKING:
+    from winkcam.ui.lobby.faces_page import FacesPage
     from winkcam.ui.lobby.page import LobbyPage
 
 _TICK_MS = 66
@@ -66,15 +67,19 @@ class SetupFlow(KeyedScreen):
         self.pages += [] if calibrate_only else [OptionsPage(setup)]
         self.page: SetupPage = self.cameras
         self.lobby: LobbyPage | None = None
+        self.faces: FacesPage | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.tick)
         self._lay_out()
 
-    def add_lobby(self, lobby: "LobbyPage") -> None:
-        """From now on the phones' lobby is the first step."""
+    def add_lobby(self, lobby: "LobbyPage", faces: "FacesPage | None" = None) -> None:
+        """From now on the phones' lobby is the first step, and their cameras are the second."""
         self.lobby, self.setup.has_lobby, self.setup.deals = lobby, True, True
         self._add_phones.hide()
         self.insert_page(0, lobby)
+        if faces:
+            self.faces, lobby.leads_to_finish = faces, False
+            self.insert_page(1, faces)
         self._go(lobby)
 
     def insert_page(self, position: int, page: SetupPage) -> None:
@@ -98,9 +103,12 @@ class SetupFlow(KeyedScreen):
 
     def tick(self) -> None:
         if self._is_open:
-            if self.lobby and self.page in (self.lobby, self.seats):  # The other steps count on their players.
-                self.lobby.follow()
-            self.page.tick(self.setup.catch_up(self.page.matching))
+            page = self.page
+            if page in (self.lobby, self.faces, self.seats) and not page.is_busy:  # The rest count on their players.
+                self._follow_guests()
+            page.tick(self.setup.catch_up(page.matching))
+            if self.faces:
+                self.faces.guide(with_previews=page in (self.lobby, self.faces, self.seats))
             self._show_ways_on()
 
     def showEvent(self, event: QShowEvent | None) -> None:
@@ -141,6 +149,12 @@ class SetupFlow(KeyedScreen):
         for each, tab in self._tab_of.items():
             tab.key = str(self.pages.index(each) + 1)
 
+    def _follow_guests(self) -> None:
+        if self.lobby:
+            self.lobby.follow()
+        if self.faces:
+            self.faces.phones.sync()
+
     def _open(self) -> None:
         if not self._is_open:
             self._is_open = True
@@ -155,13 +169,17 @@ class SetupFlow(KeyedScreen):
             self._is_open = False
             self._timer.stop()
             self.setup.stop_listening()
+            if self.faces:
+                self.faces.guide(with_previews=False)
 
     def _can_open(self, page: SetupPage) -> bool:
-        if page in (self.lobby, self.cameras, self.seats):
+        if page in (self.lobby, self.faces, self.cameras, self.seats):
             return True
         return self.setup.seats_were_seen and (bool(self.setup.roster.in_view) or not page.needs_faces)
 
     def _neighbour(self, step: int) -> SetupPage | None:
+        if step > 0 and self.page is self.faces and self.setup.roster.in_view and not self.setup.shared_statuses:
+            return self.calibration  # The steps between are for shared cameras.
         onward = self.pages[self.pages.index(self.page) :: step][1:]
         return next(filter(self._can_open, onward), None)
 
@@ -231,6 +249,8 @@ class SetupFlow(KeyedScreen):
             return f"The profile {InputError(Path(error.source).name, error.cause, error.line)}"
         if self._calibrate_only:
             return "" if setup.statuses else "Calibrating needs a camera."
+        if self.faces and self.faces.has_main_button and not self.faces.round.has_begun:
+            return "Without the introductions, the referee cannot tell who was winked at."
         return "" if setup.roster.in_view else "With nobody in view, this game has no referee."
 
     def _save(self) -> bool:
@@ -244,8 +264,7 @@ class SetupFlow(KeyedScreen):
 
     def _hand_over(self) -> None:
         self._close()
-        if self.lobby:
-            self.lobby.follow()
+        self._follow_guests()
         self.setup.roster.settle()
         was_warned = bool(self._save_error)
         if self._has_players() and (self._save() or was_warned):
