@@ -33,7 +33,7 @@ _ENOUGH_SAMPLES = 2
 # Distances. Real people who talk and turn are within 0.1 of themselves in nine frames of ten, and 0.19 in 99 of 100.
 _LIKE_ANOTHER_FROM, _NEARER = 0.1, 0.6
 """From here on, a face is someone else's if it is this much nearer to another seat's."""
-_STRANGER_FROM, _SUDDEN_STRANGER_FROM = 0.2, 0.4
+_STRANGER_FROM, _SUDDEN_STRANGER_FROM = 0.15, 0.4
 """After a time away; and after a mere flicker, which is too short to change chairs."""
 _RETURN_SHARE = 0.8
 """A doubted face must come this much nearer than the limit, so that it does not flicker in and out."""
