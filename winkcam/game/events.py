@@ -108,11 +108,11 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Accuse:
-    t: float  # when it was called, not when it was fully entered
+    t: float  # when the buzzer was pressed, not when it was fully entered
     player: str
     accused: str
     card: int
-    error_s: float = 0.0  # how much earlier than `t` it may have been called
+    error_s: float = 0.0  # how much earlier than `t` it may have been pressed
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +144,7 @@ class Review:
     verdict: Verdict | None = None
     by_table: bool = False
     overruled: Verdict | None = None
-    error_s: float = 0.0  # how much earlier than `t` it may have been called
+    error_s: float = 0.0  # how much earlier than `t` it may have been pressed
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,7 +92,7 @@ class Game:
             raise errors.NothingToOverrule
         camera = step.outcome.overruled if step.outcome.by_table else step.outcome.verdict
         move = replace(step.move, verdict=verdict, by_table=True, overruled=camera)
-        # A review's time is that of its call, which the overrule must keep.
+        # A review's time is that of its buzzer, which the overrule must keep.
         return ev.Undo(t), replace(move, t=t) if isinstance(move, ev.Dispute) else move
 
     def _examine(self, accused: str, seeker: str, called_s: float, accused_s: float, error_s: float) -> Finding:

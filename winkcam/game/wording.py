@@ -177,7 +177,9 @@ def _full_reason(finding: Finding, name_of: NameOf) -> str:
         if finding.reason is Reason.FAINT_SIGNAL:
             parts.append(f"{accused} may have {words.past} {when}, but the confidence is only {signal.confidence:.0%}.")
         elif finding.reason is Reason.UNSURE_TIME:
-            parts.append(f"{accused} {words.past} at {seeker}, but perhaps before the call or after the buzzer.")
+            parts.append(
+                f"{accused} {words.past} at {seeker}, but perhaps before the number was called or after the buzzer."
+            )
         elif signal.targets[:1] == (question.seeker,):
             parts.append(f"{accused} {words.past} {when}, probably at {seeker}, but the aim is not sure enough.")
         elif signal.targets:

@@ -1,4 +1,15 @@
-"""A game under way: the rig's sightings and the players' moves go in, and a journal and face video come out."""
+"""A game under way, without Qt.
+
+The `LiveSession` takes the rig's sightings and the players' moves, and writes the journal and the face video. The
+`controller` drives it: `commands` from any screen go in, and `views` without secrets come out.
+
+    with LiveSession.start(rig, deal(plan)) as session, Controller(session) as controller:
+        controller.send(BeginPlay())
+        controller.send(CallCard(12), "red").result()  # raises if Red holds it
+        controller.player_view("green").sought  # Red seeks your 12
+
+Between the two, `flow` says which commands are legal, `narration` words the views, and `review` finds the pictures.
+"""
 
 from winkcam.play.excerpt import Excerpt
 from winkcam.play.health import HealthNotice, NoticeKind

@@ -251,9 +251,10 @@ def _candidates(flow: Flow, sender: str | None) -> Iterator[Command]:
     if phase is Phase.TURN and sender in (None, position.turn):
         yield from map(do.CallCard, position.free_cards)
     yield from map(do.ChooseCard, sorted(flow.accusable()))
-    for kind in (do.NameHolder, do.ChooseAccuser, do.ChooseAccused, do.ChooseSeeker, do.LeaveGame):
-        if phase in _PHASES[kind]:
-            yield from map(kind, position.playing)
+    for player in position.playing:
+        about = (do.NameHolder(player), do.LeaveGame(player))
+        chosen = (do.ChooseAccuser(player), do.ChooseAccused(player), do.ChooseSeeker(player))
+        yield from about if phase is Phase.TURN else chosen if flow.accusation else ()
     yield from (do.PassTurn(), do.Buzz(), do.CancelBuzz(), do.ShowCard(True), do.ShowCard(False))
     yield from (do.AcceptResult(), do.DisputeResult(), do.RevealVerdict(), do.ShowFootage())
     yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR), do.CountVotes(), *map(do.Overrule, Verdict))
