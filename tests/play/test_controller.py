@@ -241,6 +241,16 @@ def test_a_dealt_hand_is_laid_down_for_its_leaver(sit):
     assert table.controller.player_view("red").hand == () and not table.offered(object, "red")
 
 
+def test_a_leaver_is_neither_filmed_nor_missed(sit, monkeypatch):
+    table = sit(**DEALT)
+    monkeypatch.setattr(table.session, "unseen", lambda: ("red", "blue"))
+    table.send(do.BeginPlay())
+    table.send(do.LeaveGame("red"))
+    table.rig.run_to(1)
+    assert table.view.unseen == ("blue",)
+    assert [bool(table.session.excerpt(colour, 0, 1).frames) for colour in ("red", "blue")] == [False, True]
+
+
 def test_a_guided_round_says_one_new_thing_each_turn_and_then_stops(sit):
     table, tips = sit(), []
     table.send(do.BeginPlay(guided=True))

@@ -189,8 +189,13 @@ class Controller:
         if self._due and self._clock() >= self._due[0]:
             (_, act), self._due = self._due, None
             act()
-        self._change(notices=tuple(self._session.notices()), unseen=self._session.unseen())
-        self._change(in_picture=self._session.in_picture() if self._is_menu_open else ())
+        session, game = self._session, self._flow.game
+        playing = () if game.over else game.position.playing  # The others are free to get up.
+        self._change(
+            notices=tuple(notice for notice in session.notices() if notice.player in (None, *playing)),
+            unseen=tuple(colour for colour in session.unseen() if colour in playing),
+            in_picture=session.in_picture() if self._is_menu_open else (),
+        )
         if self._seconds_left() == 0:
             self._timeouts += 1
             self._make(moves.Skip(self.now_s(), self._flow.game.position.turn))

@@ -47,9 +47,8 @@ class LiveSession:
         self.ruling_wait_s = 0.8
         """The longest that `wait_caught_up` takes once the frames are in. It must not depend on what they show."""
         self._rig, self._opened, self._journal = rig, opened, opened.journal
-        self._views = {view for seat in self.plan.seats for view in seat.face_ids}
         self._watch_seats()
-        recorder = Recorder(self.folder if opened.record else None, len(self._views))
+        recorder = Recorder(self.folder if opened.record else None, len(self.plan.places))
         self._recorder = RecorderThread(recorder, lossless=not rig.runs_by_itself)
         self._lock = threading.RLock()
         self._is_closed = False
@@ -215,10 +214,11 @@ class LiveSession:
             return  # From before the game, when faces may have had other numbers.
         if t_s > self._ended_s + LONGEST_SIGNAL_S:  # Until then, a signal from before the end may be under way.
             return
+        filmed = {face for colour in self.game.position.playing for face in self.plan.seat_of(colour).face_ids}
         seated = [
             Sighting(reading._replace(t_s=t_s), portrait)
             for reading, portrait in sightings
-            if (reading.camera, reading.face) in self._views
+            if reading.face_id in filmed
         ]
         with self._lock:
             if self._is_closed:

@@ -104,7 +104,7 @@ class TableMenu:
             buttons.append(Button("Change chairs", self._ask_who_moved, key="C"))
         if not view.game.over:
             buttons.append(Button("Seat a latecomer", self._ask_about_latecomer, key="A"))
-        if view.filmed:
+        if view.filmed and not view.game.over:
             buttons.append(Button("Check the cameras", self._check_cameras, key="K"))
         if self._screen.open_phones:
             buttons.append(Button("Phones", self._screen.open_phones, key="P"))

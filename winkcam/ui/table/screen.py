@@ -193,7 +193,8 @@ class TableScreen(KeyedScreen):
     def _offered_cards(self) -> Sequence[int]:
         if self._aside:
             return range(1, len(self.view.game.position.crowd) + 1) if self._aside.on_card else ()
-        return [command.card for command in (*self.view.offered(do.CallCard), *self.view.offered(do.ChooseCard))]
+        kinds = (do.CallCard, do.ChooseCard)
+        return [choice.command.card for choice in self.view.choices if isinstance(choice.command, kinds)]
 
     def _tap_player(self, colour: str) -> None:
         view = self.view
@@ -314,10 +315,11 @@ class TableScreen(KeyedScreen):
 
     def _end_buttons(self) -> list[Button]:
         # Not 1 and 2: a second press of the answer that ended the game must not skip its winners.
-        again = Button("Rematch", self.rematch.emit, "secondary" if self._menu.has_latecomer else "primary", key="A")
-        set_up = Button("Set-up", self.set_up.emit, key="S")
-        if self._menu.has_latecomer:
-            set_up = Button("Seat a latecomer", self.set_up.emit, "primary", key="S")
+        has_latecomer, position = self._menu.has_latecomer, self.view.game.position
+        is_changed = has_latecomer or len(position.playing) < len(position.players)
+        again = Button("Rematch", self.rematch.emit, "secondary" if is_changed else "primary", key="A")
+        text = "Seat a latecomer" if has_latecomer else "Set-up"
+        set_up = Button(text, self.set_up.emit, "primary" if is_changed else "secondary", key="S")
         return [again, Button("Replay", self.replay.emit, key="W"), set_up, Button("Quit", self.quit, "quiet", key="Q")]
 
     def show_rules(self) -> None:
