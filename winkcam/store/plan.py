@@ -92,18 +92,26 @@ class TablePlan:
         return self.player(colour).seat
 
     def with_chairs_swapped(self, colours: tuple[str, str], t_s: float) -> "TablePlan":
-        """Each takes their signal, their eyes and their phone to the other's chair. How they faced the rest is void."""
+        """Each takes their seat's number, signal, eyes and phone to the other's chair, and leaves their facings."""
         phones = {number for number, lens in enumerate(self.lenses) if lens.layout is Layout.SELFIE}
 
         def moved_in(chair: Seat, player: SeatedPlayer) -> SeatedPlayer:
             places = [place for place in chair.places if place.camera not in phones]
             places += [place for place in player.seat.places if place.camera in phones]
-            seat = replace(player.seat, id=chair.id, places=tuple(places), facings=())
+            seat = replace(player.seat, places=tuple(places), facings=())
             earlier_chairs = (*player.earlier_chairs, EarlierChair(t_s, player.seat.places))
             return replace(player, seat=seat, earlier_chairs=earlier_chairs)
 
+        def looking_on(player: SeatedPlayer) -> SeatedPlayer:
+            facings = tuple(replace(each, target=ids.get(each.target, each.target)) for each in player.seat.facings)
+            return replace(player, seat=replace(player.seat, facings=facings))
+
+        first, second = (self.seat_of(colour).id for colour in colours)
+        ids = {first: second, second: first}
         successors = {left: self.player(came) for left, came in (colours, colours[::-1])}
-        players = (moved_in(p.seat, successors[p.colour]) if p.colour in successors else p for p in self.players)
+        players = (
+            moved_in(p.seat, successors[p.colour]) if p.colour in successors else looking_on(p) for p in self.players
+        )
         return replace(self, players=tuple(players))
 
     def start(self) -> Start:

@@ -87,8 +87,8 @@ class SetupFlow(KeyedScreen):
         self._add_tab(page)
 
     def reenter(self, plan: TablePlan | None = None) -> None:
-        """Open at the lobby or the seating. The last game's plan is needed only if it was not set up here."""
-        if plan and not self.setup.roster.players:
+        """Open at the lobby or the seating. The last game's plan counts if it was set up elsewhere, or has changed."""
+        if plan and (not self.setup.roster.players or any(player.earlier_chairs for player in plan.players)):
             self.setup.restore(plan)
         self.setup.choice.reopen()
         self._go(self.lobby or self.seats)
