@@ -12,7 +12,7 @@ from winkcam import __version__
 from winkcam.errors import InputError
 from winkcam.libraries import missing_library
 
-COMMANDS = ("demo", "play", "calibrate", "replay", "detect", "eyes", "cameras", "profiles", "cards")
+COMMANDS = ("demo", "play", "calibrate", "replay", "detect", "eyes", "cameras", "profiles", "cards", "doctor")
 BAD_INPUT = 2
 
 
@@ -62,4 +62,5 @@ def main() -> None:
       winkcam play                 set up the cameras and play
       winkcam replay               see who got away with what
       winkcam detect party.mp4     list the winks in a video
+      winkcam doctor               find out why something does not work
     """

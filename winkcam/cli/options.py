@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ipaddress
 import math
 from typing import TYPE_CHECKING
 
 import click
 
+from winkcam.errors import InputError
 from winkcam.game.events import SIGNAL_KINDS
 
 if TYPE_CHECKING:
@@ -27,6 +29,25 @@ def _by_seat(_context: click.Context, _option: click.Parameter, pairs: tuple[str
     return {int(seat): name for seat, _, name in parts}
 
 
+def _ip_address(text: str) -> str:
+    try:
+        return str(ipaddress.ip_address("127.0.0.1" if text == "localhost" else text))
+    except ValueError:
+        raise InputError(text, "is not an IP address, such as 192.168.1.20") from None
+
+
+listen = click.option(
+    "--listen",
+    metavar="ADDRESS",
+    callback=lambda _context, _option, text: text and _ip_address(text),
+    help="The IP address to serve phones on.  [default: this computer's on the Wi-Fi]",
+)
+port = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="NUMBER",
+    help="The port to serve phones on.  [default: 9465, or a free one]",
+)
 cameras = click.option(
     "--camera",
     "cameras",

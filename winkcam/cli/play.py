@@ -1,4 +1,3 @@
-import ipaddress
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,7 +5,6 @@ from typing import TYPE_CHECKING
 import click
 
 from winkcam.cli import options
-from winkcam.errors import InputError
 
 if TYPE_CHECKING:
     from winkcam.ui.app import MakeScreen
@@ -17,27 +15,10 @@ def _announce(url: str) -> None:
         click.echo(f"Join at {url}")
 
 
-def _ip_address(text: str) -> str:
-    try:
-        return str(ipaddress.ip_address("127.0.0.1" if text == "localhost" else text))
-    except ValueError:
-        raise InputError(text, "is not an IP address, such as 192.168.1.20") from None
-
-
 @click.command("play")
 @click.option("--phones", is_flag=True, help="Start with the lobby, where guests join with their phones.")
-@click.option(
-    "--listen",
-    metavar="ADDRESS",
-    callback=lambda _context, _option, text: text and _ip_address(text),
-    help="The IP address to serve phones on.  [default: this computer's on the Wi-Fi]",
-)
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="NUMBER",
-    help="The port to serve phones on.  [default: 9465, or a free one]",
-)
+@options.listen
+@options.port
 @options.cameras
 @options.layout
 @options.fov

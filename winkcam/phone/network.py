@@ -43,6 +43,11 @@ class Address(NamedTuple):
     ip: str
     adapter: str
 
+    @property
+    def is_virtual(self) -> bool:
+        """Whether its adapter is named like a VPN's or a virtual machine's."""
+        return bool(_VIRTUAL_ADAPTER.search(self.adapter))
+
 
 def find_addresses() -> list[Address]:
     """This computer's IPv4 addresses that a phone might reach, the likeliest first. It sends nothing to find them."""
@@ -59,7 +64,7 @@ def find_addresses() -> list[Address]:
 def _unlikeliness(address: Address) -> tuple[bool, int]:
     ip = ipaddress.ip_address(address.ip)
     network = next((rank for rank, each in enumerate(_HOME_NETWORKS) if ip in each), len(_HOME_NETWORKS))
-    return bool(_VIRTUAL_ADAPTER.search(address.adapter)), network
+    return address.is_virtual, network
 
 
 def authority(ip: str, port: int) -> str:

@@ -37,7 +37,7 @@ class Voice:
     def say(self, text: str) -> None:
         """It cuts short what was being said, which is no longer news."""
         if not self._has_looked:
-            self._speech, self._has_looked = _system_speech(), True
+            self._speech, self._has_looked = system_speech(), True
         if self._speech:
             self._speech.say(_MARKUP.sub(" ", text))
 
@@ -46,7 +46,7 @@ class Voice:
             self._speech.stop()
 
 
-def _system_speech() -> "QTextToSpeech | None":
+def system_speech() -> "QTextToSpeech | None":
     if QGuiApplication.platformName() == "offscreen":
         return None
     try:
