@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import partial
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QRadialGradient
@@ -14,6 +15,7 @@ from winkcam.ui.kit.card_art import CARD, CARD_RADIUS, PORTRAIT, paint_card_back
 from winkcam.ui.kit.theme import px
 
 _CELL_WIDTH, _CELL_HEIGHT = CARD.width() + 12, CARD.height() + 14
+_SHADOW = 0.05  # how far a card's shadow and ring reach past it, in card widths
 _LARGEST_CARD_WIDTH = 132
 _KEPT_DOWN_TO = 0.75  # of the size that other rows would give the cards
 
@@ -51,6 +53,7 @@ class CrowdView(QWidget):
         self._lit: Collection[int] | None = None
         self._marked: int | None = None
         self._deal, self._columns = (0, 0), 1
+        self._pictures = paint.PictureCache()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_position(self, position: Position, lit: Collection[int] | None = None, marked: int | None = None) -> None:
@@ -83,11 +86,18 @@ class CrowdView(QWidget):
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         with paint.painting(self) as painter:
-            paint_felt(painter, QRectF(self.rect()))
-            if self._position:
+            self._pictures.paint(painter, QRectF(self.rect()), "felt", paint_felt)
+            if position := self._position:
                 for card, rect in enumerate(self._card_rects(), 1):
-                    with paint.fitted(painter, rect, CARD):
-                        self._paint_card(painter, self._position, card)
+                    state, seeker = position.crowd[card - 1], position.seeker_of(card)
+                    colour = seeker.colour if seeker else None
+                    draw = partial(_paint_card, card, state, colour)
+                    self._pictures.paint(
+                        painter, rect, card, draw, looks=(state, colour), margin=_SHADOW * rect.width()
+                    )
+                    if state is not CardState.TAKEN:
+                        with paint.fitted(painter, rect, CARD):
+                            self._paint_highlight(painter, card, is_sought=seeker is not None)
 
     @property
     def _count(self) -> int:
@@ -110,8 +120,18 @@ class CrowdView(QWidget):
             rect.moveCenter(QRectF(self.rect()).center() + offset * zoom)
         return rects
 
-    def _paint_card(self, painter: QPainter, position: Position, card: int) -> None:
-        state, seeker = position.crowd[card - 1], position.seeker_of(card)
+    def _paint_highlight(self, painter: QPainter, card: int, *, is_sought: bool) -> None:
+        if self._lit is not None and card not in self._lit:
+            paint.rounded(
+                painter, paint.inset(CARD, -2 if is_sought else -0.5), CARD_RADIUS, theme.colour(c.NIGHT, 0.7)
+            )
+        if card == self._marked:
+            paint.rounded(painter, paint.inset(CARD, -2), CARD_RADIUS + 2, None, paint.pen(c.INK, 11))
+            paint.rounded(painter, paint.inset(CARD, -3), CARD_RADIUS + 2, None, paint.pen(c.GOLD, 6))
+
+
+def _paint_card(card: int, state: CardState, seeker: str | None, painter: QPainter, rect: QRectF) -> None:
+    with paint.fitted(painter, rect, CARD):
         if state is CardState.TAKEN:
             paint.rounded(painter, CARD, CARD_RADIUS, theme.colour("black", 0.16))
             paint.text(painter, CARD, str(card), 40, theme.colour(c.GOLD, 0.2), "display")
@@ -122,11 +142,6 @@ class CrowdView(QWidget):
         else:
             paint_card_face(painter, CARD, card)
         if seeker:
-            tint = c.player_style(seeker.colour).hex
+            tint = c.player_style(seeker).hex
             paint.rounded(painter, paint.inset(CARD, 2), CARD_RADIUS, theme.colour(tint, 0.25), paint.pen(tint, 7))
-            art.paint_chip(painter, paint.inset(PORTRAIT, -6), seeker.colour)
-        if self._lit is not None and card not in self._lit:
-            paint.rounded(painter, paint.inset(CARD, -2 if seeker else -0.5), CARD_RADIUS, theme.colour(c.NIGHT, 0.7))
-        if card == self._marked:
-            paint.rounded(painter, paint.inset(CARD, -2), CARD_RADIUS + 2, None, paint.pen(c.INK, 11))
-            paint.rounded(painter, paint.inset(CARD, -3), CARD_RADIUS + 2, None, paint.pen(c.GOLD, 6))
+            art.paint_chip(painter, paint.inset(PORTRAIT, -6), seeker)

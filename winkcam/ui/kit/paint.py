@@ -1,10 +1,10 @@
 """Small drawing helpers for QPainter."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QColor, QFontMetricsF, QGradient, QPaintDevice, QPainter, QPen
+from PyQt6.QtGui import QColor, QFontMetricsF, QGradient, QPaintDevice, QPainter, QPen, QPixmap
 
 from winkcam.ui.kit import colours, theme
 
@@ -35,6 +35,36 @@ def fitted(painter: QPainter, into: QRectF, drawing: QRectF) -> Iterator[None]:
         yield
     finally:
         painter.restore()
+
+
+class PictureCache:
+    """Keeps the parts of a widget as pixels. Drawing a crowd of cards afresh would take half of a tap's 150 ms."""
+
+    def __init__(self) -> None:
+        self._parts: dict[Hashable, tuple[object, QPixmap]] = {}
+
+    def paint(
+        self,
+        painter: QPainter,
+        rect: QRectF,
+        part: Hashable,
+        draw: Callable[[QPainter, QRectF], object],
+        looks: object = None,
+        margin: float = 0.0,
+    ) -> None:
+        """`draw` is called only if the part's place or `looks` have changed. It may reach `margin` past `rect`."""
+        device = painter.device()
+        ratio, area = device.devicePixelRatioF() if device else 1.0, inset(rect, -margin).toAlignedRect()
+        key = (QRectF(rect), looks, ratio, theme.scale().factor)
+        if part not in self._parts or self._parts[part][0] != key:
+            picture = QPixmap(area.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            if not picture.isNull():
+                with painting(picture) as own:
+                    draw(own, rect.translated(-QPointF(area.topLeft())))
+            self._parts[part] = (key, picture)
+        painter.drawPixmap(area.topLeft(), self._parts[part][1])
 
 
 def square(centre: QPointF, side: float) -> QRectF:
