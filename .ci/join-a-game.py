@@ -17,9 +17,9 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as winkcam:
     watchdog.start()
     try:
         phone = PhoneClient(winkcam.stdout.readline().removeprefix("Join at ").strip())
-        files = [file.name for file in (CHECKOUT / "winkcam/phone/page").iterdir() if file.name != "index.html"]
+        files = [file.name for file in (CHECKOUT / "winkcam/phone/page").iterdir() if file.suffix in (".js", ".css")]
         fonts = re.findall(r'url\("/(.*?)"\)', phone.request("/style.css").body.decode())
-        missing = [name for name in ["", "artwork.json", *files, *fonts] if phone.request(f"/{name}").status != 200]
+        missing = [name for name in ["", "artwork.js", *files, *fonts] if phone.request(f"/{name}").status != 200]
         assert not missing, f"The wheel does not serve {missing}"
         phone.join("Anna")
         assert phone.state["me"]["name"] == "Anna"

@@ -81,7 +81,7 @@ AGENT_MASK = "0 -5, 8 -10 18 -8 25 -11, 25 3 18 9 10 8, 5 7 3 4 0 4"
 
 
 def for_the_page() -> dict[str, object]:
-    """As `art.js` reads it."""
+    """As `artwork.d.ts` describes it."""
     return {
         "players": {
             colour: {"hex": style.hex, "shape": SHAPE_HALVES[style.shape], "mask": MASK_HALVES[style.mask]}

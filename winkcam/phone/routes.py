@@ -313,7 +313,7 @@ def _page_files() -> dict[str, _PageFile]:
     files = [file for folder in (_PAGE, artwork.FONTS) for file in folder.iterdir() if file.suffix in _CONTENT_TYPES]
     found = {f"/{file.name}": (_CONTENT_TYPES[file.suffix], file.read_bytes()) for file in files}
     found["/"] = found.pop("/index.html")
-    found["/artwork.json"] = ("application/json", msgspec.json.encode(artwork.for_the_page()))
+    found["/artwork.js"] = (_CONTENT_TYPES[".js"], b"export default %b;" % msgspec.json.encode(artwork.for_the_page()))
     return {path: _PageFile(kind, data, gzip.compress(data)) for path, (kind, data) in found.items()}
 
 

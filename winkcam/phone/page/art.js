@@ -1,14 +1,6 @@
 /** Masks, chips and cards, as SVG, from the same outlines that the table's screen draws. */
 
-/**
- * @typedef {object} Artwork
- * @property {Record<string, { hex: string, shape: string, mask: string }>} players
- * @property {{ open: string, winking: string, lashes: string[], counter: string }} eyes
- * @property {{ coats: string[], skins: string[], hats: string[], coat: string, mask: string }} agent
- */
-
-/** @type {Artwork} */
-const artwork = await (await fetch("/artwork.json")).json();
+import artwork from "./artwork.js";
 
 /** @param {string} colour */
 export function hexOf(colour) {

@@ -147,6 +147,7 @@ export class Link {
 
   async #keepPolling() {
     for (let tag = ""; ; ) {
+      await untilVisible();
       const aborter = new AbortController();
       this.#poll = aborter;
       try {
@@ -173,7 +174,7 @@ export class Link {
   async #keepPinging() {
     for (let lastMs = -Infinity; ; await sleep(RETRY_MS / 3)) {
       const isDue = performance.now() - lastMs > PING_MS || this.clock.tripCount < FIRST_TRIPS || !this.isOnline;
-      if (!isDue || !this.state || this.state.stage === "outside") continue;
+      if (!isDue || document.hidden || !this.state || this.state.stage === "outside") continue;
       lastMs = performance.now();
       try {
         const answer = await this.request("/api/clock", readJson);
@@ -249,6 +250,13 @@ export async function readJson(response) {
  */
 export function isFinal(error) {
   return error instanceof Refusal && error.status !== 408 && error.status !== 429;
+}
+
+/** Each scan of the code opens another tab. Only the one in front may call, or they would crowd each other out. */
+async function untilVisible() {
+  while (document.hidden) {
+    await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+  }
 }
 
 /** @param {AbortSignal} signal */
