@@ -1,7 +1,6 @@
 """A phone or network camera, by its RTSP or MJPEG address."""
 
 import errno
-import math
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -18,8 +17,6 @@ OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 4.0
 LATENCY_S = 0.4
 """Allowed for the camera, its encoder and a network with no backlog. It cannot be measured from here."""
-SETTLING_S = 0.3
-"""A connection's first frames are left out: if they were held up, only those that follow will show it."""
 _OPTIONS = {
     # Over UDP, Wi-Fi loses packets and smears the picture.
     "rtsp_transport": "tcp",
@@ -52,15 +49,13 @@ class StreamClock:
     def connect(self) -> None:
         self._stamps = CameraStamps(LATENCY_S)
         self._arrivals.connect()
-        self._first_s = math.inf
 
     def date(self, camera_s: float | None, arrived_s: float) -> Timing | None:
         """None for a frame to be left out. It raises a `CameraError` when it is time to connect again."""
         timing = self._arrivals.date(arrived_s) if camera_s is None else self._stamps.date(camera_s, arrived_s)
         if timing and arrived_s - timing.t_s + timing.error_s - LATENCY_S > MOST_LAG_S:
             raise CameraError(self._source.id, _LAGS)
-        self._first_s = min(self._first_s, arrived_s)
-        return timing if arrived_s - self._first_s >= SETTLING_S else None
+        return timing
 
 
 class StreamReader:

@@ -16,7 +16,7 @@ from tests.vision.readings import (
     sure_signals_in,
     watched,
 )
-from winkcam.game.events import Signal
+from winkcam.game.events import Signal, Watched
 from winkcam.vision.seating import Facing, Seat
 from winkcam.vision.signals.watcher import Watcher
 from winkcam.vision.thresholds import shipped_thresholds
@@ -139,6 +139,12 @@ def test_the_error_of_a_frames_time_widens_a_gap_and_goes_with_a_signal():
 def test_a_wink_that_comes_out_of_a_gap_may_have_begun_in_it():
     (wink,) = signals_in(evidence_of(film((3, 4, None), (3.5, 4.4, WINK))))
     assert wink.earliest_s < 3 < 4 <= wink.start_s
+
+
+@pytest.mark.parametrize("fault", ["dropped frames", "a lost face", "a frozen picture"])
+def test_a_wink_that_shows_in_one_frame_before_a_gap_takes_the_gap_back_to_its_start(fault):
+    evidence = evidence_of(film((3.95, 4.3, WINK), (4.01, 6, FAULTS[fault]), fps=15))
+    assert 3.8 < max(span.end_s for span in evidence if isinstance(span, Watched) and span.start_s < 4) < 3.95
 
 
 def test_a_wink_cut_short_by_a_dead_camera_still_comes_out():

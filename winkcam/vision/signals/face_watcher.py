@@ -22,7 +22,7 @@ BREAK_S = 0.3
 _CONVICTS_DOWN_TO = 0.8
 """Of the smallest face that counts as watched."""
 _ONSET_S = 0.2
-"""A signal that is first seen this soon after a gap may have begun in it."""
+"""A signal that is first seen this close to a gap may have begun in it, or be mostly hidden by it."""
 
 
 class _Look(NamedTuple):
@@ -79,10 +79,11 @@ class FaceWatcher:
         """No reading before `t_s` is still to come."""
         self._now_s = max(self._now_s, t_s)
         if self._is_flowing and t_s - self._looks[-1].t_s > self._limits.max_frame_gap_s:
-            # What was under way when the frames stopped may have shown too little of itself.
             self._is_flowing = False
-            self.coverage.break_off(self._earliest_s(self._lookout.undecided_since(self._looks[-1].t_s)))
+            self._cut_short(self._looks[-1].t_s)
         if self._last_found and t_s - self._last_found.t_s > BREAK_S:
+            if abs(self._last_found.yaw_deg) < _TURNED_AWAY_DEG:
+                self._cut_short(self._last_found.t_s)
             self._lookout.break_off()
             self._collect()
 
@@ -94,7 +95,7 @@ class FaceWatcher:
     @property
     def decided_until_s(self) -> float:
         """No signal that began before this time is still to be found."""
-        return self._earliest_s(self._lookout.undecided_since(self._now_s))
+        return self._undecided_s(self._now_s)
 
     def quality(self, start_s: float, end_s: float) -> float:
         """How good a look at the face this camera had in that recent time, from 0 to 1."""
@@ -103,6 +104,20 @@ class FaceWatcher:
     def _earliest_s(self, t_s: float) -> float:
         """When what this camera dates to that recent time may have happened."""
         return t_s - next((look.error_s for look in reversed(self._looks) if look.t_s <= t_s), 0.0)
+
+    def _before_s(self, t_s: float) -> float:
+        """When what first shows at that recent time may have begun: any time after the frame before was taken."""
+        before_s = next((look.t_s for look in reversed(self._looks) if look.t_s < t_s), t_s)
+        return self._earliest_s(before_s)
+
+    def _undecided_s(self, t_s: float) -> float:
+        """When a signal that is not decided by the frames up to that time may have begun."""
+        since_s = self._lookout.undecided_since(math.nextafter(t_s, math.inf))
+        return self._before_s(since_s) if self._looks and since_s <= self._looks[-1].t_s else self._earliest_s(since_s)
+
+    def _cut_short(self, t_s: float) -> None:
+        """What had only just begun when the face was last seen may have shown too little of itself to be noticed."""
+        self.coverage.break_off(max(self._undecided_s(t_s), self._before_s(t_s - _ONSET_S)))
 
     def _picture_is_usable(self, reading: Reading) -> bool:
         return reading.change > FROZEN_CHANGE
@@ -127,9 +142,8 @@ class FaceWatcher:
             self._looks.popleft()
 
     def _start_error_s(self, start_s: float, end_s: float) -> float:
-        """A signal began after the last frame without it was taken, or else in the gap that it came out of."""
-        before_s = next((look.t_s for look in reversed(self._looks) if look.t_s < start_s), start_s)
-        earliest_s = min(self._earliest_s(before_s), self.coverage.unwatched_since(start_s - _ONSET_S, start_s))
+        """A signal that comes out of a gap may have begun in it."""
+        earliest_s = min(self._before_s(start_s), self.coverage.unwatched_since(start_s - _ONSET_S, start_s))
         return round(start_s - max(earliest_s, self._earliest_s(start_s) + end_s - start_s - LONGEST_SIGNAL_S), 3)
 
     def _collect(self) -> None:
