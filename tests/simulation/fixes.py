@@ -1,0 +1,103 @@
+"""Each safeguard, and the way to take it out. The simulation must then find a wrong verdict."""
+
+import math
+from contextlib import ExitStack
+from typing import NamedTuple
+from unittest.mock import patch
+
+from tests.simulation.play import play
+from tests.simulation.story import draw
+from winkcam.capture import clock, devices, stream
+from winkcam.capture.clock import ArrivalStamps, CameraStamps, Timing
+from winkcam.capture.inbox import Inbox
+from winkcam.capture.rig import camera
+from winkcam.capture.source import Source
+from winkcam.play import opening, session
+from winkcam.play.controller import Controller
+from winkcam.vision.signals.coverage import Coverage
+from winkcam.vision.signals.face_watcher import FaceWatcher
+from winkcam.vision.signals.watcher import Watcher
+
+
+def _around(owner, name, wrapper):
+    """`wrapper` is given the real method, and then its arguments."""
+    real = getattr(owner, name)
+    return patch.object(owner, name, lambda *arguments, **options: wrapper(real, *arguments, **options))
+
+
+def _feed_however_late(feed, view, reading, error_s):
+    decided_s, view._now_s = view._now_s, -math.inf
+    feed(view, reading, error_s)
+    view._now_s = max(view._now_s, decided_s)
+
+
+def _next_camera(known, given):
+    new = (source for source in given if source not in known)
+    return [source if source in given else next(new, source) for source in known]
+
+
+def _date_by_arrival(stamps, arrived_s):
+    return Timing(arrived_s, stream.LATENCY_S)
+
+
+def _believe_any_stamp(date, stamps, *times_s):
+    return Timing(date(stamps, *times_s).t_s, stamps._latency_s)
+
+
+def _believe_any_match(push, inbox, taken, decode):
+    return push(inbox, taken._replace(matched_s=math.inf), decode)
+
+
+def _feed_on_time(feed, view, reading, error_s):
+    feed(view, reading, 0.0)
+
+
+def _undecided_from_first_frame(view, t_s):
+    return view._earliest_s(view._lookout.undecided_since(t_s))
+
+
+def _send_on_time(send, *arguments, error_s=0, **options):
+    return send(*arguments, **options)
+
+
+def _by_number(source, webcams):
+    return webcams[int(source.id[-1])]
+
+
+class Fix(NamedTuple):
+    trap: str  # the kind of story that needs it
+    seed: int  # one that is wrong without it
+    removal: list  # patches
+
+
+_NO_BREAK = patch.object(Coverage, "break_off", lambda *_: None)
+FIXES = {
+    "count-frames": Fix("behind", 528, [patch.object(ArrivalStamps, "date", _date_by_arrival)]),
+    "gap-after-break": Fix("backlog", 28, [patch.object(camera, "GAP_S", 0)]),
+    "late-readings": Fix(
+        "late view",
+        319,
+        [patch.object(Source, "patience_s", 1.0), _around(FaceWatcher, "feed", _feed_however_late), _NO_BREAK],
+    ),
+    "camera-clock": Fix("set while behind", 99, [_around(CameraStamps, "date", _believe_any_stamp)]),
+    "sleep": Fix("hidden", 138, [patch.object(clock, "_SLEEP_S", math.inf)]),
+    "stale-match": Fix("laptop clock set", 247, [_around(Inbox, "push", _believe_any_match)]),
+    "frame-error": Fix("hidden while behind", 77, [_around(FaceWatcher, "feed", _feed_on_time)]),
+    "cut-short": Fix("cut short", 7, [patch.object(FaceWatcher, "_undecided_s", _undecided_from_first_frame)]),
+    "signal-error": Fix("close call", 58, [patch.object(FaceWatcher, "_start_error_s", lambda *_: 0.0)]),
+    "buzzer-error": Fix("vague buzzer", 48, [_around(Controller, "send", _send_on_time)]),
+    "signals-first": Fix("close call", 477, [patch.object(Watcher, "decided_until_s", lambda *_: math.inf)]),
+    "gap-after-bug": Fix("hidden", 39, [patch.object(session, "LONGEST_SIGNAL_S", -1e9)]),
+    "time-away": Fix("long crash", 328, [patch.object(opening, "_AWAY_S", (2.0, 60.0))]),
+    "new-address": Fix("mix-up", 228, [patch.object(opening, "in_place_of", _next_camera)]),
+    "webcam-identity": Fix("mix-up", 537, [patch.object(devices, "find_webcam", _by_number)]),
+}
+
+
+def first_wrong_seed(name, seeds):
+    """Of the seeds with its trap, with that safeguard taken out. Call it inside `without_pictures`."""
+    fix = FIXES[name]
+    with ExitStack() as stack:
+        for removal in fix.removal:
+            stack.enter_context(removal)
+        return next((story.seed for story in map(draw, seeds) if story.trap == fix.trap and play(story).is_wrong), None)
