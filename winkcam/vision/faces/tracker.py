@@ -76,7 +76,8 @@ _BLURRING_FACES = 0.1
 _NOTABLE_MOVE_FACES = 0.75
 """The table is told of a move once it has carried a seat this far."""
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Track:
