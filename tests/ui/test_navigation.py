@@ -10,6 +10,7 @@ from winkcam.capture import devices
 from winkcam.game import Place, Skip, result
 from winkcam.play import LiveSession
 from winkcam.play.dealing import deal
+from winkcam.play.series import rematch_of
 from winkcam.store.folders import interrupted_session, is_in_use
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
@@ -78,8 +79,8 @@ def test_a_whole_game_with_each_verdict_an_overrule_an_undo_and_a_rematch(qtbot,
     hands.press("Rematch")
     hands.press("All dealt: play!")
     hands.card(2)
-    assert (navigator.session.plan, navigator.session.folder.name) == (first.plan, "night-2")
-    assert [step.move for step in navigator.session.game.steps] == [Place(0, "red", 2)]
+    assert (navigator.session.plan, navigator.session.folder.name) == (rematch_of(first.plan), "night-2")
+    assert [step.move for step in navigator.session.game.steps] == [Place(0, "blue", 2)]
     window.close()
     assert not is_in_use(out) and not is_in_use(navigator.session.folder)
 

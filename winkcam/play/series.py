@@ -42,6 +42,6 @@ class Series:
 
 def rematch_of(plan: TablePlan) -> TablePlan:
     """The same table, with the first turn one seat on, and new hands if winkcam dealt the last."""
-    first, *others = (replace(player, earlier_chairs=()) for player in plan.players)
-    plan = replace(plan, players=(first, *others) if plan.referee_only else (*others, first))
+    first, *others = plan.players
+    plan = plan if plan.referee_only else replace(plan, players=(*others, first))
     return deal(plan) if plan.hands else plan

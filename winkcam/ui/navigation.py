@@ -21,11 +21,12 @@ from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play import LiveSession
 from winkcam.play.awake import KeepAwake
 from winkcam.play.controller import Controller
-from winkcam.play.dealing import deal
+from winkcam.play.series import Series, rematch_of
 from winkcam.replay.library import delete_session
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import TablePlan
 from winkcam.store.recording import Recording
+from winkcam.ui.finale.finale import Finale
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
@@ -68,7 +69,8 @@ class Navigator(QStackedWidget):
         self.controller: Controller | None = None
         self.phones: PhoneServer | None = None
         self._phone_cameras: PhoneCameras | None = None
-        self._preferences = TablePreferences()
+        self._preferences, self._series = TablePreferences(), Series()
+        self._finale: Finale | None = None
         self._rig, self._options, self._jobs = rig, options, Jobs()
         self._awake = KeepAwake(lambda: self.session is not None and not self.session.game.over)
         self._setup: SetupFlow | None = None
@@ -84,7 +86,7 @@ class Navigator(QStackedWidget):
             raise
 
     def shutdown(self) -> None:
-        for screen in (self._replay, self._table, self._setup):
+        for screen in (self._replay, self._table, self._setup, self._finale):
             if screen is not None:
                 screen.shutdown()
         self._jobs.shutdown()
@@ -210,10 +212,12 @@ class Navigator(QStackedWidget):
             return
         self._options = replace(self._options, record=session.is_recorded)  # A resumed game may have had none.
         self.controller = Controller(session)
-        before, self._table = self._table, TableScreen(self.controller, self._preferences)
-        again = deal(session.plan) if session.plan.hands else session.plan
+        if self._finale:
+            self._finale.shutdown()
+        self._finale = Finale(session, self._series, self.phones.offer_download if self.phones else None)
+        before, self._table = self._table, TableScreen(self.controller, self._preferences, self._finale)
         self._table.abandoned.connect(lambda: self._after_game(session, self._drop_table, keep=False))
-        self._table.rematch.connect(lambda: self._after_game(session, partial(self._rematch, again)))
+        self._table.rematch.connect(lambda: self._after_game(session, partial(self._rematch, session)))
         self._table.replay.connect(lambda: self._after_game(session, partial(self._open_replay, session.folder)))
         self._table.set_up.connect(lambda: self._after_game(session, self._set_up))
         if self.phones:
@@ -235,12 +239,13 @@ class Navigator(QStackedWidget):
         table.open_phones = open_phones
         PhoneBar(table, phones, table.controller, open_phones)
 
-    def _rematch(self, plan: TablePlan) -> None:
-        """If someone has come or gone since the last game began, the lobby comes first."""
-        if self.phones and {guest.colour: guest.name for guest in self.phones.lobby.guests} != plan.names:
+    def _rematch(self, session: LiveSession) -> None:
+        """If someone has come or gone since the last game began, the set-up comes first."""
+        names = {guest.colour: guest.name for guest in self.phones.lobby.guests} if self.phones else session.plan.names
+        if names != session.plan.names or any(player.has_left for player in session.game.position.players):
             self._set_up()
         else:
-            self._start(plan)
+            self._start(rematch_of(session.plan))
 
     def _drop_table(self) -> None:
         self._table = None

@@ -80,7 +80,7 @@ def test_with_real_cards_nothing_is_dealt(night):
 
 
 def test_a_rematch_deals_anew_and_seats_a_latecomer_first(night):
-    anna, *_ = night.begin()
+    anna, second, *_ = night.begin()
     hand = anna.view["hand"]
     anna.do("call_card")
     night.navigator.controller.send(EndGame())
@@ -89,8 +89,8 @@ def test_a_rematch_deals_anew_and_seats_a_latecomer_first(night):
     assert anna.view["hand"] != hand
 
     (eve,) = night.join("Eve")
-    anna.do("begin")
-    anna.do("call_card")
+    second.do("begin")
+    second.do("call_card")
     night.navigator.controller.send(EndGame())
     night.press("Rematch")
     night.shows("Scan to join")

@@ -5,7 +5,7 @@ from functools import partial
 
 from PyQt6.QtCore import QRectF, QTimer, pyqtSlot
 from PyQt6.QtGui import QHideEvent, QPainter, QShowEvent
-from PyQt6.QtWidgets import QStackedWidget, QWidget
+from PyQt6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from winkcam.capture.frame import Image
 from winkcam.game import PublicView
@@ -15,7 +15,7 @@ from winkcam.ui.finale.finale import Finale
 from winkcam.ui.finale.podium import paint_podium, paint_tally
 from winkcam.ui.finale.reel import ReelPlayer
 from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
+from winkcam.ui.kit.boxes import STRETCH, Item, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
@@ -26,6 +26,14 @@ WINNERS_STAY_S = 6.0
 """The time in which a slip that ended the game can be undone: the awards give winks away."""
 AWARDS_STAY_S = 9.0
 _AWARD_PX = (292, 116)
+
+
+def _side(*items: Item) -> Item:
+    """Its width does not depend on what it shows, so no button moves under a finger."""
+    side = QWidget()
+    side.setLayout(row(*items))
+    side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return side, 1
 
 
 class EndPage(Tabletop):
@@ -52,7 +60,7 @@ class EndPage(Tabletop):
         heading = Label(title, "title", colours.GOLD, centred=True)
         self._winners.setLayout(column(heading, (self._middle, 1), row(STRETCH, self._awards, STRETCH), spacing=8))
         self._shown.addWidget(self._winners)
-        choices = row(STRETCH, self.download_note, self._highlights, *buttons, STRETCH, spacing=10)
+        choices = row(_side(STRETCH, self._highlights), *buttons, _side(self.download_note), spacing=10)
         self.setLayout(column((self._shown, 1), choices, spacing=10, margin=(24, 16)))
         if finale and self.reel:
             self._follow(finale, self.reel)

@@ -13,7 +13,7 @@ from winkcam.setup.practice_game import LEAST_PLAYERS, PracticeGame, PracticePha
 from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import TableSetup
 from winkcam.ui.kit import colours
-from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
+from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.chime import Chimes
 from winkcam.ui.kit.label import Label, short_name
@@ -29,7 +29,7 @@ _LEAD_IN_S = 5.0
 _DRAW_EVERY_S = 0.11
 """Sixteen traces are costly to draw, and the time is needed for reading faces."""
 _CHIMES_HZ = {PracticePhase.SIGNAL: (660.0, 880.0), PracticePhase.REVEAL: (523.0,)}
-_RULES = "A wink that gets through is a point. See one? Shout, and tap who gave it. If you are wrong, they score."
+_RULES = "A wink that gets through is a point.\nSee one? Shout, and tap who gave it. If you are wrong, they score."
 
 
 class PracticeStage(QWidget):
@@ -44,7 +44,8 @@ class PracticeStage(QWidget):
         self.buttons: dict[int, Button] = {}
         self._grid = grid(8)
         top = row(fix_size(stop, 130), (self.prompt, 1), fix_size(self._clock, 130))
-        self.setLayout(column(top, self.detail, (self.plan, 1), self._grid, spacing=6))
+        table = row(STRETCH, fix_size(self.plan, 560), STRETCH)
+        self.setLayout(column(top, self.detail, (table, 1), self._grid, spacing=6))
 
     def begin(self, game: PracticeGame) -> None:
         roster = self._roster
@@ -114,7 +115,7 @@ class PracticePage(SetupPage):
         self._views.addWidget(faces)
         self._views.addWidget(self.eyes)
         table = column(fix_size(self.headline, height=88), (self.plan, 1), self._start, spacing=4, margin=12)
-        title = row((heading("Try it", "Does the referee see your winks? No cards needed."), 1), self._traces)
+        title = row((heading("Try it", "Does the referee see your winks?"), 1), self._traces)
         free_play.setLayout(column(title, (row(fix_size(Panel(table), 400), (self._views, 1)), 1), spacing=8))
         self._shown = QStackedLayout(self)
         self._shown.addWidget(free_play)
