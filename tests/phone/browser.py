@@ -5,6 +5,7 @@ with Chromium() as chromium:
     anna.call(12)
 """
 
+import os
 import re
 import shutil
 from contextlib import ExitStack, contextmanager
@@ -13,6 +14,16 @@ import pytest
 
 SMALL_IPHONE, LARGE_ANDROID = (320, 568), (412, 915)
 PATIENCE_MS = 60_000
+_CHROMIUMS = [
+    "chromium",
+    "google-chrome",
+    "chromium-browser",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
+    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
+    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+]
 _STAY_OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -30,10 +41,11 @@ _NOTE_SOUND_AND_VIBRATION = """
 
 
 def find_chromium():
-    """Skips the test if there is none."""
-    found = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
+    """Without one the test is skipped, except in CI, where that would go unnoticed."""
+    found = next(filter(None, map(shutil.which, map(os.path.expandvars, _CHROMIUMS))), None)
     if found is None:
-        pytest.skip("needs Chromium on the PATH: `apt install chromium`, or install Google Chrome")
+        give_up = pytest.fail if os.environ.get("CI", "").lower() in ("1", "true") else pytest.skip
+        give_up("needs a browser: install Google Chrome, or on Debian `sudo apt install chromium`")
     return found
 
 
