@@ -47,7 +47,9 @@ export class GameScreen {
     this.#story.setAttribute("aria-live", "polite");
     onPress(this.#buzzer, (event) => {
       const buzz = this.#buzz();
-      if (buzz) this.#send(buzz.command, event, "buzz");
+      if (!buzz) return;
+      this.#send(buzz.command, event, "buzz");
+      this.hideSecrets(); // A glance at the hand would cover the accusation's choices.
     });
     this.#bindPeek();
   }
