@@ -41,7 +41,9 @@ def test_json_is_all_that_is_printed(clip):
     done = subprocess.run(
         [sys.executable, "-m", "winkcam", "detect", clip, "--fov", "100", "--json"], capture_output=True
     )
-    assert (done.returncode, done.stderr) == (0, b"")
+    # macOS itself remarks that OpenCV and PyAV each bring FFmpeg's camera classes.
+    remarks = [line for line in done.stderr.splitlines() if not line.startswith(b"objc[")]
+    assert (done.returncode, remarks) == (0, [])
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     (wink,) = [line for line in lines if line["type"] == "signal" and line["confidence"] >= 0.5]
     (seat,) = [line for line in lines if line["type"] == "seat" and line["seat"] == wink["seat"]]

@@ -21,7 +21,8 @@ def test_with_phones_it_prints_the_join_address_and_serves_there_until_it_is_clo
         finally:
             winkcam.terminate()
     phone.close()
-    assert winkcam.returncode == 0
+    if sys.platform != "win32":  # There a terminated program gets no chance to close.
+        assert winkcam.returncode == 0
 
 
 def test_a_port_that_is_taken_is_one_message():

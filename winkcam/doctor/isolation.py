@@ -4,6 +4,7 @@ import faulthandler
 import multiprocessing
 import os
 import signal
+import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -80,9 +81,10 @@ def _run(
     name: str, check: Callable[[_Request], Iterable[CheckResult]], request: _Request, sender: Any, output: Path
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
-    with output.open("ab") as file:
-        for stream in (1, 2):  # Libraries print paths and devices' names.
-            os.dup2(file.fileno(), stream)
+    # Libraries print paths and devices' names, from Python and from native code.
+    sys.stdout = sys.stderr = output.open("a", buffering=1, encoding="utf-8", errors="replace")
+    for stream in (1, 2):
+        os.dup2(sys.stdout.fileno(), stream)
     faulthandler.enable(2, all_threads=False)
     try:
         for result in check(request):
