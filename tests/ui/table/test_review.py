@@ -94,7 +94,8 @@ def test_after_cannot_tell_the_accused_shows_their_seconds_and_the_table_votes_b
 
 def test_clear_shows_nothing_of_a_time_when_a_wink_at_someone_else_could_be_missed(caught, keys):
     far_round = facing(80) | {"yaw_deg": 80}
-    caught([(GREEN, 8, 8.15, eyes(left=1, right=1)), (GREEN, 8.5, 11, far_round)])
+    turning = (GREEN, 8.25, 8.5, facing(60))  # No head gets there in one frame.
+    caught([(GREEN, 8, 8.15, eyes(left=1, right=1)), turning, (GREEN, 8.5, 11, far_round)])
     keys.press("Dispute!")
     assert keys.verdict() == "Clear"
     assert 8.15 < max(times_shown(keys.table.review)) <= 8.5
