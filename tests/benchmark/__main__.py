@@ -16,7 +16,7 @@ import psutil
 from tests.benchmark import footage
 from winkcam.ui.desktop import has_screen
 
-PARTS = ("start", "detect", "stages", "live", "taps")
+PARTS = ("start", "detect", "stages", "live", "taps", "phones")
 
 
 class Run(NamedTuple):
@@ -96,6 +96,14 @@ def taps():
     row("a tap on a phone to the table's screen: median, p99", delays, "150 ms at p99")
 
 
+def phones():
+    (got,) = run("tests.benchmark.phones", 60).printed
+    name = f"{got['phones']} phones, rendered faces"
+    row(f"{name}: frames unread", f"{got['unread']:.2%} at {got['cores']:.2f} cores", "1%")
+    row(f"{name}: taken to read, p99", f"{got['delay_s']:.2f} s")
+    row(f"{name}: memory", f"{got['peak_mb']:.0f} MB", "800 MB")
+
+
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option(
@@ -131,11 +139,13 @@ def main(parts, folder, repeat, real_videos, rendered):
             start()
         if "taps" in parts:
             taps()
+        if "phones" in parts:
+            phones()
         for video in real_videos:
             row(f"**real faces: {video.name}**", "")
             for part in (part for part in (detect, stages) if part.__name__ in parts):
                 part(video, video.with_suffix(".json"))
-        if rendered and set(parts) - {"start", "taps"}:
+        if rendered and set(parts) - {"start", "taps", "phones"}:
             row("**rendered faces**", "")
             on_rendered(parts, folder, repeat, Path(scratch))
 
