@@ -8,4 +8,6 @@ In come guests and their commands; out goes, to each phone, its own player's vie
 
 `network` finds the address and makes its certificate, `guards` bounds what anyone may ask, `routes` answers, `lobby`
 knows which phone has which seat, and `seating` joins that to set-up. `page/` is what runs on the phone.
+A phone is also its owner's camera: `cameras` takes its uploads into the rig, `video` decodes them, and `camera_setup`
+gives each face to its player.
 """

@@ -21,6 +21,9 @@ import { remember, remembered } from "./link.js";
 const CONSENT_MS = 12 * 3600 * 1000;
 /** The first trip after a sleep may have begun before it. The next ones give that away. */
 const LEAST_TRIPS = 3;
+/** A page that was left open must not go on filming after the party. */
+const LAPTOP_GONE_MS = 30_000;
+const REPORT_EVERY_MS = 5000;
 const SLOW_FPS = 18;
 const WHERE = "The pictures go only to the laptop on this table, without sound.";
 const KEPT = "During a game it records your face, for disputes and the replay. That stays on the laptop.";
@@ -50,6 +53,7 @@ export class PhoneCamera {
   #isWavedAway = false;
   #isAiming = false;
   #reported = "";
+  #onlineMs = 0;
 
   /** @param {Link} link */
   constructor(link) {
@@ -59,7 +63,7 @@ export class PhoneCamera {
     });
     this.#slot.append(this.#capture.video, this.#words, this.#buttons);
     link.listen(() => this.#update());
-    // The frame rate and the clock's run change without a word from the link.
+    // The frame rate changes, and time passes, without a word from the link.
     setInterval(() => this.#update(), 1000);
   }
 
@@ -82,7 +86,9 @@ export class PhoneCamera {
     const topic = this.#topic;
     const agrees = topic && this.#agrees(topic);
     this.#encoder.codecs = topic?.codecs ?? [];
-    this.#film(Boolean(agrees) && !this.#failure && this.#encoder.codecs.length > 0);
+    if (this.#link.isOnline) this.#onlineMs = performance.now();
+    const hasLaptop = performance.now() - this.#onlineMs < LAPTOP_GONE_MS;
+    this.#film(Boolean(agrees) && hasLaptop && !this.#failure && this.#encoder.codecs.length > 0);
     this.#report(agrees === false ? "declined" : agrees && this.#failure ? "blocked" : "");
     const look = topic ? this.#show(topic) : "none";
     this.#slot.hidden = look === "none";
@@ -124,11 +130,11 @@ export class PhoneCamera {
   }
 
   /**
-   * Tell the laptop why no pictures come: again after it has restarted, and now and then in case a last upload crossed it.
+   * Tell the laptop why no pictures come, and keep telling it: it may have restarted, or got a last upload afterwards.
    * @param {string} why
    */
   #report(why) {
-    const report = why && this.#link.isOnline ? `${why} ${Math.floor(performance.now() / 5000)}` : "";
+    const report = why && this.#link.isOnline ? `${why} ${Math.floor(performance.now() / REPORT_EVERY_MS)}` : "";
     if (report && report !== this.#reported) this.#tell(why);
     this.#reported = report;
   }
@@ -148,6 +154,7 @@ export class PhoneCamera {
     const problem = this.#failure || (topic.codecs.length ? "" : UNREADABLE);
     const [turnOn, turnOff] = [() => this.#answer(true, topic), () => this.#answer(false, topic)];
     this.#isAiming &&= inGame;
+    this.#isWavedAway &&= inGame;
     if (agrees === null) {
       const words = [`Its camera lets the referee see you wink. ${WHERE}`, topic.is_recorded ? KEPT : NOT_KEPT];
       this.#draw("May this phone film you?", words, { "Use the camera": turnOn, "No camera": turnOff });
@@ -183,7 +190,7 @@ export class PhoneCamera {
       this.#draw(guidance.text, [], {});
       return "panel";
     }
-    this.#draw("", [guidance.text, this.#slowness()], { "No camera": turnOff });
+    this.#draw("", [guidance.text, this.#slowness()], { "Turn the camera off": turnOff });
     return guidance.is_green ? "green" : "preview";
   }
 
