@@ -25,7 +25,7 @@ _BLACK = 24.0
 """Added to each channel, so that the noise in black hair is not taken for a colour."""
 _CHANNELS = np.array([[1 / 3, 1 / 3, 1 / 3], [2, -2, 0], [0, -2, 2]], np.float32).T
 """Hues count for more than brightness, which shadows change."""
-_LIGHT_WEIGHT = 0.35
+_LIGHT_WEIGHT = 0.25
 """What changes all zones alike may be the lamp or the camera's exposure, so it counts for less."""
 
 _SAMPLE_S, _SAMPLES = 0.5, 60
