@@ -81,6 +81,7 @@ def play(navigator, log, wanted):
         for number, phone in zip(count(2), others):
             phone.join(f"Guest {number}")
             threading.Thread(target=keep_polling, args=[PhoneClient(url, phone.token)], daemon=True).start()
+        anna.tap("No camera")
         anna.tap("Play!")
         wait_until(lambda: navigator.controller.table_view().phase is Phase.TURN and log.painted_s)
         anna.page.evaluate(NOTE_TAPS)
