@@ -19,8 +19,8 @@ _LABELS: dict[Command, str] = {
     do.DisputeResult(): "Dispute!",
     do.RevealVerdict(): "Skip ahead",
     do.ShowFootage(): "Show my ten seconds",
-    do.CastVote(Verdict.SEEN): "Guilty: I see it",
-    do.CastVote(Verdict.CLEAR): "Innocent: I see none",
+    do.CastVote(Verdict.SEEN): "Yes, I see it",
+    do.CastVote(Verdict.CLEAR): "No, I do not",
     do.CountVotes(): "Count the votes",
     do.PlayOn(): "Play on",
     do.TakeBack(): "Undo",
@@ -194,7 +194,7 @@ class Narration:
         if not awaited:
             return "Vote by a show of hands."
         count = Counter(votes.values())
-        so_far = f"Guilty {count[Verdict.SEEN]}, innocent {count[Verdict.CLEAR]}. " if votes else ""
+        so_far = f"Yes {count[Verdict.SEEN]}, no {count[Verdict.CLEAR]}. " if votes else ""
         return f"{so_far}To vote by phone: {listed(awaited)}."
 
     def _plea(self, showing: Showing) -> str:
