@@ -36,24 +36,26 @@ EYE = np.dtype(
 )
 
 _POSES_PER_LOOK = 5
-_SIZE_PX, _SPAN_M = 272, 0.2
+_SIZE_PX, CLOSE_UP_SPAN_M = 272, 0.2
 
 
-def _on_backdrop(rgba: Array, rng: np.random.Generator) -> Image:
+def on_backdrop(rgba: Array, rng: np.random.Generator) -> Image:
     blotches = rng.uniform(0, 255) + rng.normal(0, rng.uniform(0, 60), (*rng.integers(2, 24, 2), 1)).repeat(3, axis=2)
     backdrop = cv2.resize(blotches.clip(0, 255).astype(np.uint8), rgba.shape[:2])
     alpha = rgba[..., 3].astype(np.float32) / 255
     return np.asarray(cv2.blendLinear(np.ascontiguousarray(rgba[..., :3]), backdrop, alpha, 1 - alpha), np.uint8)
 
 
-def _true_corners(shot: CloseUp, pose: Pose) -> Points:
+def true_corners(shot: CloseUp, pose: Pose) -> Points:
     """Stands in for a mesh that found no face. In play the last good mesh does that."""
     points = np.zeros((478, 3), np.float32)
     head = rotation(pose.yaw_deg, pose.pitch_deg, pose.roll_deg)
     for marks, eye, corners_px in zip(
         (LEFT_EYE.corners, RIGHT_EYE.corners[::-1]), shot.eyes, shot.corners_px, strict=True
     ):
-        points[list(marks)] = np.column_stack([corners_px, eye.upper_rim[[0, -1]] @ head[2] * _SIZE_PX / _SPAN_M])
+        points[list(marks)] = np.column_stack(
+            [corners_px, eye.upper_rim[[0, -1]] @ head[2] * _SIZE_PX / CLOSE_UP_SPAN_M]
+        )
     return points
 
 
@@ -64,12 +66,12 @@ def _eyes(renderer: HeadRenderer, face_mesh: FaceMesh, seed: int) -> Iterator[tu
         look = new_look(rng)
         for _ in range(_POSES_PER_LOOK):
             pose = new_pose(rng)
-            shot = renderer.close_up(look, pose, any_light(rng), _SIZE_PX, rng.uniform(0.45, 1.5), _SPAN_M)
-            picture = _on_backdrop(shot.rgba, rng)
+            shot = renderer.close_up(look, pose, any_light(rng), _SIZE_PX, rng.uniform(0.45, 1.5), CLOSE_UP_SPAN_M)
+            picture = on_backdrop(shot.rgba, rng)
             x, y, size = (rng.normal((0.5, 0.5, 0.88), 0.025) * _SIZE_PX).tolist()
             across, down = shot.corners_px[0, 1] - shot.corners_px[1, 1]
             mesh = face_mesh.fit(picture, Region.of_face(x, y, size)._replace(roll_rad=math.atan2(down, across)))
-            placed = patch_to_image(mesh.points if mesh else _true_corners(shot, pose), 1, 1)
+            placed = patch_to_image(mesh.points if mesh else true_corners(shot, pose), 1, 1)
             for index, side in enumerate((1, -1)):
                 to_picture, eye = placed[index], shot.eyes[index]
                 to_picture[:, :2] /= AROUND_ZOOM

@@ -24,17 +24,17 @@ _FURTHER_SHAPES = {
 }
 
 
-def _sometimes(rng: np.random.Generator, chance: float, low: float = 0.0, high: float = 1.0) -> float:
+def sometimes(rng: np.random.Generator, chance: float, low: float = 0.0, high: float = 1.0) -> float:
     return rng.uniform(low, high) if rng.random() < chance else 0.0
 
 
 def any_look(rng: np.random.Generator) -> Look:
     look = random_look(rng)
-    make_up = _sometimes(rng, 0.4, 0.3, 1)
+    make_up = sometimes(rng, 0.4, 0.3, 1)
     opening = float(np.clip(rng.normal(0.9, 0.17), 0.55, 1.35))
     skin = np.array(look.skin) * rng.uniform(0.8, 1.05)
     shape = [(name, weight * (1 if "macro" in name else rng.uniform(0.7, 1.6))) for name, weight in look.shape]
-    shape += [(name, _sometimes(rng, 0.3, 0, most)) for name, most in _FURTHER_SHAPES.items()]
+    shape += [(name, sometimes(rng, 0.3, 0, most)) for name, most in _FURTHER_SHAPES.items()]
     whiteness = rng.uniform(0.3, 1)
     return replace(
         look,
@@ -42,17 +42,17 @@ def any_look(rng: np.random.Generator) -> Look:
         skin=as_colour(skin),
         shine=rng.uniform(0.05, 1.1) ** 1.5 * (1 + make_up),
         wrinkles=min(1.3, look.wrinkles * rng.uniform(0.2, 2.2)),
-        fringe=_sometimes(rng, 0.17, 0.35, 1.1),
+        fringe=sometimes(rng, 0.17, 0.35, 1.1),
         brow_weight=rng.uniform(0, 1.3),
         iris=as_colour(np.array(look.iris) * rng.uniform(0.4, 1.25)),
         sclera=as_colour((skin + whiteness * (look.sclera - skin)) * rng.uniform(0.6, 1.15)),
         eye_opening=(opening * rng.normal(1, 0.05), opening * rng.normal(1, 0.05)),
         lid_arch=rng.uniform(0, 1.15),
-        hood=rng.uniform(-0.2, 0.5) + _sometimes(rng, 0.3, 0, 0.8),
-        eye_rings=rng.uniform(0, 0.75) + _sometimes(rng, 0.35, 0, 0.7),
+        hood=rng.uniform(-0.2, 0.5) + sometimes(rng, 0.3, 0, 0.8),
+        eye_rings=rng.uniform(0, 0.75) + sometimes(rng, 0.35, 0, 0.7),
         lashes=rng.uniform(-0.1, 0.6) + make_up * rng.uniform(0.2, 1.1),
         liner=rng.uniform(-0.2, 0.45) + make_up * rng.uniform(0, 1),
-        eye_shadow=min(1, make_up * _sometimes(rng, 0.7, 0, 1.4)),
+        eye_shadow=min(1, make_up * sometimes(rng, 0.7, 0, 1.4)),
         eye_shadow_colour=as_colour(rng.uniform(0.05, 1) ** 1.5 * rng.uniform(0.7, 1.1, 3)),
         glasses=as_colour(np.full(3, rng.uniform(0.2, 0.95) ** 2)) if rng.random() < 0.25 else None,
     )
@@ -80,7 +80,7 @@ def plain_look(rng: np.random.Generator) -> Look:
 def _any_lid(rng: np.random.Generator) -> tuple[float, float]:
     """How shut and how squeezed. The eyes are drawn apart, so that neither says anything about the other."""
     shut = rng.choice([0.0, rng.uniform(0, 1), 1.0], p=[0.37, 0.3, 0.33])
-    return shut, _sometimes(rng, 0.65 if shut == 1 else 0.4, 0.1, 1.25)
+    return shut, sometimes(rng, 0.65 if shut == 1 else 0.4, 0.1, 1.25)
 
 
 def any_pose(rng: np.random.Generator) -> Pose:
@@ -98,11 +98,11 @@ def any_pose(rng: np.random.Generator) -> Pose:
         shut_right=shut_right,
         squeeze_left=squeeze_left,
         squeeze_right=squeeze_right,
-        smile=_sometimes(rng, 0.45, 0, 1.1),
-        jaw=_sometimes(rng, 0.3),
-        brows=_sometimes(rng, 0.2, -0.4, 1.1),
-        hand_left=_sometimes(rng, 0.04, 0.72, 1.05),
-        hand_right=_sometimes(rng, 0.04, 0.72, 1.05),
+        smile=sometimes(rng, 0.45, 0, 1.1),
+        jaw=sometimes(rng, 0.3),
+        brows=sometimes(rng, 0.2, -0.4, 1.1),
+        hand_left=sometimes(rng, 0.04, 0.72, 1.05),
+        hand_right=sometimes(rng, 0.04, 0.72, 1.05),
     )
 
 
@@ -128,5 +128,5 @@ def any_light(rng: np.random.Generator) -> Light:
         fill=rng.uniform(0, 0.3),
         ambient=rng.uniform(0.05, 0.45),
         softness=rng.uniform(0, 1),
-        glare=rng.uniform(0, 0.3) + _sometimes(rng, 0.3, 0, 0.7),
+        glare=rng.uniform(0, 0.3) + sometimes(rng, 0.3, 0, 0.7),
     )

@@ -10,6 +10,7 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.vision import detect
 from winkcam.vision.faces import tracker
 from winkcam.vision.faces.camera_motion import CameraMotion
+from winkcam.vision.faces.closing_model import OpenEyes
 from winkcam.vision.faces.eye_model import EyeModel
 from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
 from winkcam.vision.faces.tracker import FaceTracker
@@ -21,6 +22,7 @@ STAGES = {
     "watch for a move of the camera": (CameraMotion, "follow"),
     "face mesh": (FaceMesh, "fit"),
     "eye model": (EyeModel, "read"),
+    "closing model": (OpenEyes, "compare"),
     "judge signals": (detect, "judge"),
 }
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.build import batches
+from models.build import eye_batches
 from models.camera import PoorCamera, truth_of
 from models.eye_set import AROUND_HEIGHT, AROUND_WIDTH, EYE
 from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
@@ -39,7 +39,7 @@ def test_an_eye_that_the_mesh_missed_is_hidden():
 def test_batches_follow_from_their_seed(monkeypatch):
     monkeypatch.setattr("models.build._POOL", 64)
     eyes = np.array([eye(), eye(gap_mm=0)])
-    (patches, truth), (again, _), (other, _) = (next(batches(eyes, seed)) for seed in (0, 0, 1))
+    (patches, truth), (again, _), (other, _) = (next(eye_batches(eyes, seed)) for seed in (0, 0, 1))
     assert patches.shape == (len(truth), PATCH_HEIGHT, PATCH_WIDTH)
     assert np.array_equal(patches, again)
     assert not np.array_equal(patches, other)

@@ -53,7 +53,7 @@ def _feed_on_time(feed, view, reading, error_s):
 
 
 def _undecided_from_first_frame(view, t_s):
-    return view._earliest_s(view._lookout.undecided_since(t_s))
+    return view._earliest_s(view._detector.undecided_since(t_s))
 
 
 def _send_on_time(send, *arguments, error_s=0, **options):

@@ -222,7 +222,8 @@ def test_a_missed_step_is_repeated_and_someone_who_cannot_wink_picks_another_sig
     page = calibrate(user, skipped=[(1, 3)], cannot_wink=[2])
     assert len(chimes) == 1 + len(page.calibration.cues) + 1
     findings = [row.finding.text() for row in page.results.rows]
-    assert findings[:2] == ["Ready. You wink with your left eye.", "We missed your signal to Yellow."]
+    assert findings[0] == "Ready. We saw 3 of your 3 winks, and took none of your blinks for one."
+    assert findings[1] == "We missed your signal to Yellow."
     assert findings[2].startswith("Your wink looks like a blink")
     user.choose(user.button("Signal…", page.results.rows[2]), "Nod")
     user.until(lambda: not page.is_busy)

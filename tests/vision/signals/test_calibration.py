@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.vision.readings import LOST, OPEN, SHUT, evidence_of, eyes, facing, film, round_table, sure_signals_in
+from winkcam.vision.seating import BlinkExample, Trial
 from winkcam.vision.signals.calibration import Take, calibrate
 from winkcam.vision.thresholds import shipped_thresholds
 
@@ -63,3 +64,18 @@ def test_a_wink_that_looks_like_the_player_s_blink_is_reported(wink, blink):
 def test_a_player_with_another_signal_only_has_to_face_the_others():
     result = calibrated(routine(BLINK), replace(SEAT, signal="nod"))
     assert (result.missed, result.wink_is_distinct, len(result.facings)) == ((), True, 3)
+
+
+def test_the_examples_are_a_few_numbers_and_the_trial_counts_what_was_asked_for():
+    profile = calibrated(routine(eyes(0.3, 1))).eyes
+    assert (profile.wink.closing, profile.wink.other, profile.wink.duration_s) == pytest.approx((1, 0.3, 0.4), abs=0.04)
+    assert profile.blink == BlinkExample(1, 1)
+    assert profile.trial == Trial(winks=3, winks_seen=3, blinks=2, false_calls=0)
+
+
+def test_the_trial_owns_up_to_a_missed_wink_and_a_false_call():
+    takes = routine(eyes(left=1))
+    takes[1] = Take("blink", film((1, 1.2, BLINK), (2, 2.4, eyes(left=1)), seconds=3))
+    takes[6] = Take("wink", film(seconds=3), 3)
+    trial = calibrated(takes).eyes.trial
+    assert (trial.winks, trial.winks_seen, trial.false_calls) == (3, 2, 1)

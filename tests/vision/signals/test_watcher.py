@@ -19,6 +19,7 @@ from tests.vision.readings import (
 from winkcam.game.events import Signal, Watched
 from winkcam.vision.seating import Facing, Seat
 from winkcam.vision.signals.watcher import Watcher
+from winkcam.vision.signals.wink_judge import AFTER_S
 from winkcam.vision.thresholds import shipped_thresholds
 
 WINK = eyes(left=1)
@@ -157,7 +158,7 @@ def test_a_wink_cut_short_by_a_dead_camera_still_comes_out():
 def test_a_signal_comes_out_soon_after_it_ends():
     watcher = Watcher(round_table(), [PANORAMA], shipped_thresholds())
     came_s = [reading.t_s for reading in film((4, 4.4, WINK)) if signals_in(watcher.feed(reading))]
-    assert came_s == [pytest.approx(4.5, abs=0.15)]
+    assert came_s == [pytest.approx(4.4 + AFTER_S, abs=0.05)]
 
 
 _acts = st.tuples(

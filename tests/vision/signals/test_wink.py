@@ -23,6 +23,32 @@ def test_the_other_eye_may_half_close():
     assert len(sure_signals_in(evidence_of(film((4, 4.4, eyes(1, 0.4)))))) == 1
 
 
+def test_a_wink_of_three_frames_is_sure():
+    assert len(sure_signals_in(evidence_of(film((4, 4.1, eyes(left=1) | {"left_squeeze": 0.5}))))) == 1
+
+
+def test_an_eye_that_only_looks_shut_while_its_pixels_stay_is_not_even_a_doubt():
+    evidence = evidence_of(film((4, 4.4, {"left_shut": 0.9, "left_lid": 0.15})))
+    assert signals_in(evidence) == []
+    assert watched(evidence, 1, 9)
+
+
+def test_a_wry_smile_is_no_wink():
+    wry = eyes(left=0.35) | {"left_squeeze": 0.5, "smirk": 0.05}
+    assert sure_signals_in(evidence_of(film((4, 4.4, wry)))) == []
+
+
+def test_blinks_in_play_teach_how_an_eye_reads_when_shut():
+    """This player's right eye shows little of any closing, so their next blink is not to be held against them."""
+
+    def confidence(blink):
+        blinks = [(t_s, t_s + 0.15, blink) for t_s in (1, 2, 3, 4)]
+        signals = signals_in(evidence_of(film(*blinks, (8, 8.2, eyes(1, 0.35)))))
+        return max((signal.confidence for signal in signals if signal.start_s > 7), default=0)
+
+    assert confidence(eyes(1, 0.4)) < confidence(eyes(1, 1))
+
+
 def test_a_blink_is_no_signal_and_no_gap():
     evidence = evidence_of(film((4, 4.2, eyes(1, 1))))
     assert signals_in(evidence) == []
@@ -35,7 +61,7 @@ def test_a_lopsided_blink_is_no_signal():
 
 
 def test_a_faint_wink_is_a_doubt():
-    (doubt,) = signals_in(evidence_of(film((4, 4.4, eyes(0.7, 0.42)))))
+    (doubt,) = signals_in(evidence_of(film((4, 4.4, eyes(0.7, 0.3)))))
     assert doubt.confidence < 0.5
 
 
@@ -52,7 +78,7 @@ def test_an_eye_held_shut_is_a_run_of_doubts_of_three_seconds_at_most():
 
 
 def test_a_hidden_eye_is_not_a_shut_one():
-    evidence = evidence_of(film((4, 5, eyes(left=1) | {"left_hidden": 0.9})))
+    evidence = evidence_of(film((4, 5, eyes(left=1) | {"left_hidden": 0.9, "left_unsure": 0.9})))
     assert signals_in(evidence) == []
     assert not watched(evidence, 4, 5)
 

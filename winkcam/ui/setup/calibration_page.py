@@ -33,7 +33,7 @@ from winkcam.ui.setup.widgets import (
     signal_name,
 )
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import SIGNAL_KINDS
+from winkcam.vision.seating import SIGNAL_KINDS, Trial
 from winkcam.vision.signals.calibration import Calibration
 
 Repeat = Callable[[Mapping[int, Collection[int]]], None]
@@ -117,6 +117,13 @@ class RoutineStage(QWidget):
                 paint.rounded(painter, segment, radius, c.player_style(target.colour).hex if target else c.GOLD)
 
 
+def _trial_in_words(trial: Trial) -> str:
+    winks = f"We saw {trial.winks_seen} of your {trial.winks} winks"
+    if not trial.blinks:
+        return f"{winks}, but could not make out your blinks."
+    return f"{winks}, and took {trial.false_calls or 'none'} of your blinks for one."
+
+
 class CalibrationResults(QWidget):
     def __init__(
         self, setup: TableSetup, repeat: Repeat, set_signal: Callable[[Participant, str], None], again: Button
@@ -177,8 +184,10 @@ class CalibrationResults(QWidget):
             return f"Ready. Your signal: {signal_name(signal).lower()}.", colours.GOOD
         if result.eyes is None:
             return "We could not read your eyes. Try more light, or come closer.", colours.BAD
-        eye = "either eye" if result.eyes.winks_with == "either" else f"your {result.eyes.winks_with} eye"
-        return f"Ready. You wink with {eye}.", colours.GOOD
+        if (trial := result.eyes.trial) is None:
+            return "Ready.", colours.GOOD
+        is_flawless = trial.winks_seen == trial.winks and not trial.false_calls
+        return f"Ready. {_trial_in_words(trial)}", colours.GOOD if is_flawless else colours.WARN
 
     def _missed_steps(self, calibration: TableCalibration, positions: Collection[int]) -> str:
         if len(positions) > _MOST_NAMED:

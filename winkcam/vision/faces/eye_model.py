@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image
-from winkcam.errors import InputError
-from winkcam.resources import shipped
 from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
+from winkcam.vision.faces.onnx import Network, probability
 
 SHUT, HIDDEN, IRIS_YAW_DEG = range(3)
 """The columns of a reading."""
@@ -30,16 +28,9 @@ def network_input(patches: Image) -> tuple[NDArray[np.float32], NDArray[np.float
     return pixels.reshape(-1, 1, PATCH_HEIGHT, PATCH_WIDTH), contrasts
 
 
-class EyeModel:
-    """Use an instance from one thread at a time."""
-
+class EyeModel(Network):
     def __init__(self, weights: Path | None = None) -> None:
-        path = weights or shipped("models/eye.onnx")
-        try:
-            # From bytes, since OpenCV on Windows cannot open a path with accents in it.
-            self._net = cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
-        except (OSError, cv2.error) as error:
-            raise InputError(path, "the eye model is missing or damaged; install winkcam again") from error
+        super().__init__("eye", weights)
 
     def read(self, patches: Image) -> NDArray[np.float32]:
         """Reads (faces, 2, height, width) from `cut_eye_patches` into (faces, 2, 3).
@@ -50,9 +41,8 @@ class EyeModel:
         if not len(patches):
             return np.empty((0, 2, 3), np.float32)
         levelled, contrasts = network_input(patches)
-        self._net.setInput(levelled)
-        readings = np.array(self._net.forward(), np.float32).reshape(-1, 2, 3)
-        readings[..., [SHUT, HIDDEN]] = 0.5 + 0.5 * np.tanh(readings[..., [SHUT, HIDDEN]] / 2)
+        readings = self.run(levelled).reshape(-1, 2, 3)
+        readings[..., [SHUT, HIDDEN]] = probability(readings[..., [SHUT, HIDDEN]])
         readings[contrasts.reshape(-1, 2) < _BLANK_CONTRAST, HIDDEN] = 1
         readings[..., IRIS_YAW_DEG] *= (IRIS_UNIT_DEG, -IRIS_UNIT_DEG)  # The right eye's patch is mirrored.
         return readings

@@ -1,6 +1,7 @@
 """Turns one face's portraits into readings.
 
-The eye model reads every frame. The mesh costs several times as much, so it runs only as often as the face changes.
+The eye model reads every frame, and the closing model those in which a lid stirs. The mesh costs several times as much,
+so it runs only as often as the face changes.
 """
 
 import math
@@ -13,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image, resized
-from winkcam.vision.faces.eye_model import SHUT
-from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH, cut, patch_to_image
-from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, brows_and_pucker, head_pose, lid_and_pupil
+from winkcam.vision.faces.closing_model import COMPARED, EyesLook, OpenEyes, cut_with_cheek, eye_patch_in
+from winkcam.vision.faces.eye_model import HIDDEN, SHUT
+from winkcam.vision.faces.eye_patch import patch_to_image
+from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, brows_and_pucker, head_pose, lid_and_pupil, smirk
 from winkcam.vision.faces.mesh import Mesh, Region
-from winkcam.vision.faces.workers import EYE_MODELS, MESHES
+from winkcam.vision.faces.workers import CLOSING_MODELS, EYE_MODELS, MESHES
 from winkcam.vision.reading import PORTRAIT_PX, Reading, Sighting
 
 FACE_SHARE = 0.56
@@ -30,11 +32,19 @@ _SMALL_CHANGE, _LARGE_CHANGE = 0.25, 0.5
 _LID_MOVE = 0.25
 _NOISE = 2.0
 _EYE_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in ("shut", "hidden", "iris_deg")]
+_COMPARED_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in COMPARED]
 _RETRY_S = 0.09
 _SMALL_PX = PORTRAIT_PX // 4
 
 
 _Window = tuple[slice, slice]
+
+
+class _Eyes(NamedTuple):
+    """Both eyes' patches with their cheeks, and the eye model's three measures of the left and then of the right."""
+
+    patches: list[Image]
+    measures: list[float]
 
 
 class _Fit(NamedTuple):
@@ -45,7 +55,7 @@ class _Fit(NamedTuple):
     eyes_window: _Window
     around_eyes: Image
     contrast: float
-    eyes: list[float]
+    eyes: _Eyes
 
 
 class FaceReader:
@@ -55,6 +65,7 @@ class FaceReader:
         self._fit: _Fit | None = None
         self.meshed_s = -math.inf
         self._previous: Image | None = None
+        self._open_eyes = OpenEyes(CLOSING_MODELS.lend)
 
     @property
     def found(self) -> bool:
@@ -77,10 +88,14 @@ class FaceReader:
         fields = self._picture_measures(small)
         if self._fit:
             fields.update(self._fit.measures, mesh_age_s=t_s - self.meshed_s)
-            fields.update(zip(_EYE_FIELDS, eyes or self._fit.eyes, strict=True))
+            patches, measures = eyes or self._fit.eyes
+            fields.update(zip(_EYE_FIELDS, measures, strict=True))
+            pose, lids = (fields["yaw_deg"], fields["pitch_deg"]), (fields["left_lid"], fields["right_lid"])
+            look = EyesLook(t_s, patches, *pose, measures[SHUT::3], measures[HIDDEN::3], lids)
+            fields.update(zip(_COMPARED_FIELDS, self._open_eyes.compare(look).ravel().tolist(), strict=True))
         return fields
 
-    def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> list[float] | None:
+    def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> _Eyes | None:
         """None when it is time for the mesh: the head has moved, or a lid has."""
         fit, age_s = self._fit, t_s - self.meshed_s
         if fit is None or age_s >= _OLDEST_MESH_S:
@@ -89,7 +104,8 @@ class FaceReader:
         if changed >= (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
             return None
         eyes = _read_eyes(grey, fit.patch_matrices)
-        lids_moved = max(abs(now - then) for now, then in zip(eyes[SHUT::3], fit.eyes[SHUT::3], strict=True))
+        shut = zip(eyes.measures[SHUT::3], fit.eyes.measures[SHUT::3], strict=True)
+        lids_moved = max(abs(now - then) for now, then in shut)
         return eyes if lids_moved < _LID_MOVE else None
 
     def _new_fit(self, portrait: Image, grey: Image, small: Image) -> _Fit | None:
@@ -123,15 +139,15 @@ def _face_part(region: Region, half_width: float, top: float, bottom: float) -> 
     return slice(upper, lower), slice(left, right)
 
 
-def _read_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> list[float]:
-    patches = np.array([[cut(grey, matrix, PATCH_WIDTH, PATCH_HEIGHT) for matrix in patch_matrices]])
+def _read_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> _Eyes:
+    patches = [cut_with_cheek(grey, matrix) for matrix in patch_matrices]
     with EYE_MODELS.lend() as model:
-        return cast(list[float], model.read(patches).ravel().tolist())
+        return _Eyes(patches, model.read(np.array([[eye_patch_in(patch) for patch in patches]])).ravel().tolist())
 
 
 def _mesh_measures(mesh: Mesh) -> dict[str, float]:
     points = mesh.points
-    measures = head_pose(points)._asdict() | {"presence": mesh.presence}
+    measures = head_pose(points)._asdict() | {"presence": mesh.presence, "smirk": smirk(points)}
     measures["left_lid"], measures["left_pupil"] = lid_and_pupil(points, LEFT_EYE)
     measures["right_lid"], measures["right_pupil"] = lid_and_pupil(points, RIGHT_EYE)
     measures["brows"], measures["pucker"] = brows_and_pucker(points)

@@ -58,6 +58,7 @@ _EXPRESSION_SPANS = differences(
     ([0], [17]),  # the outer edges of the lips
     ([13], [14]),  # their inner edges
 )
+_MOUTH_AND_EYES = differences(([291], [61]), ([263], [33]))
 _OPEN_MOUTH_WEIGHT = 0.3
 """Saying "oh" narrows the mouth too, but leaves it open."""
 
@@ -88,3 +89,9 @@ def brows_and_pucker(points: Points) -> tuple[float, float]:
     scale, *spans = np.linalg.norm(_EXPRESSION_SPANS @ points, axis=1).tolist()
     brows, mouth_width, lips_height, opening = (span / (scale or 1.0) for span in spans)
     return brows, 1 - mouth_width + (lips_height - opening) - _OPEN_MOUTH_WEIGHT * opening
+
+
+def smirk(points: Points) -> float:
+    """How much higher the left corner of the mouth is than the right, in widths between the outer eye corners."""
+    (mouth_x, mouth_y, _), (x, y, z) = (_MOUTH_AND_EYES @ points).tolist()
+    return float((mouth_x * y - mouth_y * x) / (math.hypot(x, y) * math.hypot(x, y, z) or 1.0))

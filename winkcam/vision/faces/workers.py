@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 import cv2
 
+from winkcam.vision.faces.closing_model import ClosingModel
 from winkcam.vision.faces.eye_model import EyeModel
 from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
 
@@ -39,10 +40,11 @@ class Pool(Generic[_Network]):
 MESHES = Pool(FaceMesh)
 DETECTORS = Pool(FaceDetector)
 EYE_MODELS = Pool(EyeModel)
+CLOSING_MODELS = Pool(ClosingModel)
 
 
 def start_threads() -> ThreadPoolExecutor:
     """Threads to spread faces over, with the networks loaded so that the first frame does not wait for them."""
     cv2.setNumThreads(1)  # On pictures this small, OpenCV's own threads only get in the way of ours.
-    with MESHES.lend(), DETECTORS.lend(), EYE_MODELS.lend():
+    with MESHES.lend(), DETECTORS.lend(), EYE_MODELS.lend(), CLOSING_MODELS.lend():
         return ThreadPoolExecutor(THREADS, thread_name_prefix="faces")

@@ -1,4 +1,4 @@
-"""What every kind of signal has in common: a stretch of moments that stands out, judged once it is over."""
+"""What the detectors of every kind of signal have in common."""
 
 import math
 from abc import ABC, abstractmethod
@@ -22,54 +22,74 @@ class Gesture(NamedTuple):
 
 
 class SignalDetector(ABC):
-    """Watches one face in one camera for one kind of signal. A kind defines `stands_out` and `judge`."""
-
-    pause_s = 0.07
-    """Moments that stand out belong together unless a longer pause than this parts them."""
-    lookback_s = 0.0
-    """How long before its first outstanding moment a gesture may turn out to have begun."""
+    """Watches one face in one camera for one kind of signal."""
 
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         self.eyes, self.thresholds = eyes, thresholds
+
+    def learn(self, sample: Sample) -> None:  # noqa: B027
+        """Get to know the face without judging it."""
+
+    @abstractmethod
+    def feed(self, sample: Sample) -> list[Gesture]:
+        """The gestures that this sample, of a face that was found, has decided."""
+
+    @abstractmethod
+    def close(self) -> list[Gesture]:
+        """The readings have broken off, so whatever was under way is judged as it stands."""
+
+    @abstractmethod
+    def undecided_since(self, t_s: float) -> float:
+        """The earliest start that a gesture still to come can have, when `t_s` is the newest sample's time."""
+
+    def can_see(self, sample: Sample) -> bool:
+        """Whether a signal would show in this sample. A hidden eye suggests a hand before the face."""
+        return sample.both_eyes_seen
+
+
+class EpisodeDetector(SignalDetector):
+    """For a signal that is a stretch of samples that stand out, judged once it is over."""
+
+    pause_s = 0.07
+    """Samples that stand out belong together unless a longer pause than this parts them."""
+    lookback_s = 0.0
+    """How long before its first outstanding sample a gesture may turn out to have begun."""
+
+    def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
+        super().__init__(eyes, thresholds)
         self._episode: list[Sample] = []
         self._stood_out_s = -math.inf
         self._overlong = False
         """Whether this episode is the rest of one that outlasted any signal."""
 
     @abstractmethod
-    def stands_out(self, moment: Sample) -> bool:
-        """Whether this may be part of a signal. Called once for each moment in order, so it may learn the face."""
+    def stands_out(self, sample: Sample) -> bool:
+        """Whether this may be part of a signal. Called once for each sample in order, so it may learn the face."""
 
     @abstractmethod
     def judge(self, episode: Sequence[Sample]) -> Gesture | None:
-        """The gesture in an episode, which begins and ends with a moment that stood out; None if it holds none."""
-
-    def can_see(self, moment: Sample) -> bool:
-        """Whether a signal would show in this moment. A hidden eye suggests a hand before the face."""
-        return moment.both_eyes_seen
+        """The gesture in an episode, which begins and ends with a sample that stood out; None if it holds none."""
 
     def undecided_since(self, t_s: float) -> float:
-        """The earliest start that a gesture still to come can have, when `t_s` is the newest moment's time."""
         return (self._episode[0].t_s if self._episode else t_s) - self.lookback_s
 
-    def feed(self, moment: Sample) -> Gesture | None:
-        stands_out = self.stands_out(moment)
-        paused = not stands_out and moment.t_s - self._stood_out_s > self.pause_s
-        too_long = bool(self._episode) and moment.t_s - self.undecided_since(moment.t_s) > LONGEST_SIGNAL_S
-        gesture = self.close() if paused or too_long else None
+    def feed(self, sample: Sample) -> list[Gesture]:
+        stands_out = self.stands_out(sample)
+        paused = not stands_out and sample.t_s - self._stood_out_s > self.pause_s
+        too_long = bool(self._episode) and sample.t_s - self.undecided_since(sample.t_s) > LONGEST_SIGNAL_S
+        gestures = self.close() if paused or too_long else []
         self._overlong |= too_long and not paused
         if stands_out:
-            self._stood_out_s = moment.t_s
+            self._stood_out_s = sample.t_s
         if stands_out or self._episode:
-            self._episode.append(moment)
-        return gesture
+            self._episode.append(sample)
+        return gestures
 
-    def close(self) -> Gesture | None:
-        """Judge what there is: the episode is over, or the readings have broken off."""
-        episode, self._episode = [moment for moment in self._episode if moment.t_s <= self._stood_out_s], []
+    def close(self) -> list[Gesture]:
+        episode, self._episode = [sample for sample in self._episode if sample.t_s <= self._stood_out_s], []
         gesture = self.judge(episode) if episode else None
         overlong, self._overlong = self._overlong, False
-        return gesture.as_doubt() if gesture and overlong else gesture
+        return [gesture.as_doubt() if overlong else gesture] if gesture else []
 
 
 def sureness(value: float, threshold: float, softness: float) -> float:

@@ -10,5 +10,5 @@ class BrowsDetector(RiseDetector):
     shortest_s = 0.2
     resting_quantile = 0.3
 
-    def measure(self, moment: Sample) -> float:
-        return moment.reading.brows
+    def measure(self, sample: Sample) -> float:
+        return sample.reading.brows

@@ -1,35 +1,42 @@
-"""From the guided routine's readings to a player's eye levels, thresholds and facings."""
+"""From the guided routine's readings to a player's examples for the judge, their facings, and a trial of both."""
 
-import itertools
-import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from statistics import median
 from typing import Literal, NamedTuple
 
-import numpy as np
-
+from winkcam.game.events import SURE
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Facing, Seat
-from winkcam.vision.signals.closing import EYES, Closing, deepest_closing
+from winkcam.vision.seating import (
+    EYES,
+    BlinkExample,
+    EyeLevels,
+    EyeProfile,
+    FacePosition,
+    Facing,
+    Seat,
+    Trial,
+    WinkExample,
+)
 from winkcam.vision.signals.closure import ClosureGauge, Sample, default_profile
-from winkcam.vision.signals.wink_odds import SUSTAINED
+from winkcam.vision.signals.wink import Blinks, ClosingFinder, as_wink, closedness
+from winkcam.vision.signals.wink_judge import Closing, wink_probability
 from winkcam.vision.table.aim import facing_during
-from winkcam.vision.table.gaze import Look
-from winkcam.vision.thresholds import Thresholds
+from winkcam.vision.table.gaze import GazeSample
+from winkcam.vision.thresholds import Thresholds, shipped_thresholds
 
 _LEAST_FOUND_SHARE = 0.5
+_LEAST_BOTH_EYES_SHARE = 0.8
 _LEAST_BLINK = 0.3
 """The rise in the eye model's reading that shows that an eye closed."""
-_LEAST_WINK_SHUT, _LEAST_WINK_GAP = 0.4, 0.2
-_MARGIN = 0.08
-"""How far a wink's gap must exceed that of the same player's blinks."""
-_SHARE_OF_WEAK_WINK = 0.7
-_FRAME_S = 1 / 30
-_LEAST_THRESHOLD = 0.3
-_LASTING_S = 0.21
+_LEAST_CLOSED = 0.4
+_FAINTEST_WINK = 0.02
 _USUAL_EYE_SHARE = 0.75
+"""Of a player's winks. One slip in four still leaves them a usual eye."""
+_SHARE_OF_SHOWN_GAP = 0.7
+"""People wink more plainly when asked to than in a game."""
+_DIGITS = 3
 
 
 class Take(NamedTuple):
@@ -48,72 +55,113 @@ class Calibration(NamedTuple):
     wink_is_distinct: bool
 
 
+class _Proposal(NamedTuple):
+    """A closing, and the player's other blinks as the same camera read them."""
+
+    closing: Closing
+    blink: BlinkExample | None
+
+
+class _CameraTakes:
+    """One camera's samples of the player, take by take."""
+
+    def __init__(self, place: FacePosition, takes: dict[int, Take]) -> None:
+        self._readings = {number: _readings_at(place, take) for number, take in takes.items()}
+        gauge, self.blinks = ClosureGauge(None, shipped_thresholds()), Blinks(None)
+        for readings in self._readings.values():
+            for reading in readings:
+                gauge.measure(reading)
+        self.samples = {
+            number: [gauge.measure(reading) for reading in readings if reading.found]
+            for number, readings in self._readings.items()
+        }
+        # A wink whose other eye narrows must not become an example of a blink.
+        self.unprompted = [number for number, take in takes.items() if take.step != "wink"]
+        for number in self.unprompted:
+            for sample in self.samples[number]:
+                self.blinks.learn(sample)
+
+    def saw(self, take: int) -> bool:
+        return len(self.samples[take]) > _LEAST_FOUND_SHARE * len(self._readings[take])
+
+    def proposals(self, take: int) -> list[_Proposal]:
+        finder = ClosingFinder()
+        closings = [closing for sample in self.samples[take] for closing in finder.feed(sample)] + finder.close()
+        return [_Proposal(closing, self.blinks.usual(closing.yaw_deg, closing.start_s)) for closing in closings]
+
+
 def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Calibration:
     """A player whose signal is not the wink only has to face each target."""
     own = {number: take for number, take in enumerate(takes) if take.target != seat.id}
     if not seat.places:
         return Calibration(None, (), (), wink_is_distinct=True)
     eyes = _levels(seat, list(own.values()), thresholds)
-    views = [_View(place, own, eyes, thresholds) for place in seat.places]
-    hold_s = thresholds.wink.shortest_s
-    winks: list[Closing] = []
+    cameras = [_CameraTakes(place, own) for place in seat.places]
+    attempts: list[_Proposal | None] = []
     facings: list[Facing] = []
     missed: list[int] = []
     for number, take in own.items():
-        seen = [view.moments[number] for view in views if view.saw(number)]
+        seen = [camera.samples[number] for camera in cameras if camera.saw(number)]
         if not seen or (take.step == "blink" and not any(map(_holds_a_closure, seen))):
             missed.append(number)
         elif take.target is not None:
-            wink = _clearest_wink(seen, hold_s) if seat.signal == "wink" else None
-            winks += [wink] if wink else []
-            facings += [facing for moments in seen if (facing := _facing(moments, take.target, wink))]
+            wink = _likeliest_wink(cameras, number) if seat.signal == "wink" else None
+            attempts.append(wink)
+            facings += [facing for samples in seen if (facing := _facing(samples, take.target, wink))]
             # Where no camera had both eyes, a repeat would go no better.
             if seat.signal == "wink" and not wink and any(map(_shows_both_eyes, seen)):
                 missed.append(number)
-    attempts = len(winks) + sum(own[number].step == "wink" for number in missed)
     if eyes is None or seat.signal != "wink" or not attempts:
         return Calibration(eyes, tuple(facings), tuple(missed), wink_is_distinct=True)
-    idle = [view.moments[number] for view in views for number, take in own.items() if take.step != "wink"]
-    blink_gap = _widest_gap(idle, hold_s)
-    distinct = [wink for wink in winks if _reach(wink, hold_s) >= blink_gap + _MARGIN]
-    if len(distinct) < attempts / 2:
-        return Calibration(eyes, tuple(facings), tuple(missed), wink_is_distinct=False)
-    return Calibration(_fitted(eyes, distinct, blink_gap, hold_s), tuple(facings), tuple(missed), wink_is_distinct=True)
+    camera = max(cameras, key=lambda camera: len(camera.blinks.seen))
+    trial = _trial(eyes, attempts, camera, thresholds)
+    winks = [wink.closing for wink in attempts if wink]
+    is_distinct = 2 * trial.winks_seen >= len(winks) + sum(own[number].step == "wink" for number in missed)
+    is_distinct &= 2 * trial.false_calls <= trial.blinks
+    eyes = replace(_taught(eyes, winks if is_distinct else []), blink=_rounded(camera.blinks.usual(0.0)), trial=trial)
+    return Calibration(eyes, tuple(facings), tuple(missed), is_distinct)
 
 
-def _fitted(eyes: EyeProfile, distinct: list[Closing], blink_gap: float, shortest_s: float) -> EyeProfile:
-    """Thresholds between the player's blinks and their weaker winks.
-
-    People wink more plainly when asked to than in a game, so only lopsided blinks make them stricter than the defaults.
-    """
-    reaches = [_reach(wink, shortest_s) for wink in distinct]
-    weak_gap, weak_shut = (float(np.quantile(values, 0.25)) for values in (reaches, [wink.shut for wink in distinct]))
-    threshold = min(max(_SHARE_OF_WEAK_WINK * weak_shut, _LEAST_THRESHOLD), eyes.left.threshold)
-    above_blinks = min(blink_gap + _MARGIN, (blink_gap + weak_gap) / 2)
-    gap = max(min(_SHARE_OF_WEAK_WINK * weak_gap, eyes.gap), above_blinks, _LEAST_WINK_GAP)
-    usual_eye, times = Counter(wink.eye for wink in distinct).most_common(1)[0]
-    left, right = (replace(levels, threshold=round(threshold, 3)) for levels in (eyes.left, eyes.right))
-    return EyeProfile(left, right, round(gap, 3), usual_eye if times >= _USUAL_EYE_SHARE * len(distinct) else "either")
+def mean_wink(winks: Sequence[Closing]) -> WinkExample:
+    """The median of each measure, so that one botched wink does not count."""
+    measures = zip(*(astuple(wink.as_example()) for wink in winks), strict=True)
+    return WinkExample(*(round(median(values), _DIGITS) for values in measures))
 
 
-class _View:
-    """One camera's moments of the player, take by take."""
+def _rounded(blink: BlinkExample | None) -> BlinkExample | None:
+    return blink and BlinkExample(round(blink.left, _DIGITS), round(blink.right, _DIGITS))
 
-    def __init__(
-        self, place: FacePosition, takes: dict[int, Take], eyes: EyeProfile | None, thresholds: Thresholds
-    ) -> None:
-        self._readings = {number: _readings_at(place, take) for number, take in takes.items()}
-        gauge = ClosureGauge(eyes, thresholds)
-        for readings in self._readings.values():
-            for reading in readings:
-                gauge.measure(reading)
-        self.moments = {
-            number: [gauge.measure(reading) for reading in readings if reading.found]
-            for number, readings in self._readings.items()
-        }
 
-    def saw(self, take: int) -> bool:
-        return len(self.moments[take]) > _LEAST_FOUND_SHARE * len(self._readings[take])
+def _taught(eyes: EyeProfile, winks: Sequence[Closing]) -> EyeProfile:
+    if not winks:
+        return eyes
+    usual_eye, times = Counter(wink.eye for wink in winks).most_common(1)[0]
+    winks_with: Literal["left", "right", "either"] = usual_eye if times >= _USUAL_EYE_SHARE * len(winks) else "either"
+    gap = min(eyes.gap, round(_SHARE_OF_SHOWN_GAP * median(wink.gap for wink in winks), _DIGITS))
+    return replace(eyes, gap=gap, winks_with=winks_with, wink=mean_wink(winks))
+
+
+def _trial(
+    eyes: EyeProfile, attempts: Sequence[_Proposal | None], camera: _CameraTakes, thresholds: Thresholds
+) -> Trial:
+    """Each wink is judged by what the others taught, and each blink beside the other blinks."""
+
+    def is_called(proposal: _Proposal) -> bool:
+        others = [wink.closing for wink in attempts if wink and wink is not proposal]
+        wink = as_wink(*proposal, _taught(eyes, others), thresholds)
+        return wink is not None and wink.confidence >= SURE
+
+    false_calls = sum(is_called(proposal) for take in camera.unprompted for proposal in camera.proposals(take))
+    winks_seen = sum(is_called(wink) for wink in attempts if wink)
+    return Trial(len(attempts), winks_seen, max(len(camera.blinks.seen), false_calls), false_calls)
+
+
+def _likeliest_wink(cameras: Sequence[_CameraTakes], take: int) -> _Proposal | None:
+    """The player was asked for one, so even a closing that is no doubt in a game may be it."""
+    proposals = [proposal for camera in cameras for proposal in camera.proposals(take)]
+    odds = [(wink_probability(*proposal, None), proposal) for proposal in proposals]
+    probability, likeliest = max(odds, key=lambda pair: pair[0], default=(0.0, None))
+    return likeliest if probability >= _FAINTEST_WINK else None
 
 
 def _readings_at(place: FacePosition, take: Take) -> list[Reading]:
@@ -148,41 +196,15 @@ def _levels(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> EyePro
     return replace(typical, left=left, right=right)
 
 
-def _holds_a_closure(moments: Sequence[Sample]) -> bool:
-    return any(closure >= _LEAST_WINK_SHUT for moment in moments for closure in moment.closure[1:])
+def _holds_a_closure(samples: Sequence[Sample]) -> bool:
+    return any(max(closedness(sample)) >= _LEAST_CLOSED for sample in samples)
 
 
-def _shows_both_eyes(moments: Sequence[Sample]) -> bool:
-    return sum(moment.both_eyes_seen for moment in moments) > 0.8 * len(moments)
+def _shows_both_eyes(samples: Sequence[Sample]) -> bool:
+    return sum(sample.both_eyes_seen for sample in samples) > _LEAST_BOTH_EYES_SHARE * len(samples)
 
 
-def _closings(views: Sequence[Sequence[Sample]], hold_s: float) -> list[Closing]:
-    """Each eye's most lasting closing in each view, measured as the detector measures it."""
-    closings = []
-    for moments, eye in itertools.product(views, EYES):
-        if lasting := deepest_closing(moments, eye, _LASTING_S):
-            closings.append(
-                deepest_closing([m for m in moments if lasting.start_s <= m.t_s <= lasting.end_s], eye, hold_s)
-            )
-    return [closing for closing in closings if closing and not math.isnan(closing.gap)]
-
-
-def _reach(closing: Closing, shortest_s: float) -> float:
-    """The highest gap threshold that this closing would pass. The detector asks more of brief ones."""
-    return closing.gap * min(1.0, (closing.end_s - closing.start_s + _FRAME_S) / (SUSTAINED * shortest_s))
-
-
-def _clearest_wink(views: Sequence[Sequence[Sample]], hold_s: float) -> Closing | None:
-    winks = [c for c in _closings(views, hold_s) if c.shut >= _LEAST_WINK_SHUT and c.gap >= _LEAST_WINK_GAP]
-    return max(winks, key=lambda wink: _reach(wink, hold_s), default=None)
-
-
-def _widest_gap(takes: Sequence[Sequence[Sample]], hold_s: float) -> float:
-    """How near the player's eyes come to a wink when they give none."""
-    return max((_reach(closing, hold_s) for closing in _closings(takes, hold_s)), default=0.0)
-
-
-def _facing(moments: Sequence[Sample], target: int, wink: Closing | None) -> Facing | None:
-    start_s, end_s = (wink.start_s, wink.end_s) if wink else (moments[0].t_s, moments[-1].t_s)
-    looks = [Look.of(moment.reading, moment.closure[1:]) for moment in moments]
-    return facing_during(looks, start_s, end_s, moments[0].reading.camera, target)
+def _facing(samples: Sequence[Sample], target: int, wink: _Proposal | None) -> Facing | None:
+    start_s, end_s = (wink.closing.start_s, wink.closing.end_s) if wink else (samples[0].t_s, samples[-1].t_s)
+    looks = [GazeSample.of(sample.reading, sample.closure[1:]) for sample in samples]
+    return facing_during(looks, start_s, end_s, samples[0].reading.camera, target)

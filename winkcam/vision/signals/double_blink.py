@@ -9,7 +9,7 @@ from winkcam.vision.signals.swing import Swing, SwingDetector
 _DEPTH = 0.45
 _LONGEST_OPEN_S = 0.4
 _CLOSING_S = 0.1
-"""The swing runs from one shut moment to the next, and the lids take about this long to get there."""
+"""The swing runs from one shut sample to the next, and the lids take about this long to get there."""
 
 
 class DoubleBlinkDetector(SwingDetector):
@@ -18,9 +18,9 @@ class DoubleBlinkDetector(SwingDetector):
     directions = (-1,)
     noticed_depth = 0.25
 
-    def measure(self, moment: Sample) -> float:
+    def measure(self, sample: Sample) -> float:
         """The closure of the more open eye, so that two winks do not count; of the one seen, if only one is."""
-        _, left, right = moment.closure
+        _, left, right = sample.closure
         return min((closure for closure in (left, right) if not math.isnan(closure)), default=math.nan)
 
     def weigh(self, swing: Swing) -> Gesture:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from winkcam.game.events import LONGEST_SIGNAL_S, Signal
 from winkcam.vision.reading import FROZEN_CHANGE, Reading
 from winkcam.vision.seating import Seat
+from winkcam.vision.signals import DETECTORS
 from winkcam.vision.signals.base import Gesture
-from winkcam.vision.signals.closure import Closure, Sample
+from winkcam.vision.signals.closure import Closure, ClosureGauge, Sample
 from winkcam.vision.signals.coverage import Coverage, Toward
-from winkcam.vision.signals.lookout import Lookout
 from winkcam.vision.table.aim import Aim
 from winkcam.vision.thresholds import Thresholds
 
@@ -43,7 +43,8 @@ class FaceWatcher:
         self.closure: Closure | None = None
         self.last_readable_s: float | None = None
         self._seat, self._aim, self._limits = seat, aim, thresholds.sight
-        self._lookout = Lookout(seat, thresholds)
+        self._gauge = ClosureGauge(seat.eyes, thresholds)
+        self._detector = DETECTORS[seat.signal](seat.eyes, thresholds)
         self._last_found: Reading | None = None
         self._now_s = -math.inf
         self._looks: deque[_Look] = deque()
@@ -52,7 +53,8 @@ class FaceWatcher:
     def learn(self, reading: Reading) -> None:
         """Get to know the face without judging it."""
         if reading.found and self._picture_is_usable(reading):
-            self._aim.learn(reading, self._lookout.learn(reading).closure[1:])
+            self._detector.learn(sample := self._gauge.measure(reading))
+            self._aim.learn(reading, sample.closure[1:])
 
     def feed(self, reading: Reading, error_s: float) -> None:
         """A reading for a time that is already decided is left out, so that time stays a gap."""
@@ -63,13 +65,13 @@ class FaceWatcher:
             self.closure = Closure(reading.t_s, math.nan, math.nan)
             return
         self._note_look(reading, error_s)
-        moment = self._lookout.feed(reading)
-        self.closure = moment.closure
+        sample = self._gauge.measure(reading)
+        self.closure = sample.closure
         if reading.found:
             self._last_found = reading
-            self._aim.feed(reading, moment.closure[1:])
-            self._collect()
-        toward = self._toward(moment)
+            self._aim.feed(reading, sample.closure[1:])
+            self.signals += map(self._as_signal, self._detector.feed(sample))
+        toward = self._toward(sample)
         if toward != ():
             self.coverage.saw(reading.t_s, error_s, toward)
         if toward is None:
@@ -84,8 +86,7 @@ class FaceWatcher:
         if self._last_found and t_s - self._last_found.t_s > BREAK_S:
             if abs(self._last_found.yaw_deg) < _TURNED_AWAY_DEG:
                 self._cut_short(self._last_found.t_s)
-            self._lookout.break_off()
-            self._collect()
+            self.signals += map(self._as_signal, self._detector.close())
 
     @property
     def heard_until_s(self) -> float:
@@ -112,7 +113,7 @@ class FaceWatcher:
 
     def _undecided_s(self, t_s: float) -> float:
         """When a signal that is not decided by the frames up to that time may have begun."""
-        since_s = self._lookout.undecided_since(math.nextafter(t_s, math.inf))
+        since_s = self._detector.undecided_since(math.nextafter(t_s, math.inf))
         return self._before_s(since_s) if self._looks and since_s <= self._looks[-1].t_s else self._earliest_s(since_s)
 
     def _cut_short(self, t_s: float) -> None:
@@ -122,13 +123,13 @@ class FaceWatcher:
     def _picture_is_usable(self, reading: Reading) -> bool:
         return reading.change > FROZEN_CHANGE
 
-    def _toward(self, moment: Sample) -> Toward:
-        reading, limits, last = moment.reading, self._limits, self._last_found
+    def _toward(self, sample: Sample) -> Toward:
+        reading, limits, last = sample.reading, self._limits, self._last_found
         if reading.face_px < limits.min_face_px or reading.brightness < limits.min_brightness:
             return ()
         if not self._aim.is_steady(reading.t_s):
             return ()
-        if reading.found and abs(reading.yaw_deg) <= limits.max_yaw_deg and self._lookout.can_see(moment):
+        if reading.found and abs(reading.yaw_deg) <= limits.max_yaw_deg and self._detector.can_see(sample):
             return None
         # The mesh loses a head that turns on into profile.
         if last and abs(last.yaw_deg) >= _TURNED_AWAY_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S:
@@ -145,9 +146,6 @@ class FaceWatcher:
         """A signal that comes out of a gap may have begun in it."""
         earliest_s = min(self._before_s(start_s), self.coverage.unwatched_since(start_s - _ONSET_S, start_s))
         return round(start_s - max(earliest_s, self._earliest_s(start_s) + end_s - start_s - LONGEST_SIGNAL_S), 3)
-
-    def _collect(self) -> None:
-        self.signals += map(self._as_signal, self._lookout.take(self._now_s))
 
     def _as_signal(self, gesture: Gesture) -> Signal[int]:
         too_small = self._last_found and self._last_found.face_px < _CONVICTS_DOWN_TO * self._limits.min_face_px

@@ -13,5 +13,5 @@ class KissDetector(RiseDetector):
     lowest_rest = 0.58
     """On a face that mostly smiles, the end of a smile must not pass for a kiss."""
 
-    def measure(self, moment: Sample) -> float:
-        return moment.reading.pucker
+    def measure(self, sample: Sample) -> float:
+        return sample.reading.pucker

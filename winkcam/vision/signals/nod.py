@@ -14,14 +14,14 @@ class NodDetector(SwingDetector):
     directions = (-1, 1)
     noticed_depth = 4.0
 
-    def measure(self, moment: Sample) -> float:
-        return moment.reading.pitch_deg
+    def measure(self, sample: Sample) -> float:
+        return sample.reading.pitch_deg
 
-    def can_see(self, moment: Sample) -> bool:
+    def can_see(self, sample: Sample) -> bool:
         return True  # The mesh follows a head whose eyes are hidden.
 
     def weigh(self, swing: Swing) -> Gesture:
-        yaws_deg = [moment.reading.yaw_deg for moment in swing.moments]
+        yaws_deg = [sample.reading.yaw_deg for sample in swing.samples]
         confidence = min(
             sureness(swing.depth, _DEPTH_DEG, 2.0),
             sureness(_LONGEST_S, swing.end_s - swing.start_s, 0.3),

@@ -10,7 +10,7 @@ import numpy as np
 
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import Gesture, SignalDetector, sureness
+from winkcam.vision.signals.base import EpisodeDetector, Gesture, sureness
 from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
 
@@ -49,13 +49,13 @@ class _RestingLevel:
             self.value = float(nearest[int(self._quantile * len(nearest))])
 
 
-class _Sample(NamedTuple):
+class _Rise(NamedTuple):
     reading: Reading
     value: float
     rise: float
 
 
-class RiseDetector(SignalDetector):
+class RiseDetector(EpisodeDetector):
     """A kind defines `measure`, and how high and how long a signal is."""
 
     pause_s = 0.1
@@ -70,29 +70,29 @@ class RiseDetector(SignalDetector):
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
         self._rest = _RestingLevel(self.resting_quantile)
-        self._recent: deque[_Sample] = deque()
+        self._recent: deque[_Rise] = deque()
 
     @abstractmethod
-    def measure(self, moment: Sample) -> float: ...
+    def measure(self, sample: Sample) -> float: ...
 
-    def can_see(self, moment: Sample) -> bool:
-        return not math.isnan(self._rest.value) and super().can_see(moment)
+    def can_see(self, sample: Sample) -> bool:
+        return not math.isnan(self._rest.value) and super().can_see(sample)
 
-    def stands_out(self, moment: Sample) -> bool:
-        value = self.measure(moment)
-        self._rest.learn(moment.reading, value)
-        self._recent.append(_Sample(moment.reading, value, value - max(self._rest.value, self.lowest_rest)))
-        while self._recent[0].reading.t_s < self.undecided_since(moment.t_s) - _ONSET_S:
+    def stands_out(self, sample: Sample) -> bool:
+        value = self.measure(sample)
+        self._rest.learn(sample.reading, value)
+        self._recent.append(_Rise(sample.reading, value, value - max(self._rest.value, self.lowest_rest)))
+        while self._recent[0].reading.t_s < self.undecided_since(sample.t_s) - _ONSET_S:
             self._recent.popleft()
         return self._recent[-1].rise >= self.noticed_height
 
     def judge(self, episode: Sequence[Sample]) -> Gesture | None:
         if episode[-1].t_s - episode[0].t_s < self.shortest_s / 3:
             return None
-        samples = self._between(episode[0].t_s, episode[-1].t_s)
+        rises = self._between(episode[0].t_s, episode[-1].t_s)
         # Only the upper part counts, so that a signal on top of a lesser rise keeps its own time and target.
-        peak = max(sample.rise for sample in samples)
-        high = [sample for sample in samples if sample.rise >= peak / 2]
+        peak = max(each.rise for each in rises)
+        high = [each for each in rises if each.rise >= peak / 2]
         start_s, end_s = high[0].reading.t_s, high[-1].reading.t_s
         confidence = min(
             sureness(self._height_of(high), self.height, self.height / 3),
@@ -100,16 +100,16 @@ class RiseDetector(SignalDetector):
         )
         return Gesture(start_s, end_s, confidence)
 
-    def _height_of(self, high: Sequence[_Sample]) -> float:
+    def _height_of(self, high: Sequence[_Rise]) -> float:
         """Over the moment before, which is the best yardstick unless the head has moved since."""
         lead_in = self._between(high[0].reading.t_s - _ONSET_S, high[0].reading.t_s)
-        before = sorted(lead_in, key=lambda sample: sample.value)[len(lead_in) // 4]
-        top = sorted(high, key=lambda sample: sample.value)[len(high) // 2]
+        before = sorted(lead_in, key=lambda each: each.value)[len(lead_in) // 4]
+        top = sorted(high, key=lambda each: each.value)[len(high) // 2]
         height = top.value - max(before.value, self.lowest_rest)
         turn_deg = math.hypot(
             top.reading.yaw_deg - before.reading.yaw_deg, top.reading.pitch_deg - before.reading.pitch_deg
         )
         return height if turn_deg < _STEADY_DEG else min(height, top.rise)
 
-    def _between(self, start_s: float, end_s: float) -> list[_Sample]:
-        return [sample for sample in self._recent if start_s <= sample.reading.t_s <= end_s]
+    def _between(self, start_s: float, end_s: float) -> list[_Rise]:
+        return [each for each in self._recent if start_s <= each.reading.t_s <= end_s]

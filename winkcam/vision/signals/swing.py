@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import Gesture, SignalDetector
+from winkcam.vision.signals.base import EpisodeDetector, Gesture
 from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
 
@@ -19,30 +19,30 @@ _RESTLESS_S, _OUTDOES_BY = 3.0, 1.5
 
 
 class Swing(NamedTuple):
-    moments: Sequence[Sample]
+    samples: Sequence[Sample]
     depth: float
     """The smaller of the way there and the way back."""
 
     @property
     def start_s(self) -> float:
-        return self.moments[0].t_s
+        return self.samples[0].t_s
 
     @property
     def end_s(self) -> float:
-        return self.moments[-1].t_s
+        return self.samples[-1].t_s
 
 
-def deepest_swing(moments: Sequence[Sample], values: Sequence[float], direction: int) -> Swing:
+def deepest_swing(samples: Sequence[Sample], values: Sequence[float], direction: int) -> Swing:
     """The most prominent peak of the values, or with a `direction` of -1 the most prominent trough."""
     heights = direction * np.array(values)
     bases = np.maximum(np.minimum.accumulate(heights), np.minimum.accumulate(heights[::-1])[::-1])
     peak = int(np.argmax(heights - bases))
     depth = float(heights[peak] - bases[peak])
     low = np.flatnonzero(heights <= bases[peak] + _FOOT * depth)
-    return Swing(moments[low[low <= peak][-1] : low[low >= peak][0] + 1], depth)
+    return Swing(samples[low[low <= peak][-1] : low[low >= peak][0] + 1], depth)
 
 
-class SwingDetector(SignalDetector):
+class SwingDetector(EpisodeDetector):
     """Looks for a swing in the last `window_s`. A kind defines `measure` and `weigh`."""
 
     pause_s = 0.22  # The mesh of a still face is renewed every 0.2 s.
@@ -58,20 +58,20 @@ class SwingDetector(SignalDetector):
         self._judged: list[Swing] = []
 
     @abstractmethod
-    def measure(self, moment: Sample) -> float:
+    def measure(self, sample: Sample) -> float:
         """NaN where it cannot be taken."""
 
     @abstractmethod
     def weigh(self, swing: Swing) -> Gesture: ...
 
-    def stands_out(self, moment: Sample) -> bool:
+    def stands_out(self, sample: Sample) -> bool:
         """True while a swing is still coming back."""
-        if np.isnan(value := self.measure(moment)):
+        if np.isnan(value := self.measure(sample)):
             return False
-        self._recent.append((moment, value))
-        self._forget_before(moment.t_s - self.window_s)
-        moments, values = zip(*self._recent, strict=True)
-        swing = max((deepest_swing(moments, values, way) for way in self.directions), key=lambda swing: swing.depth)
+        self._recent.append((sample, value))
+        self._forget_before(sample.t_s - self.window_s)
+        samples, values = zip(*self._recent, strict=True)
+        swing = max((deepest_swing(samples, values, way) for way in self.directions), key=lambda swing: swing.depth)
         if swing.depth < (1.05 * self._swing.depth if self._swing else self.noticed_depth):
             return False
         self._swing = swing

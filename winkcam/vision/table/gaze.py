@@ -88,9 +88,6 @@ class GazeSample(NamedTuple):
         return cls(reading.t_s, reading.yaw_deg, (left, right), reading.x)
 
 
-Look = GazeSample
-
-
 class Glance(NamedTuple):
     """Head and eyes over some frames."""
 
