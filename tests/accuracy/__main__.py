@@ -9,7 +9,8 @@ from tests.accuracy.footage import calibrated, read_scene, rendered
 from tests.accuracy.tally import tally, true_among
 from winkcam.vision.seating import SIGNAL_KINDS
 
-COLUMNS = ("given", "found", "false calls", "wrongly cleared", "target first", "innocent", "innocent clear")
+COLUMNS = ("given", "found", "false calls", "false doubts", "wrongly cleared", "target first", "guilty seen")
+COLUMNS += ("innocent", "innocent clear", "innocent seen")
 CONFIDENCES = ((0.9, 2), (0.5, 0.9), (0.1, 0.5), (0, 0.1))
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from tests.vision.readings import signals_in, watched
+from winkcam.game.referee import SURE_TARGET
 
 SLACK_S = 0.25
 WINDOW_S, EVERY_S = 10, 5
@@ -51,11 +52,16 @@ def _is_unclear(truth, start_s, end_s):
     return any(_overlap(start_s, end_s, *span) for span in truth.get("unclear", []))
 
 
+def _sure_target(signal):
+    is_sure = signal.targets and (signal.target_confidence is None or signal.target_confidence >= SURE_TARGET)
+    return signal.targets[0] if is_sure else None
+
+
 def _verdict(evidence, seat, seeker, start_s, end_s, slack_s=0.0):
     """A seeker of None stands for anyone."""
     signals = [s for s in signals_in(evidence) if s.player == seat and start_s - slack_s <= s.end_s]
     signals = [s for s in signals if s.start_s <= end_s + slack_s]
-    if any(s.confidence >= 0.5 and seeker in (None, *s.targets[:1]) for s in signals):
+    if any(s.is_sure and seeker in (None, _sure_target(s)) for s in signals):
         return "seen"
     if any(seeker in (None, *(s.targets or [seeker])) for s in signals):
         return "cannot tell"
@@ -63,21 +69,23 @@ def _verdict(evidence, seat, seeker, start_s, end_s, slack_s=0.0):
 
 
 def _signals(truth, labels, evidence):
-    counts, unmatched = Counter(), [signal for signal in signals_in(evidence) if signal.confidence >= 0.5]
+    counts, unmatched = Counter(), sorted(signals_in(evidence), key=lambda signal: -signal.confidence)
     for label in labels:
         when = label["start"], label["end"]
         during = [s for s in unmatched if s.player == label["seat"] and _overlap(s.start_s, s.end_s, *when)]
         match = during[0] if during else None
         # A wink is one signal, but a rough label of another kind may span several.
         unmatched = [signal for signal in unmatched if signal not in (during[:1] if "eye" in label else during)]
-        if label.get("weak"):
+        if label.get("elsewhere") or (label.get("weak") and "eye" not in label):
             continue
-        counts["wrongly cleared"] += _verdict(evidence, label["seat"], label.get("target"), *when, SLACK_S) == "clear"
-        if not label.get("hidden"):
-            found = bool(match) and match.eye == label.get("eye")
-            counts.update(given=1, found=found, missed=not found)
+        verdict = _verdict(evidence, label["seat"], label.get("target"), *when, SLACK_S)
+        counts["wrongly cleared"] += verdict == "clear"
+        if not label.get("hidden") and not label.get("weak"):
+            found = bool(match) and match.is_sure and match.eye == label.get("eye")
+            counts.update({"given": 1, "found": found, "missed": not found, "guilty seen": verdict == "seen"})
             counts["target first"] += found and match.targets[:1] == (label.get("target"),)
-    counts["false calls"] = sum(not _is_unclear(truth, signal.start_s, signal.end_s) for signal in unmatched)
+    false = [signal for signal in unmatched if not _is_unclear(truth, signal.start_s, signal.end_s)]
+    counts.update("false calls" if signal.is_sure else "false doubts" for signal in false)
     return counts
 
 
