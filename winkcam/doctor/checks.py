@@ -290,12 +290,12 @@ def check_settings(_: Request) -> Iterator[CheckResult]:
             where = Path(error.source).name + (f", line {error.line}" if error.line else "")
             advice = "Mend or delete that file, in the calibration folder of winkcam's data folder."
             yield CheckResult("settings", Status.FAULT, f"{where}: {anonymous(error.cause)}.", advice)
-    sound, broken = map(len, list_profiles())
+    profiles, broken = list_profiles()
     own = len(list(user_folder().glob("calibration/*.toml")))
-    text = f"Profiles: {sound}. Calibration files of your own: {own}."
+    text = f"Profiles: {len(profiles)}. Calibration files of your own: {own}."
     if broken:
         advice = "winkcam profiles says what is wrong with each."
-        yield CheckResult("settings", Status.WARNING, f"{text} Profiles that cannot be read: {broken}.", advice)
+        yield CheckResult("settings", Status.WARNING, f"{text} Profiles that cannot be read: {len(broken)}.", advice)
     else:
         yield CheckResult("settings", Status.OK, text)
 
