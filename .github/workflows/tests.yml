@@ -24,6 +24,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
+      # Apart from the rest, since any library's new release can fail it.
+      - run: python -m pip install uv && .ci/check-platforms
 
   others:
     name: ${{ matrix.system }}
