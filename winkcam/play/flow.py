@@ -252,12 +252,14 @@ def _candidates(flow: Flow, sender: str | None) -> Iterator[Command]:
         yield from map(do.CallCard, position.free_cards)
     yield from map(do.ChooseCard, sorted(flow.accusable()))
     for player in position.playing:
-        about = (do.NameHolder(player), do.LeaveGame(player))
-        chosen = (do.ChooseAccuser(player), do.ChooseAccused(player), do.ChooseSeeker(player))
-        yield from about if phase is Phase.TURN else chosen if flow.accusation else ()
+        if flow.accusation:
+            yield from (do.ChooseAccuser(player), do.ChooseAccused(player), do.ChooseSeeker(player))
+        else:
+            yield from (do.NameHolder(player), do.LeaveGame(player))
     yield from (do.PassTurn(), do.Buzz(), do.CancelBuzz(), do.ShowCard(True), do.ShowCard(False))
     yield from (do.AcceptResult(), do.DisputeResult(), do.RevealVerdict(), do.ShowFootage())
-    yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR), do.CountVotes(), *map(do.Overrule, Verdict))
+    yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR), do.CountVotes())
+    yield from map(do.Overrule, Verdict)
     yield from (do.PlayOn(), do.TakeBack(), do.SkipTurn(), do.EndGame())
 
 

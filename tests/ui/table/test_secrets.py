@@ -7,6 +7,7 @@ from tests.scripted import green_winks_at_red
 from tests.vision.readings import eyes, facing
 from winkcam.game import Signal
 from winkcam.play import commands as do
+from winkcam.ui.review.page import ClipPlayer
 
 # Green keeps the 12, which is shown.
 OTHER_HANDS = {"red": (1, 2, 4), "blue": (3, 5, 6), "green": (7, 11, 12), "yellow": (8, 9, 10)}
@@ -15,6 +16,11 @@ OTHER_HANDS = {"red": (1, 2, 4), "blue": (3, 5, 6), "green": (7, 11, 12), "yello
 def picture(keys):
     keys.settle()
     return keys.window.grab().toImage()
+
+
+def first_frame(keys):
+    keys.table.display.page.findChild(ClipPlayer).step(-1000)
+    return picture(keys)
 
 
 def differ(first, second):
@@ -67,6 +73,16 @@ def test_winks_and_hands_change_no_pixel_and_no_sound(sit_down, keys, chimes, sp
     assert capfd.readouterr().out == ""
 
 
+def test_the_wink_cam_gives_away_no_other_wink(caught, keys, speech):
+    outputs = []
+    for others in ([], [(2, 10, 10.4, eyes(left=1) | facing(45)), (3, 13, 13.4, eyes(left=1))]):
+        speech.clear()
+        caught([*green_winks_at_red(13), *others], clock=lambda: 0)
+        keys.press("Accept")
+        outputs.append((first_frame(keys), speech.copy()))
+    assert outputs[0] == outputs[1]
+
+
 def test_cannot_tell_looks_and_sounds_the_same_whatever_its_reason(caught, keys, chimes, speech):
     faint = [(2, 9, 9.3, eyes(left=0.75, right=0.45) | facing(0))]
     outputs, reasons = [], set()
@@ -80,7 +96,10 @@ def test_cannot_tell_looks_and_sounds_the_same_whatever_its_reason(caught, keys,
         clock[0] = 60
         assert keys.verdict() == "Cannot tell"
         keys.wait_until(lambda: not keys.table.review.stamp.is_falling)
-        outputs.append((waiting, picture(keys), chimes.copy(), speech.copy()))
+        verdict = picture(keys)
+        keys.press("Show my ten seconds")  # The scripted faces do not move, which leaves the rest of the page.
+        keys.wait_until(lambda: not keys.table.review.stamp.is_falling)
+        outputs.append((waiting, verdict, first_frame(keys), chimes.copy(), speech.copy()))
         reasons.add(session.game.rulings[0].finding.reason)
     assert len(reasons) == 2 and outputs[0] == outputs[1]
 

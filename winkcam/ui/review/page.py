@@ -112,11 +112,12 @@ class ReviewPage(Tabletop):
                 Button("Frame", partial(self.player.step, 1), "quiet", key="→"),
                 Button("Again", partial(self.player.play, clip), "quiet", key="A"),
             ]
-        buttons += [*self._choices(view, do.ShowFootage, "S"), *self._choices(view, do.CountVotes, "C")]
+        buttons += self._choices(view, do.ShowFootage, "S")
         if view.offered(do.Overrule) and self._send:
             text = "By hand" if view.phase is Phase.VOTE else "Overrule"
             buttons.append(Button(text, partial(self._offer_overrule, view), key="V"))
-        self._set_buttons(buttons + self._choices(view, do.PlayOn, "Enter"))
+        onward = self._choices(view, do.CountVotes, "Enter") or self._choices(view, do.PlayOn, "Enter")
+        self._set_buttons(buttons + onward)
 
     def _offer_overrule(self, view: TableView) -> None:
         back = Button("Back", partial(self._offer_choices, view), key="Esc")
