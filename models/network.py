@@ -28,8 +28,6 @@ _JUDGE_WIDTHS = (24, 12)
 _JUDGE_MEMBERS = 4
 """One small network is sure of itself on what it has never seen; several disagree there."""
 _JUDGE_BATCH = 256
-_INNOCENT_WEIGHT = 1.25
-"""Winks are rarer at a table than in the films."""
 _JUDGE_NOISE = 0.05
 """Added to every input, so that the judge cannot lean on fine detail that only made-up films have."""
 
@@ -146,7 +144,7 @@ def train_judge(marks: Array, truth: Array, steps: int, weights: Path) -> None:
         return values[..., 0]
 
     def loss(output: Any, true: Any) -> Any:
-        return (_cross_entropy(output, true.expand_as(output)) * torch.where(true > 0, 1, _INNOCENT_WEIGHT)).mean()
+        return _cross_entropy(output, true.expand_as(output)).mean()
 
     def batches() -> Batches:
         while True:

@@ -48,7 +48,7 @@ class Reading(NamedTuple):
     presence: float = 0.0
     """How sure the mesh is of a face; 0 where it found none."""
     mesh_age_s: float = nan
-    """How long ago the mesh ran. The eye model reads every frame; the other measures are this old."""
+    """How long ago the mesh ran. The eyes' pixels are looked at in every frame; the mesh's measures are this old."""
     yaw_deg: float = nan
     pitch_deg: float = nan
     roll_deg: float = nan

@@ -31,6 +31,8 @@ CLOSING, SQUEEZE, UNSURE, CHANGE = range(len(COMPARED))
 _LIDS = np.s_[10:26, 9:39]
 # Keeps the noise of a blank patch from being stretched into something that looks like a change.
 _CONTRAST_FLOOR = 3.0
+_STILL = 0.22
+"""Of the patch's contrast. The faintest wink changes it by twice as much."""
 
 _REMEMBERED_S, _REMEMBER_EVERY_S = 3.0, 0.06
 # What makes a reference worse, in the units of a shut eye: a wink of 1.5 s must still be set against the eye before it.
@@ -50,6 +52,12 @@ def eye_patch_in(patch: Image) -> Image:
     """The part of a patch with its cheek that the eye model reads."""
     left, top = round(EYE_IN_CUT[0] - (PATCH_WIDTH - 1) / 2), round(EYE_IN_CUT[1] - (PATCH_HEIGHT - 1) / 2)
     return patch[top : top + PATCH_HEIGHT, left : left + PATCH_WIDTH]
+
+
+def is_still(now: Image, before: Image) -> bool:
+    """Whether the lids' pixels have changed too little for either model to read them otherwise."""
+    lids, lids_before = (patch[MARGIN:, MARGIN:][_LIDS] for patch in (now, before))
+    return bool(cv2.norm(lids, lids_before) < _STILL * lids.size**0.5 * cv2.meanStdDev(lids_before)[1].item())
 
 
 def aligned(now: Image, reference: Image) -> Image:

@@ -1,7 +1,7 @@
 """Turns one face's portraits into readings.
 
-The eye model reads every frame, and the closing model those in which a lid stirs. The mesh costs several times as much,
-so it runs only as often as the face changes.
+The eye model reads each frame that changed, and the closing model those in which a lid stirs. The mesh costs several
+times as much, so it runs only as often as the face changes.
 """
 
 import math
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image, resized
-from winkcam.vision.faces.closing_model import COMPARED, EyesLook, OpenEyes, cut_with_cheek, eye_patch_in
+from winkcam.vision.faces.closing_model import COMPARED, EyesLook, OpenEyes, cut_with_cheek, eye_patch_in, is_still
 from winkcam.vision.faces.eye_model import HIDDEN, SHUT
 from winkcam.vision.faces.eye_patch import patch_to_image
 from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, brows_and_pucker, head_pose, lid_and_pupil, smirk
@@ -30,7 +30,9 @@ _RECENT_MESH_S, _OLDEST_MESH_S = 0.09, 0.22
 _SMALL_CHANGE, _LARGE_CHANGE = 0.25, 0.5
 """Of the picture around the eyes since the mesh ran, as a share of its contrast."""
 _LID_MOVE = 0.25
+"""By the eye model. The mesh's own opinion of such a lid is worth its cost."""
 _NOISE = 2.0
+"""Grey levels. Keeps a flat picture's noise from counting as change."""
 _EYE_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in ("shut", "hidden", "iris_deg")]
 _COMPARED_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in COMPARED]
 _RETRY_S = 0.09
@@ -66,6 +68,8 @@ class FaceReader:
         self.meshed_s = -math.inf
         self._previous: Image | None = None
         self._open_eyes = OpenEyes(CLOSING_MODELS.lend)
+        self._eyes: _Eyes | None = None
+        self._compared: list[float] = []
 
     @property
     def found(self) -> bool:
@@ -88,11 +92,12 @@ class FaceReader:
         fields = self._picture_measures(small)
         if self._fit:
             fields.update(self._fit.measures, mesh_age_s=t_s - self.meshed_s)
-            patches, measures = eyes or self._fit.eyes
-            fields.update(zip(_EYE_FIELDS, measures, strict=True))
-            pose, lids = (fields["yaw_deg"], fields["pitch_deg"]), (fields["left_lid"], fields["right_lid"])
-            look = EyesLook(t_s, patches, *pose, measures[SHUT::3], measures[HIDDEN::3], lids)
-            fields.update(zip(_COMPARED_FIELDS, self._open_eyes.compare(look).ravel().tolist(), strict=True))
+            patches, measures = eyes = eyes or self._fit.eyes
+            if eyes is not self._eyes:
+                pose, lids = (fields["yaw_deg"], fields["pitch_deg"]), (fields["left_lid"], fields["right_lid"])
+                look = EyesLook(t_s, patches, *pose, measures[SHUT::3], measures[HIDDEN::3], lids)
+                self._eyes, self._compared = eyes, self._open_eyes.compare(look).ravel().tolist()
+            fields.update(zip(_EYE_FIELDS + _COMPARED_FIELDS, measures + self._compared, strict=True))
         return fields
 
     def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> _Eyes | None:
@@ -103,7 +108,10 @@ class FaceReader:
         changed = cv2.norm(small[fit.eyes_window], fit.around_eyes) / fit.around_eyes.size**0.5 / fit.contrast
         if changed >= (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
             return None
-        eyes = _read_eyes(grey, fit.patch_matrices)
+        patches = _cut_eyes(grey, fit.patch_matrices)
+        if self._eyes and all(map(is_still, patches, self._eyes.patches)):
+            return self._eyes
+        eyes = _read_eyes(patches)
         shut = zip(eyes.measures[SHUT::3], fit.eyes.measures[SHUT::3], strict=True)
         lids_moved = max(abs(now - then) for now, then in shut)
         return eyes if lids_moved < _LID_MOVE else None
@@ -118,7 +126,9 @@ class FaceReader:
         self.region = Region.around(mesh.points)
         matrices, window = patch_to_image(mesh.points), _face_part(self.region, half_width=0.36, top=-0.34, bottom=0.0)
         contrast = cv2.meanStdDev(small[window])[1].item() + _NOISE
-        return _Fit(_mesh_measures(mesh), matrices, window, small[window], contrast, _read_eyes(grey, matrices))
+        return _Fit(
+            _mesh_measures(mesh), matrices, window, small[window], contrast, _read_eyes(_cut_eyes(grey, matrices))
+        )
 
     def _picture_measures(self, small: Image) -> dict[str, float]:
         previous, self._previous = self._previous, small
@@ -139,8 +149,11 @@ def _face_part(region: Region, half_width: float, top: float, bottom: float) -> 
     return slice(upper, lower), slice(left, right)
 
 
-def _read_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> _Eyes:
-    patches = [cut_with_cheek(grey, matrix) for matrix in patch_matrices]
+def _cut_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> list[Image]:
+    return [cut_with_cheek(grey, matrix) for matrix in patch_matrices]
+
+
+def _read_eyes(patches: list[Image]) -> _Eyes:
     with EYE_MODELS.lend() as model:
         return _Eyes(patches, model.read(np.array([[eye_patch_in(patch) for patch in patches]])).ravel().tolist())
 

@@ -11,7 +11,7 @@ from winkcam.vision.signals.closure import ClosureGauge, Sample, default_profile
 from winkcam.vision.signals.wink_judge import AFTER_S, BEFORE_S, Closing, closing_in, wink_probability
 from winkcam.vision.thresholds import Thresholds, shipped_thresholds
 
-LEAST_LISTED = 0.09
+LEAST_LISTED = 0.1
 """A closing that is less likely a wink than this is not listed even as a doubt."""
 _HELD_S, _HELD_GAP = 1.0, 0.6
 """The judge knows no wink that is held much longer, but an eye so plainly held shut may be a signal all the same."""
