@@ -24,11 +24,11 @@ def test_the_server_starts_with_the_lobby_and_stops_when_the_choice_is_taken_bac
     night.open()
     night.press("A camera and real cards")
     assert (night.navigator.phones, night.announced) == (None, [])
-    night.press("Cancel")
+    night.press("Back")
     night.press("Everyone has a phone")
     (anna,) = night.join("Anna")
     night.shows("Anna")
-    night.press("Cancel")
+    night.press("Back")
     night.shows("How will you play?")
     with pytest.raises(ConnectionError):
         anna.poll()
