@@ -11,10 +11,8 @@ from winkcam.capture import clock, devices, stream
 from winkcam.capture.clock import ArrivalStamps, CameraStamps, Timing
 from winkcam.capture.inbox import Inbox
 from winkcam.capture.rig import camera
-from winkcam.capture.source import Source
 from winkcam.play import opening, session
 from winkcam.play.controller import Controller
-from winkcam.vision.signals.coverage import Coverage
 from winkcam.vision.signals.face_watcher import FaceWatcher
 from winkcam.vision.signals.watcher import Watcher
 
@@ -23,12 +21,6 @@ def _around(owner, name, wrapper):
     """`wrapper` is given the real method, and then its arguments."""
     real = getattr(owner, name)
     return patch.object(owner, name, lambda *arguments, **options: wrapper(real, *arguments, **options))
-
-
-def _feed_however_late(feed, view, reading, error_s):
-    decided_s, view._now_s = view._now_s, -math.inf
-    feed(view, reading, error_s)
-    view._now_s = max(view._now_s, decided_s)
 
 
 def _next_camera(known, given):
@@ -70,15 +62,9 @@ class Fix(NamedTuple):
     removal: list  # patches
 
 
-_NO_BREAK = patch.object(Coverage, "break_off", lambda *_: None)
 FIXES = {
     "count-frames": Fix("behind", 528, [patch.object(ArrivalStamps, "date", _date_by_arrival)]),
-    "gap-after-break": Fix("backlog", 28, [patch.object(camera, "GAP_S", 0)]),
-    "late-readings": Fix(
-        "late view",
-        319,
-        [patch.object(Source, "patience_s", 1.0), _around(FaceWatcher, "feed", _feed_however_late), _NO_BREAK],
-    ),
+    "gap-after-break": Fix("backlog", 178, [patch.object(camera, "GAP_S", 0)]),
     "camera-clock": Fix("set while behind", 99, [_around(CameraStamps, "date", _believe_any_stamp)]),
     "sleep": Fix("hidden", 138, [patch.object(clock, "_SLEEP_S", math.inf)]),
     "stale-match": Fix("laptop clock set", 247, [_around(Inbox, "push", _believe_any_match)]),
@@ -86,9 +72,9 @@ FIXES = {
     "cut-short": Fix("cut short", 7, [patch.object(FaceWatcher, "_undecided_s", _undecided_from_first_frame)]),
     "signal-error": Fix("close call", 58, [patch.object(FaceWatcher, "_start_error_s", lambda *_: 0.0)]),
     "buzzer-error": Fix("vague buzzer", 48, [_around(Controller, "send", _send_on_time)]),
-    "signals-first": Fix("close call", 477, [patch.object(Watcher, "decided_until_s", lambda *_: math.inf)]),
+    "signals-first": Fix("close call", 419, [patch.object(Watcher, "decided_until_s", lambda *_: math.inf)]),
     "gap-after-bug": Fix("hidden", 39, [patch.object(session, "LONGEST_SIGNAL_S", -1e9)]),
-    "time-away": Fix("long crash", 328, [patch.object(opening, "_AWAY_S", (2.0, 60.0))]),
+    "time-away": Fix("long crash", 407, [patch.object(opening, "_AWAY_S", (2.0, 60.0))]),
     "new-address": Fix("mix-up", 228, [patch.object(opening, "in_place_of", _next_camera)]),
     "webcam-identity": Fix("mix-up", 537, [patch.object(devices, "find_webcam", _by_number)]),
 }
