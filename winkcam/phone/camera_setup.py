@@ -36,7 +36,7 @@ class PhoneCameraSetup:
     def state_of(self, player: Participant) -> PhoneCameraState | None:
         """None for a player without a phone."""
         guest = self._guests().get(player)
-        return guest and self._cameras.state_of(guest)
+        return self._cameras.state_of(guest) if guest else None
 
     def sync(self) -> None:
         """Follow the guests' answers, and the faces. The rig's cameras may get other numbers by it."""

@@ -173,7 +173,7 @@ class Navigator(QStackedWidget):
             self.phones.stop_playing()
             if self._setup.lobby is None:
                 lobby = LobbyPage(self._setup.setup, self.phones)
-                faces = self._phone_cameras and FacesPage(lobby.setup, self._phone_cameras, lobby.seating)
+                faces = FacesPage(lobby.setup, self._phone_cameras, lobby.seating) if self._phone_cameras else None
                 self._setup.add_lobby(lobby, faces)
         if self.session:
             self._setup.reenter(self.session.plan)
@@ -190,7 +190,7 @@ class Navigator(QStackedWidget):
     def _choose_again(self) -> None:
         """Nothing is left of the first choice: no server, and no camera that is switched on."""
         setup, self._setup = self._setup, None
-        phones, self.phones = self.phones, None
+        phones, self.phones, self._phone_cameras = self.phones, None, None
         if setup is not None:
             setup.shutdown()
         if phones:
