@@ -34,7 +34,7 @@ def until(condition, patience_s=90):
 class ServedTable(ExitStack):
     """With `resumed`, it is winkcam started again on that session folder."""
 
-    def __init__(self, rig=None, resumed=None):
+    def __init__(self, rig=None, resumed=None, record=False):
         super().__init__()
         self.rig = rig or ScriptedRig()
         self.callback(self.rig.close)
@@ -44,7 +44,7 @@ class ServedTable(ExitStack):
             PhoneServer(self.rig.now_s, Endpoint("127.0.0.1") if saved else LOOPBACK, saved)
         )
         self.lobby = self.server.lobby
-        self.cameras = PhoneCameras(self.server, self.rig, record=False) if isinstance(self.rig, LiveRig) else None
+        self.cameras = PhoneCameras(self.server, self.rig, record=record) if isinstance(self.rig, LiveRig) else None
         if resumed:
             self.play(LiveSession.resume(self.rig, resumed))
 
