@@ -20,7 +20,7 @@ from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
 
 EVERYONE = tuple(PLAN.names)
-FAINT = [(2, 9, 9.3, eyes(left=0.75, right=0.45) | facing(0))]
+FAINT = [(2, 9, 9.4, eyes(left=0.7, right=0.3) | facing(0))]
 
 
 @pytest.fixture
