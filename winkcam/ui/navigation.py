@@ -145,6 +145,9 @@ class Navigator(QStackedWidget):
         self._ask("A game was interrupted", lines, buttons)
 
     def _begin(self) -> None:
+        if self.phones:  # Of an interrupted game's guests, only those whose page is still open are here for a new one.
+            lobby = self.phones.lobby
+            lobby.remove(guest.id for guest in lobby.guests if not lobby.is_here(guest))
         if self._options.phones:
             self._open_lobby()
         elif self._options.sources:
@@ -182,22 +185,27 @@ class Navigator(QStackedWidget):
     def _leave_set_up(self) -> None:
         if self._table is not None:
             self._show(self._table)
-        elif not (self._options.phones or self._options.sources):
-            self._choose_again()
+        elif not self._options.sources:  # The guests keep their seats, in case Back was a slip.
+            self._show(first_choice(self._open_lobby, self._set_up_without_phones))
         elif window := self.window():
             window.close()
 
-    def _choose_again(self) -> None:
-        """Nothing is left of the first choice: no server, and no camera that is switched on."""
+    def _set_up_without_phones(self) -> None:
+        if self.phones:
+            self._drop_set_up()
+        self._set_up()
+
+    def _drop_set_up(self) -> None:
+        """Nothing is left of it: no server, and no camera that is switched on."""
         setup, self._setup = self._setup, None
         phones, self.phones, self._phone_cameras = self.phones, None, None
         if setup is not None:
             setup.shutdown()
+            self._discard(setup)
         if phones:
             phones.close()
         self.session = self.controller = None
         self._rig.set_cameras([])
-        self._begin()
 
     def _start(self, plan: TablePlan) -> None:
         options = self._options

@@ -29,7 +29,10 @@ def test_the_server_starts_with_the_lobby_and_stops_when_the_choice_is_taken_bac
     (anna,) = night.join("Anna")
     night.shows("Anna")
     night.press("Back")
-    night.shows("How will you play?")
+    night.press("Everyone has a phone")
+    assert anna.state["me"]["name"] == "Anna"
+    night.press("Back")
+    night.press("A camera and real cards")
     with pytest.raises(ConnectionError):
         anna.poll()
 
@@ -131,6 +134,15 @@ def test_a_resumed_game_has_its_phones_back_and_so_has_the_next(night, phones):
     night.shows("Scan to join")
     night.press("Play")
     assert (ben.view["phase"], len(ben.view["players"])) == ("deal", 4)
+
+
+def test_a_new_game_in_place_of_a_resume_keeps_only_the_guests_who_are_still_there(night):
+    _, ben, *_ = night.begin()
+    night.window.host(QLabel())
+    night.open(interrupted=Recording(interrupted_session()), endpoint=Endpoint("127.0.0.1"), phones=True)
+    ben.poll()
+    night.press("New game")
+    assert [guest["name"] for guest in ben.state["guests"]] == ["Ben"]
 
 
 def test_with_a_webcam_too_each_face_is_given_to_a_guest_and_never_becomes_a_second_player(night, tmp_path):
