@@ -14,7 +14,7 @@ from winkcam.capture.rig import LiveRig, Rig
 from winkcam.capture.source import Source
 from winkcam.errors import InputError
 from winkcam.game import End
-from winkcam.game.wording import listed
+from winkcam.game.wording import listed, short_name
 from winkcam.phone.cameras import PhoneCameras
 from winkcam.phone.lobby import SavedLobby
 from winkcam.phone.server import Endpoint, PhoneServer
@@ -32,7 +32,6 @@ from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
-from winkcam.ui.kit.label import short_name
 from winkcam.ui.lobby.faces_page import FacesPage
 from winkcam.ui.lobby.first_choice import first_choice
 from winkcam.ui.lobby.in_game import PhoneBar, PhonesScreen

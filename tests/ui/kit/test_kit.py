@@ -7,13 +7,14 @@ from PyQt6.QtCore import QEvent, QRectF
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import COLOURS, MAX_CARDS, Game, Start
+from winkcam.game.wording import short_name
 from winkcam.ui.kit import colours, theme
 from winkcam.ui.kit.boxes import clear, column, fix_size
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.crowd import CrowdView
 from winkcam.ui.kit.eye_trace import EyeTrace
 from winkcam.ui.kit.jobs import Jobs
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import to_qimage
 
 

@@ -1,23 +1,12 @@
 """Text that stays text: never markup, and never wider than its place."""
 
 import re
-import unicodedata
 
 from PyQt6.QtCore import QRectF, QSize, Qt, pyqtSlot
 from PyQt6.QtGui import QColor, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QLabel
 
 from winkcam.ui.kit import colours, paint, theme
-
-NAME_LENGTH = 16
-
-
-def short_name(name: str) -> str:
-    """A name that leaves room for the rest of a sentence. The isolates keep a right-to-left name from reordering it."""
-    name = " ".join(name.split())
-    name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1].rstrip() + "…"
-    runs_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL", "RLE", "RLO") for letter in name)
-    return f"\u2068{name}\u2069" if runs_leftward else name
 
 
 def with_units_joined(text: str) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from PyQt6.QtCore import QTimer, pyqtSignal
 
+from winkcam.game.wording import short_name
 from winkcam.phone.lobby import Guest
 from winkcam.phone.server import PhoneServer
 from winkcam.play.controller import Controller
@@ -13,7 +14,7 @@ from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.keys import KeyedScreen
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.lobby.view import LobbyView, answer_buttons
 from winkcam.ui.setup.widgets import MenuEntry
 from winkcam.ui.table.screen import TableScreen

@@ -11,12 +11,13 @@ from PyQt6.QtGui import QColor, QImage, QPainter
 from PyQt6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from winkcam.game import MAX_PLAYERS
+from winkcam.game.wording import short_name
 from winkcam.phone.lobby import Guest, Lobby
 from winkcam.phone.server import PhoneServer
 from winkcam.ui.kit import art, colours, paint, theme
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing, mask_drawing
 from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.widgets import MenuButton, MenuEntry

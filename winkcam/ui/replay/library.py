@@ -7,6 +7,7 @@ from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QMouseEvent, QPainter, QShowEvent
 from PyQt6.QtWidgets import QScrollArea, QWidget
 
+from winkcam.game.wording import short_name
 from winkcam.replay.figures import result_words
 from winkcam.replay.library import PastGame
 from winkcam.replay.words import counted, date_and_time, file_size
@@ -15,7 +16,7 @@ from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, Item, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.keys import KeyedScreen
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.kit.theme import px
 

@@ -10,6 +10,7 @@ from PyQt6.QtCore import QLineF, QPointF, QRectF, pyqtSignal
 from PyQt6.QtGui import QPainter, QPainterPath
 
 from winkcam.capture.frame import Image
+from winkcam.game.wording import short_name
 from winkcam.replay.awards import Award, give_awards
 from winkcam.replay.captions import TimelineItem
 from winkcam.replay.face_video import FacePlayback, ReadFaces
@@ -23,7 +24,7 @@ from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
 from winkcam.game import Ruling, Signal, Span, Step
-from winkcam.game.wording import NameOf, describe_effect, describe_step, signal_words
+from winkcam.game.wording import NameOf, describe_effect, describe_step, short_name, signal_words
 from winkcam.replay.captions import LEAD_S, Caption, TimelineItem, caption, item_at, neighbour
 from winkcam.replay.clip import dispute_clip
 from winkcam.replay.marks import Marks, missed_signal
@@ -23,7 +23,7 @@ from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.colours import TEXT
 from winkcam.ui.kit.crowd import CrowdView
 from winkcam.ui.kit.keys import KeyedScreen, key_name
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.replay.commentary import Action, Commentary
 from winkcam.ui.replay.exporter import Exporter

@@ -8,7 +8,7 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
-from winkcam.game.wording import listed, signal_words
+from winkcam.game.wording import listed, short_name, signal_words
 from winkcam.setup.roster import Participant
 from winkcam.setup.routine_run import Cue, RoutineProgress, RoutineRun, TableCalibration
 from winkcam.setup.table_setup import TableSetup
@@ -18,7 +18,7 @@ from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.chime import Chimes
 from winkcam.ui.kit.jobs import Jobs
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing, mask_drawing
 from winkcam.ui.kit.theme import px
 from winkcam.ui.setup.widgets import (

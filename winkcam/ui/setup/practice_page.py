@@ -7,7 +7,7 @@ from functools import partial
 from PyQt6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from winkcam.game.events import Signal
-from winkcam.game.wording import describe_win, listed, signal_words
+from winkcam.game.wording import describe_win, listed, short_name, signal_words
 from winkcam.setup.practice import Practice
 from winkcam.setup.practice_game import LEAST_PLAYERS, PracticeGame, PracticePhase, RoundResult
 from winkcam.setup.roster import Participant
@@ -16,7 +16,7 @@ from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.chime import Chimes
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.setup.eye_traces import EyeTraces
 from winkcam.ui.setup.seating_diagram import Arrow, SeatingDiagram
 from winkcam.ui.setup.widgets import LiveFace, SetupPage, heading, place_tiles, refresh_faces

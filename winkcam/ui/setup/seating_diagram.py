@@ -13,11 +13,11 @@ from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from winkcam.capture.layout import Lens
 from winkcam.game import COLOURS
+from winkcam.game.wording import short_name
 from winkcam.setup.roster import Roster
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.arrows import paint_arrow
-from winkcam.ui.kit.label import short_name
 from winkcam.ui.kit.theme import px
 from winkcam.vision.table.table_map import TableMap
 

@@ -10,7 +10,7 @@ from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
-from winkcam.game.wording import listed
+from winkcam.game.wording import listed, short_name
 from winkcam.setup.advice import describe_missed, missed_share, unjudged_pairs
 from winkcam.setup.friends import last_friends, seat_friends
 from winkcam.setup.table_setup import TableSetup
@@ -18,7 +18,6 @@ from winkcam.ui.cards_pdf import write_deck
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import Panel, fix_size, row
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.label import short_name
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.save_dialog import SaveDialog
 from winkcam.ui.setup.widgets import MenuButton, MenuEntry

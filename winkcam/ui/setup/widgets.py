@@ -8,14 +8,14 @@ from PyQt6.QtCore import QPoint, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QBoxLayout, QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
-from winkcam.game.wording import signal_words
+from winkcam.game.wording import short_name, signal_words
 from winkcam.setup.roster import Participant
 from winkcam.setup.table_setup import MatchPolicy, TableSetup
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import STRETCH, Panel, column, fix_size, row
 from winkcam.ui.kit.button import Button, Kind
 from winkcam.ui.kit.keys import KeyedScreen, key_name
-from winkcam.ui.kit.label import Label, short_name
+from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import FaceView
 from winkcam.vision.reading import Reading
 
