@@ -115,12 +115,12 @@ def test_in_chromium_a_guest_is_asked_once_and_the_camera_runs_only_while_they_a
     table.follow_set_up()
     plan = table.setup.plan()
     table.start()  # Its one camera is a shared one.
-    anna.page.wait_for_function(f"() => !{IS_FILMING}")
+    until(lambda: not anna.page.evaluate(IS_FILMING))
     table.cameras.play(plan, record=True)
     anna.sees("it records your face")
     assert not anna.page.evaluate(IS_FILMING)
     anna.tap("Use the camera")
     anna.tap("Done")
-    anna.page.wait_for_function(f"() => {IS_FILMING}")
+    until(lambda: anna.page.evaluate(IS_FILMING))
     anna.sees("The hands are dealt")
     assert anna.snags() == []
