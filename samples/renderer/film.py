@@ -56,6 +56,10 @@ def _portrait(look: Look, scene: Scene, heads: HeadRenderer) -> Pixels:
     return np.asarray(paper.convert("RGB"))
 
 
+def _add_noise(luma: Pixels, spread: float, rng: np.random.Generator) -> None:
+    luma[:] = np.clip(np.rint(luma + spread * rng.standard_normal(luma.shape, np.float32)), 0, 255)
+
+
 def _encode(shot: CameraRenderer, size_px: tuple[int, int], scene: Scene, path: Path) -> None:
     # With one thread the bytes do not depend on the number of cores. A key frame every 5 s keeps seeking quick.
     options = {"crf": str(scene.quality_crf), "preset": "veryfast", "g": str(5 * scene.fps), "threads": "1"}
@@ -67,5 +71,7 @@ def _encode(shot: CameraRenderer, size_px: tuple[int, int], scene: Scene, path: 
         stream.codec_context.colorspace = BT601
         for frame in trange(len(scene.times_s), desc=path.name.lstrip("."), unit="frame", disable=None):
             planes = np.asarray(cv2.cvtColor(shot.picture(frame), cv2.COLOR_RGB2YUV_I420), np.uint8)
+            if scene.sensor_noise:
+                _add_noise(planes[: stream.height], scene.sensor_noise, np.random.default_rng(frame))
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))
         container.mux(stream.encode())

@@ -25,6 +25,7 @@ class Scene:
         self.times_s = np.arange(round(seconds * fps)) / fps
         self.light = Light()
         self.quality_crf = 25  # x264's scale: lower is better and larger.
+        self.sensor_noise = 0.0  # In grey levels. Without any, a close-up at rest is encoded as a frozen picture.
         self.players: list[Actor] = []
         self.bystanders: list[Actor] = []
         self.posters: dict[float, Look] = {}  # Portraits on the walls, by their bearing from the table.

@@ -32,7 +32,7 @@ def perfect_evidence(truth):
 def played(evidence):
     hands = {player["colour"]: player["hand"] for player in SCRIPT["players"]}
     start = event_from_json(
-        {"t": 0, "type": "start", "format": 1, "players": COLOURS, "cards": SCRIPT["cards"], "hands": hands}
+        {"t": 0, "type": "start", "format": 2, "players": COLOURS, "cards": SCRIPT["cards"], "hands": hands}
     )
     assert isinstance(start, Start)
     return result(fold([start, *evidence, *map(event_from_json, SCRIPT["moves"])]))
@@ -41,7 +41,7 @@ def played(evidence):
 def test_the_acting_gives_one_dispute_for_each_verdict(truth):
     outcome = played(perfect_evidence(truth))
     assert [ruling["verdict"] for ruling in outcome["rulings"]] == ["seen", "clear", "cannot_tell"]
-    assert outcome["scores"] == {"red": 6, "blue": 4, "green": 5, "yellow": 3, "purple": 5}
+    assert outcome["scores"] == {"red": 6, "blue": 5, "green": 5, "yellow": 4}
     assert outcome["winners"] == ["red"]
 
 
@@ -54,10 +54,15 @@ def test_the_script_holds_no_signal_and_no_verdict():
     assert not any("verdict" in move for move in SCRIPT["moves"])
 
 
-def test_the_script_fits_the_video(truth):
-    video = shipped(f"samples/{SCRIPT['video']}")
-    assert video.stat().st_size <= 10_000_000
-    with av.open(str(video)) as container:
-        assert container.duration / av.time_base > max(line["t"] for line in SCRIPT["moves"] + SCRIPT["captions"]) + 3
-    for player, seat in zip(SCRIPT["players"], truth["seats"], strict=True):
-        assert (player["x"], player["y"]) == pytest.approx((seat["x"], seat["y"]), abs=0.01)
+def test_the_ordinary_way_to_score_comes_first():
+    assert next(move["type"] for move in SCRIPT["moves"] if move["type"] != "place") == "name"
+
+
+def test_the_script_fits_the_videos(truth):
+    assert [player["video"] for player in SCRIPT["players"]] == truth["videos"]
+    assert SCRIPT["introduction_s"] == truth["introductions"]
+    videos = [shipped(f"samples/{name}") for name in truth["videos"]]
+    assert sum(video.stat().st_size for video in videos) <= 10_000_000
+    for video in videos:
+        with av.open(str(video)) as container:
+            assert container.duration / av.time_base > SCRIPT["moves"][-1]["t"] + 1

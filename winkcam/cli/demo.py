@@ -21,12 +21,13 @@ _STRIDE_S = 1.0
 def command(no_window: bool, out: Path | None) -> None:
     """Watch a sample game being refereed.
 
-    The players are rendered, and a script makes their moves. Every wink and every verdict comes from the video.
+    The players are rendered, and a script makes their moves. Every wink and verdict comes from the videos.
 
     \b
     Examples:
       winkcam demo
-      winkcam demo --no-window --out sample && winkcam replay sample
+      winkcam demo --no-window --out sample
+      winkcam replay sample
     """
     from winkcam.ui.desktop import has_screen, prepare_for_qt
 
@@ -54,18 +55,19 @@ def _print_game(out: Path | None) -> None:
     from winkcam.play.demo.game import DemoGame
     from winkcam.play.demo.script import load_script
 
-    with DemoGame(load_script(), out) as performance, progress_bar("Refereeing") as show_progress:
+    with DemoGame(load_script(), out) as game, progress_bar("Refereeing") as show_progress:
         click.echo("The sample game. A script makes the moves; the verdicts come from the video.\n")
-        while not performance.is_over:
-            progress = performance.advance(_STRIDE_S)
-            show_progress(progress.t_s, performance.length_s)
+        while not game.is_over:
+            progress = game.advance(_STRIDE_S)
+            show_progress(progress.t_s, game.length_s)
             if progress.step:
                 with tqdm.external_write_mode():
                     clock = f"{int(progress.t_s) // 60}:{int(progress.t_s) % 60:02}"
                     is_ruling = isinstance(progress.step.move, Dispute)
                     click.secho(f"{clock}  {wording.describe_step(progress.step)}", bold=is_ruling)
-    view = public_view(performance.session.game)
+    assert game.session
+    view = public_view(game.session.game)
     click.echo("\nFinal score: " + ", ".join(f"{colour.capitalize()} {score}" for colour, score in view.scores.items()))
     click.echo(wording.describe_win(view.winners))
     if out:
-        click.echo(f"The session is in {performance.session.folder}")
+        click.echo(f"The session is in {game.session.folder}")

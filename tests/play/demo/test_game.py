@@ -1,13 +1,12 @@
-from dataclasses import replace
-
 import pytest
 from click.testing import CliRunner
+from tqdm import tqdm
 
 from tests.play.demo.short_game import perform, short_script
 from winkcam.cli import main
 from winkcam.errors import InputError
 from winkcam.game import Dispute, Start, Verdict, fold
-from winkcam.play.demo import game as performance
+from winkcam.play.demo import game as demo
 from winkcam.play.demo import script
 from winkcam.store.folders import list_sessions
 
@@ -32,27 +31,30 @@ def test_the_journal_does_not_depend_on_the_pace(tmp_path):
 
 def test_without_a_folder_nothing_is_left_behind(tmp_path):
     with perform(short_script(tmp_path)) as played:
-        played.advance(1)
+        played.advance(5)
     assert not played.session.folder.exists() and not list_sessions()
 
 
 def test_a_missing_video_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"gone\.mp4"):
-        perform(replace(short_script(tmp_path), video=tmp_path / "gone.mp4"))
+    short = short_script(tmp_path)
+    short.players[2].video.unlink()
+    with pytest.raises(InputError, match=r"green\.mkv"):
+        perform(short)
 
 
 def test_with_no_screen_the_demo_prints_its_rulings_and_the_score(tmp_path, monkeypatch):
     short = short_script(tmp_path)
+    monkeypatch.setattr(tqdm, "monitor_interval", 0)  # Its thread would outlive the test.
     monkeypatch.setattr(script, "load_script", lambda: short)
-    monkeypatch.setattr(performance, "Performance", perform)
+    monkeypatch.setattr(demo, "DemoGame", perform)
     done = CliRunner().invoke(main, ["demo", "--out", str(tmp_path / "out")], env={"QT_QPA_PLATFORM": "offscreen"})
-    assert "0:09  Green disputes. SEEN. Green winked at Red" in done.stdout
+    assert "0:13  Green disputes. SEEN. Green winked at Red" in done.stdout
     assert "Final score: Red 4, Blue 5, Green 3, Yellow 4\nBlue wins!" in done.stdout
     assert (tmp_path / "out" / "journal.jsonl").exists()
 
 
-def test_the_real_pipeline_seats_the_samples_players():
+def test_the_real_pipeline_learns_how_each_of_the_samples_players_faces_the_others():
     sample = script.load_script()
-    with performance.Performance(sample) as played:
-        places = played.session.plan.places
-    assert [place.x for place in places] == pytest.approx([player.x for player in sample.players], abs=0.02)
+    with demo.DemoGame(sample) as played:
+        played.advance(sample.begins_s)
+    assert [len(seat.facings) for seat in played.session.plan.seats] == [3] * 4

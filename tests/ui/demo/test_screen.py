@@ -7,6 +7,7 @@ def test_the_demo_stops_for_its_review_and_ends_on_the_winner(qtbot, window, tmp
     keys, played = Keyboard(qtbot, window), perform(short_script(tmp_path))
     window.host(demo := DemoScreen(lambda: played))
     keys.wait_until(lambda: demo.caption.text() == "Before")
+    assert demo.request.text().startswith("Everyone, look at")
     keys.wait_until(lambda: demo.review is not None or bool(keys.type("Enter")))
     assert demo.caption.text() == "After"
     keys.type("Space")  # Paused, the verdict stays.
@@ -18,9 +19,10 @@ def test_the_demo_stops_for_its_review_and_ends_on_the_winner(qtbot, window, tmp
     assert not window.isVisible() and not played.session.folder.exists()
 
 
-def test_closing_the_window_early_closes_the_performance(qtbot, window, tmp_path):
+def test_closing_the_window_early_closes_the_game(qtbot, window, tmp_path):
     opened = []
     window.host(DemoScreen(lambda: opened.append(perform(short_script(tmp_path))) or opened[0]))
-    Keyboard(qtbot, window).wait_until(lambda: bool(opened))
+    keys = Keyboard(qtbot, window)
+    keys.wait_until(lambda: bool(keys.type("Enter") or (opened and opened[0].session)))
     window.close()
     assert not opened[0].session.folder.exists()

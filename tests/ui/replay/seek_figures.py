@@ -15,11 +15,11 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QApplication
 
+from tests.accuracy.footage import FOOTAGE
 from tests.game.playing import watched, wink
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, End, Game, Place
-from winkcam.resources import shipped
 from winkcam.store.faces import SEGMENT_S, Segment, face_folder
 from winkcam.store.journal import write_journal
 from winkcam.store.plan import SeatedPlayer, TablePlan, write_plan
@@ -32,7 +32,7 @@ from winkcam.vision.detect import detect
 from winkcam.vision.reading import FaceId
 
 HOUR_S, SEEKS = 3600, 200
-SAMPLE, LENS = shipped("samples/game.mp4"), Lens(Layout.PANORAMA)
+SAMPLE, LENS = FOOTAGE / "play.mp4", Lens(Layout.PANORAMA)
 
 
 class Enough(Exception):
@@ -54,7 +54,7 @@ def write_faces(folder):
 
 
 def write_game(folder, rng):
-    seats = [seating.Seat(face, (seating.Place(0, face, face / 8, 0.4, 0.05),)) for face in range(len(COLOURS))]
+    seats = [seating.Seat(face, (seating.FacePosition(0, face, face / 8, 0.4, 0.05),)) for face in range(len(COLOURS))]
     plan = TablePlan(tuple(map(SeatedPlayer, COLOURS, COLOURS, seats)), (Camera(Source.of_file(SAMPLE), LENS),))
     events = [plan.start()]
     game = Game.begin(events[0])

@@ -4,30 +4,36 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from winkcam.capture.layout import Layout, Lens
 from winkcam.datafile import TomlFile
 from winkcam.game import Move
 from winkcam.resources import shipped
 from winkcam.store.journal_line import event_from_json
 
-FORMAT = 1
+FORMAT = 2
 
 
 class ScriptedPlayer(NamedTuple):
     colour: str
-    x: float  # the face's centre, as fractions of the picture
-    y: float
+    video: Path  # from their own phone
     hand: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    video: Path
-    lens: Lens
+    introduction_s: float  # the videos open with everyone looking at each player in turn, for this long
     cards: int
     players: tuple[ScriptedPlayer, ...]
     moves: tuple[Move, ...]
     captions: tuple[tuple[float, str], ...]
+
+    @property
+    def begins_s(self) -> float:
+        """When the introductions are over."""
+        return self.introduction_s * len(self.players)
+
+    def introduced_at(self, t_s: float) -> int:
+        """The seat that everyone is asked to look at."""
+        return min(int(t_s / self.introduction_s), len(self.players) - 1)
 
     def caption_at(self, t_s: float) -> str:
         return next((text for start_s, text in reversed(self.captions) if start_s <= t_s), "")
@@ -38,11 +44,11 @@ def load_script() -> Script:
     data = file.data
     events = map(event_from_json, data["moves"])
     return Script(
-        video=file.path.with_name(data["video"]),
-        lens=Lens(Layout(data["camera"]["layout"])),
+        introduction_s=data["introduction_s"],
         cards=data["cards"],
         players=tuple(
-            ScriptedPlayer(each["colour"], each["x"], each["y"], tuple(each["hand"])) for each in data["players"]
+            ScriptedPlayer(each["colour"], file.path.with_name(each["video"]), tuple(each["hand"]))
+            for each in data["players"]
         ),
         moves=tuple(event for event in events if isinstance(event, Move)),
         captions=tuple((each["t"], each["text"]) for each in data["captions"]),
