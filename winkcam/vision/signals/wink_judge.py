@@ -34,12 +34,14 @@ _TURN, _PITCH, _SMIRK, _TURNED_BY, _UNSEEN = range(2 * _PER_EYE, 2 * _PER_EYE + 
 _TURN_UNIT_DEG, _NOD_UNIT_DEG, _SMIRK_UNIT, _UNSEEN_UNIT_S = 45.0, 15.0, 0.06, 0.15
 LAYERS = ("first", "second", "verdict")
 _USUAL_S = 0.2
-_PLAIN_CHANGE = 0.35
-"""The pixels of any eye that shuts change about this much. More comes of a moving head."""
+_PLAIN_CHANGE, _CHANGE_NOISE = 0.15, 0.02
+"""Even a small or far eye's pixels change this much as it shuts. More comes of contrast, or of a moving head."""
 _WINK_SPREAD = np.array([[0.25], [0.25], [0.5], [0.6]])
 """How much one player's winks differ from each other, in each measure that `context` compares."""
 _LONGEST_WATCHED_STEP_S = 0.15
 _UNREAD = (0.3, 0.6)
+_LEANING = 0.2
+"""Log-odds. It puts 0.5 between the faintest real winks and the likeliest false calls of the scoring footage."""
 _SUREST = 0.95
 """It learned from made-up films, so it claims no more than this."""
 
@@ -159,10 +161,12 @@ def marks(steps: Floats, known: Floats) -> Floats:
         np.minimum(closed[:, _CHANGE], _PLAIN_CHANGE),
         (own - other)[:, _DURING_STEPS][..., lids].mean(axis=1),
         (closed - followed)[:, [_SQUEEZE]],
-        np.minimum(closed[:, _CHANGE], _PLAIN_CHANGE) - np.minimum(followed[:, _CHANGE], _PLAIN_CHANGE),
+        np.log((closed[:, _CHANGE] + _CHANGE_NOISE) / (followed[:, _CHANGE] + _CHANGE_NOISE)).clip(0, 1) / 2,
         face[:, _SMIRK].clip(-1, 0.7),
         # The other eye did not shut at either end, as it does in a lopsided blink.
         -other[:, _ABOUT_STEPS][..., [_CLOSING, _CLOSURE]].max(axis=1),
+        # The other eye's pixels stayed as they were.
+        -np.minimum(np.maximum(followed[:, _CHANGE] - _PLAIN_CHANGE, 0), 0.3),
         # It was open before, and opened again, if the readings went on.
         -own[:, _BEFORE_STEPS][..., lids].min(axis=1),
         -own[:, _AFTER_STEPS][..., [_CLOSING, _CLOSURE]].min(axis=1) * ~cut_short[:, None],
@@ -174,7 +178,8 @@ def marks(steps: Floats, known: Floats) -> Floats:
         # Both eyes could be read, on a head that was neither far round, nor turning, nor lowered.
         -closed[:, [_UNSURE, _HIDDEN]],
         -followed[:, [_UNSURE, _HIDDEN]],
-        -np.maximum(abs(face[:, _TURN]) - 0.5, 0),
+        -np.maximum(face[:, _TURN] - 0.5, 0),
+        -np.maximum(-face[:, _TURN] - 0.5, 0),
         -np.ptp(steps[:, _ABOUT_STEPS, _TURNED_BY], axis=1) / np.exp(np.maximum(log_duration, 0)),
         np.minimum(face[:, _PITCH], 0),
         # It was unlike this player's blinks, and like their winks.
@@ -195,7 +200,7 @@ def wink_probability(closing: Closing, blink: BlinkExample | None, profile: EyeP
     for name in LAYERS:
         values = values @ weights[f"{name}_weights"] + weights[f"{name}_biases"]
         values = values if name == LAYERS[-1] else np.tanh(values)
-    return min(0.5 + 0.5 * math.tanh(values.mean() / 2), _SUREST)
+    return min(0.5 + 0.5 * math.tanh((values.mean() + _LEANING) / 2), _SUREST)
 
 
 @cache
