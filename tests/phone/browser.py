@@ -32,6 +32,8 @@ _STAY_OFFLINE = [
     "--no-first-run",
     "--no-proxy-server",
 ]
+# A part that is repainted alone gets slightly different edges, so pictures would depend on what was shown before.
+_PAINT_WHOLE = "--disable-partial-raster"
 # The page must do neither, so any use of them is noted.
 _NOTE_SOUND_AND_VIBRATION = """
     const note = (what) => function () { console.error(`The page used ${what}`); };
@@ -76,7 +78,7 @@ class Chromium(ExitStack):
     def phone(self, size=SMALL_IPHONE, flags=()):
         if (key := tuple(flags)) not in self._browsers:
             launch = self._playwright.chromium.launch
-            self._browsers[key] = launch(executable_path=self._executable, args=[*_STAY_OFFLINE, *flags])
+            self._browsers[key] = launch(executable_path=self._executable, args=[*_STAY_OFFLINE, _PAINT_WHOLE, *flags])
             self.callback(self._browsers[key].close)
         viewport = dict(zip(("width", "height"), size, strict=True))
         context = self._browsers[key].new_context(

@@ -162,7 +162,8 @@ def test_in_chromium_no_pixel_depends_on_the_hand_until_its_owner_peeks(table, n
         anna.do("call_card", card=12)
         ben.do("call_card", card=11)
         cleo.sees("Cleo: call a card")
-        cleo.page.wait_for_function("document.fonts.status === 'loaded' && !document.querySelector('.arriving')")
+        cleo.page.locator(".arriving").wait_for(state="detached")
+        cleo.page.evaluate("async () => { await document.fonts.ready; }")
         pictures.append(cv2.imdecode(np.frombuffer(cleo.page.screenshot(), np.uint8), cv2.IMREAD_COLOR))
         markups.append(cleo.page.locator("body").inner_html())
         with cleo.peeking() as hand:
@@ -170,7 +171,7 @@ def test_in_chromium_no_pixel_depends_on_the_hand_until_its_owner_peeks(table, n
         assert cleo.page.locator(".hand").inner_html() == ""
         cleo.page.reload()
     assert markups[0] == markups[1]
-    assert cv2.absdiff(*pictures).max() <= 4  # Chromium shades a corner that it repaints a little differently.
+    assert cv2.absdiff(*pictures).max() == 0
     assert peeks == [["Anna seeks your 12", "Ben seeks your 11"], ["Nobody seeks your cards"]]
 
 
