@@ -15,7 +15,9 @@ def test_winks_are_found_at_the_right_seats(name, found, target_first):
     assert (counts["seating errors"], counts["wrongly cleared"]) == (0, 0)
     assert counts["found"] >= found
     assert counts["target first"] >= target_first
-    assert counts["false calls"] <= 2
+    assert counts["false calls"] <= 1
+    assert counts["false doubts"] <= 6
+    assert counts["innocent seen"] <= 0.01 * counts["innocent"]
 
 
 def test_a_player_whom_two_cameras_see_is_one_seat():

@@ -1,4 +1,4 @@
-"""A quick part of the scoring data, held to the project's targets."""
+"""A quick part of the scoring data. The bounds leave a little room for another processor's rounding."""
 
 from collections import Counter
 
@@ -7,23 +7,30 @@ import pytest
 from tests.accuracy.footage import read_scene
 from tests.accuracy.tally import tally
 
-REAL = ["gallery", "wink01", "wink03", "wink04", "idle04", "idle10", "idle11", "idle13", "idle23", "idle43", "signal03"]
+TALKING = ["four_people", "debate_a", "debate_c", "listener_cup", "news_panel", "talk_show"]
+WINKING = ["beard", "blond", "cannot_wink", "collar", "curly", "desk", "glasses_plaid", "selfie", "sepia"]
+ROUGH = ["beard-quick", "collar-dim", "wink01-dim", "wink01-quick", "wink04-far", "wink06-dim", "wink06-quick"]
+CLIPS = ["wink01", "wink03", "wink04", "wink06", "wink07", "wink08", "idle04", "idle10", "idle13", "idle23", "idle37"]
 
 
 @pytest.mark.parametrize(
-    ("folder", "names", "found", "innocent_cleared", "target_first"),
+    ("folder", "names", "found", "false_doubts", "innocent_cleared", "target_first"),
     [
-        ("clips", REAL, 0.95, 0.5, 0),
-        ("tables", ["round8"], 0.97, 0.65, 0.9),
-        ("webcam", ["webcam4"], 0.75, 0.25, 0.6),
-        ("forms", ["dim", "faults", "strips"], 0.9, 0.4, 0.9),
+        ("groups", TALKING, 0, 12, 0.35, 0),
+        ("winks", WINKING, 1, 2, 0, 0),
+        ("rough", ROUGH, 0.9, 5, 0, 0),
+        ("clips", CLIPS, 1, 4, 0.6, 0),
+        ("tables", ["round5"], 0.97, 2, 0.8, 0.95),
+        ("webcam", ["webcam4"], 0.79, 8, 0.35, 0.8),
+        ("forms", ["dim", "faults"], 0.9, 4, 0.4, 0.9),
     ],
-    ids=["real clips", "table of eight", "one webcam", "forms"],
+    ids=["real talk", "real winks", "rough real winks", "real clips", "table of five", "one webcam", "forms"],
 )
-def test_the_figures_hold(scoring_data, folder, names, found, innocent_cleared, target_first):
+def test_the_figures_hold(scoring_data, folder, names, found, false_doubts, innocent_cleared, target_first):
     counts = sum((tally(read_scene(scoring_data / folder / f"{name}.json")) for name in names), Counter())
-    assert (counts["seating errors"], counts["wrongly cleared"]) == (0, 0)
+    assert (counts["seating errors"], counts["wrongly cleared"], counts["false calls"]) == (0, 0, 0)
     assert counts["found"] >= found * counts["given"]
-    assert counts["false calls"] <= 2
+    assert counts["false doubts"] <= false_doubts
+    assert counts["innocent seen"] <= 0.01 * counts["innocent"]
     assert counts["innocent clear"] >= innocent_cleared * counts["innocent"]
     assert counts["target first"] >= target_first * counts["found"]
