@@ -174,6 +174,13 @@ def test_a_picture_is_read_upright_from_its_first_frame(name, lens, turns, faces
     assert np.array(places) == pytest.approx(np.array([(seat["x"], seat["y"]) for seat in seats[:faces]]), abs=0.06)
 
 
+@pytest.mark.parametrize("name", ["back_to_back-1.mp4", "back_to_back-3.mp4"])
+def test_a_lone_player_who_looks_aside_does_not_turn_the_picture(name):
+    with closing(FaceTracker(0, WEBCAM)) as tracker:
+        assert any(reading.found for reading, _ in tracker.read(Frame.from_rgb(0, first_picture(name))))
+        assert tracker.status.quarter_turns == 0
+
+
 def test_a_camera_that_is_turned_over_in_a_game_keeps_its_seats():
     with closing(Table("two_cameras-0.mp4", WEBCAM)) as table:
         upside_down = np.rot90(table.picture, 2)

@@ -25,10 +25,10 @@ _TABLE_BAND_DEG = 90
 """Above and below it, a sphere holds only ceiling and table."""
 _SURE_PRESENCE = 0.999
 
-# Which way is up. Upright photos score 0.83 to 1.10; the same ones turned score 0.04 to 1.0 less.
-_SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.04, 0.88, 0.04
-_SCORE_PER_NINE = 0.02
-"""For each nine in the mesh's presence: 0.999 has three."""
+# Which way is up. Of 635 faces, these turned no upright one, and set 98% of the turned ones right.
+_SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.21, 0.92, 0.14
+_SCORE_PER_NINE = 0.05
+"""For each nine in the mesh's presence: 0.999 has three. The detector alone may prefer a profile on its side."""
 _MOST_ROLL_RAD = math.radians(50)
 LOOK_FACES, _MOST_LOOKS = 2.6, 3
 """A look is this many faces wide, which suits the detector."""
@@ -112,7 +112,7 @@ def quarter_turns_to_upright(pixels: Image, allowed: Sequence[int] = (1, 2, 3)) 
 
 
 def _uprightness(pixels: Image) -> float:
-    """The detector's score for the face in the middle, and up to 0.14 more for the mesh's."""
+    """The detector's score for the face in the middle, and up to 0.35 more for the mesh's."""
     middle, faces = DETECTOR_INPUT_PX / 2, _detect(pixels)
     level = [face for face in faces if abs(face.roll_rad) < _MOST_ROLL_RAD]
     face = min(level, key=lambda face: math.hypot(face.x - middle, face.y - middle), default=None)
