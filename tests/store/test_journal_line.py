@@ -26,8 +26,8 @@ DEALT = {player: list(hand) for player, hand in HANDS.items()}
     [
         ([1], "must be a JSON object"),
         ({"t": 1}, '"type" is missing'),
-        (PLACE | {"t": float("nan")}, '"t" must be a number of seconds, a year at most, not NaN'),
-        (PLACE | {"t": 1e19}, '"t" must be a number'),
+        (PLACE | {"t": float("nan")}, '"t" must be a number of seconds, not NaN'),
+        (PLACE | {"t": 1e308}, '"t" must be a number'),
         (SIGNAL | {"end": float("inf")}, '"end" must be a number'),
         (SIGNAL | {"target_confidence": 1.1}, '"target_confidence" must be between 0 and 1'),
         (PLACE | {"card": None}, '"card" must be a whole number, not null'),

@@ -93,7 +93,7 @@ def test_without_video_or_seating_the_moves_are_still_there(copy, lost):
 
 
 def test_the_seating_of_another_game_is_refused(copy):
-    write_plan(copy, replace(PLAN, players=PLAN.players[::-1]))
+    write_plan(copy, replace(PLAN, players=PLAN.players[1:]))
     with pytest.raises(InputError, match="lists other players"):
         _ = Recording(copy).journal
 

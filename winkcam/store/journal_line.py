@@ -18,8 +18,8 @@ from msgspec import Meta
 from winkcam.game import events as ev
 from winkcam.game.errors import BadEvent, NewerFormat
 
-MAX_TIME_S = 366 * 24 * 3600
-"""No session lasts a year. A later time is damage, and would take the clock of a resumed game with it."""
+MAX_TIME_S = 1e300
+"""Another program's journal may count from any origin, so the bound only stops NaN, infinity and overflow."""
 _QUOTE_LENGTH = 40
 
 
@@ -34,8 +34,7 @@ def _one_of(choices: type[StrEnum]) -> _Rule:
 
 _Word = Annotated[str, Meta(min_length=1)]
 _WORD, _WHOLE, _FLAG = _Rule(_Word, "a word in quotes"), _Rule(int, "a whole number"), _Rule(bool, "true or false")
-# The bounds also stop NaN and the infinities.
-_TIME = _Rule(Annotated[float, Meta(ge=-MAX_TIME_S, le=MAX_TIME_S)], "a number of seconds, a year at most")
+_TIME = _Rule(Annotated[float, Meta(ge=-MAX_TIME_S, le=MAX_TIME_S)], "a number of seconds")
 _SHARE = _Rule(Annotated[float, Meta(ge=0, le=1)], "between 0 and 1")
 _RULES = {
     **dict.fromkeys(("type", "player", "named", "accused", "seeker", "signal", "kind"), _WORD),
