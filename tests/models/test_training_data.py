@@ -21,11 +21,13 @@ def plain_faces():
 
 def test_a_film_shuts_the_eye_that_its_truth_names():
     readings, winks = FilmedPerson(plain_faces()[0], Dice(0)).film()
-    plain = [wink for wink in winks if wink.plainness == 1]
-    assert plain
-    for wink in plain:
+    agreed = []
+    for wink in (wink for wink in winks if wink.plainness == 1):
         during = [(r.left_closing, r.right_closing) for r in readings if wink.start_s <= r.t_s <= wink.end_s]
-        assert np.mean(during, axis=0).argmax() == wink.eye
+        if during:  # A film loses frames, and with them a whole wink now and then.
+            agreed.append(np.mean(during, axis=0).argmax() == wink.eye)
+    assert agreed
+    assert all(agreed)
 
 
 def test_the_judge_s_training_set_repeats_with_its_seed_and_holds_both_kinds():
