@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.vision.readings import evidence_of, eyes, film, round_table, signals_in, sure_signals_in, watched
+from tests.vision.readings import LOST, evidence_of, eyes, film, round_table, signals_in, sure_signals_in, watched
 from winkcam.vision.seating import EyeLevels, EyeProfile
 from winkcam.vision.signals.closure import default_profile
 from winkcam.vision.thresholds import shipped_thresholds
@@ -31,6 +31,10 @@ def test_an_eye_that_only_looks_shut_while_its_pixels_stay_is_not_even_a_doubt()
     evidence = evidence_of(film((4, 4.4, {"left_shut": 0.9, "left_lid": 0.15})))
     assert signals_in(evidence) == []
     assert watched(evidence, 1, 9)
+
+
+def test_the_last_frames_before_a_face_is_lost_convict_nobody():
+    assert sure_signals_in(evidence_of(film((4, 4.06, eyes(left=1)), (4.06, 10, LOST)))) == []
 
 
 def test_a_wry_smile_is_no_wink():

@@ -146,7 +146,7 @@ def as_wink(
     wink, limits = Gesture(closing.start_s, closing.end_s, probability, closing.eye), thresholds.wink
     own = profile or default_profile(thresholds)
     plain = closing.depth >= (own.left if closing.eye == "left" else own.right).threshold and closing.gap >= own.gap
-    plain &= closing.agreed_gap >= _LEAST_LEAD
+    plain &= closing.agreed_gap >= _LEAST_LEAD and not closing.is_a_glimpse
     return wink if plain and limits.shortest_s <= closing.duration_s <= limits.longest_s else wink.as_doubt()
 
 

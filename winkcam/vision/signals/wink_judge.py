@@ -39,6 +39,7 @@ _PLAIN_CHANGE, _CHANGE_NOISE = 0.15, 0.02
 _WINK_SPREAD = np.array([[0.25], [0.25], [0.5], [0.6]])
 """How much one player's winks differ from each other, in each measure that `context` compares."""
 _LONGEST_WATCHED_STEP_S = 0.15
+_SHORTEST_UNFINISHED_S = 0.15
 _UNREAD = (0.3, 0.6)
 _LEANING = 0.2
 """Log-odds. It puts 0.5 between the faintest real winks and the likeliest false calls of the scoring footage."""
@@ -86,6 +87,11 @@ class Closing(NamedTuple):
         return self.duration_s > _LONGEST_WATCHED_STEP_S and bool(
             (self.steps[_DURING_STEPS, [_UNSURE, _HIDDEN]].mean(axis=0) > _UNREAD).all()
         )
+
+    @property
+    def is_a_glimpse(self) -> bool:
+        """Whether the face was lost just as it began. The last frames of a face that leaves the picture read wrong."""
+        return self.duration_s < _SHORTEST_UNFINISHED_S and bool(self.steps[-1, _UNSEEN] > 1)
 
     def as_example(self) -> WinkExample:
         means = self.steps[_DURING_STEPS].mean(axis=0).tolist()
