@@ -12,8 +12,10 @@ import numpy as np
 from winkcam.capture.frame import Frame, Image
 from winkcam.capture.layout import Lens
 from winkcam.capture.unrolled import Box, cut, unrolled_size
-from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Region
-from winkcam.vision.faces.workers import DETECTORS, MESHES
+from winkcam.vision.faces.eye_model import HIDDEN
+from winkcam.vision.faces.eye_patch import cut_eye_patches
+from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Mesh, Region
+from winkcam.vision.faces.workers import DETECTORS, EYE_MODELS, MESHES
 
 _SMALLEST_TILE_PX = 620
 """In a tile this large the detector still finds the smallest face whose eyes can be read."""
@@ -25,10 +27,12 @@ _TABLE_BAND_DEG = 90
 """Above and below it, a sphere holds only ceiling and table."""
 _SURE_PRESENCE = 0.999
 
-# Which way is up. Of 635 faces, these turned no upright one, and set 98% of the turned ones right.
-_SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.21, 0.92, 0.14
+# Which way is up. Of 920 faces, upright ones score 1.15 as a rule, and none scores over 1.03 when it is turned.
+_SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.08, 0.8, 0.05
 _SCORE_PER_NINE = 0.05
 """For each nine in the mesh's presence: 0.999 has three. The detector alone may prefer a profile on its side."""
+_HIDDEN_EYES_COST, _REFIT_COST = 0.3, 5.0
+"""On a face that is upside down the mesh takes the mouth for eyes, and a second fit moves by some 4% of its region."""
 _MOST_ROLL_RAD = math.radians(50)
 LOOK_FACES, _MOST_LOOKS = 2.6, 3
 """A look is this many faces wide, which suits the detector."""
@@ -71,7 +75,8 @@ def find_faces(frame: Frame, lens: Lens, tile: Box) -> list[Region]:
 def is_a_face(frame: Frame, lens: Lens, region: Region) -> bool:
     """Whether the mesh bears out what the detector found."""
     tile = square(region.x, region.y, region.side)
-    return _presence(_cut_tile(frame, lens, tile), in_cut(region, tile, DETECTOR_INPUT_PX)) >= _SURE_PRESENCE
+    mesh = _fit(_cut_tile(frame, lens, tile), in_cut(region, tile, DETECTOR_INPUT_PX))
+    return mesh is not None and mesh.presence >= _SURE_PRESENCE
 
 
 def _cut_tile(frame: Frame, lens: Lens, tile: Box) -> Image:
@@ -93,10 +98,9 @@ def _detect(pixels: Image) -> dict[Region, float]:
         return detector.find(pixels)
 
 
-def _presence(pixels: Image, region: Region) -> float:
+def _fit(pixels: Image, region: Region) -> Mesh | None:
     with MESHES.lend() as face_mesh:
-        mesh = face_mesh.fit(pixels, region)
-    return mesh.presence if mesh else 0.0
+        return face_mesh.fit(pixels, region)
 
 
 def quarter_turns_to_upright(pixels: Image, allowed: Sequence[int] = (1, 2, 3)) -> int:
@@ -112,14 +116,21 @@ def quarter_turns_to_upright(pixels: Image, allowed: Sequence[int] = (1, 2, 3)) 
 
 
 def _uprightness(pixels: Image) -> float:
-    """The detector's score for the face in the middle, and up to 0.35 more for the mesh's."""
+    """The detector's score for the face in the middle, more for a sure mesh, less for an unsteady or eyeless one."""
     middle, faces = DETECTOR_INPUT_PX / 2, _detect(pixels)
     level = [face for face in faces if abs(face.roll_rad) < _MOST_ROLL_RAD]
     face = min(level, key=lambda face: math.hypot(face.x - middle, face.y - middle), default=None)
     if face is None or max(abs(face.x - middle), abs(face.y - middle)) > face.side / 2:
         return 0.0
-    nines = -math.log10(max(1 - _presence(pixels, face), 1e-7))
-    return faces[face] + _SCORE_PER_NINE * nines
+    first = _fit(pixels, face)
+    second = first and _fit(pixels, Region.around(first.points))
+    if not first or not second:
+        return 0.0
+    with EYE_MODELS.lend() as eye_model:
+        hidden = eye_model.read(cut_eye_patches(pixels, second.points)[None])[..., HIDDEN].mean()
+    moved = np.linalg.norm((second.points - first.points)[:, :2], axis=1).mean() / face.side
+    nines = -math.log10(max(1 - first.presence, 1e-7))
+    return float(faces[face] + _SCORE_PER_NINE * nines - _HIDDEN_EYES_COST * hidden - _REFIT_COST * moved)
 
 
 class Orientation:
