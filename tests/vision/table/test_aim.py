@@ -133,6 +133,12 @@ def test_a_turned_head_is_watched_toward_those_whom_the_eyes_are_not_on():
     assert 3 not in player.aim.behind(player.last)
 
 
+def test_a_gaze_that_seems_to_pass_everyone_is_not_watched_toward_the_outermost():
+    player = Player(round_table(8), [PANORAMA])
+    player.look(115, yaw_deg=60)
+    assert player.aim.behind(player.last) == (2, 3, 4, 5, 6, 7)
+
+
 def test_introductions_make_a_phone_sure():
     for seat, deg in PHONE_BEARINGS.items():
         targets = phone_owner().signal(deg)

@@ -162,9 +162,11 @@ class Aim:
         side, near_eye = math.copysign(1, reading.yaw_deg), int(reading.yaw_deg > 0)
         recent = itertools.takewhile(lambda look: look.t_s >= reading.t_s - _IRIS_HOLDS_S, reversed(self._looks))
         gazes = [look.yaw_deg + look.iris_deg[near_eye] for look in recent if not math.isnan(look.iris_deg[near_eye])]
-        reach_deg = side * median(gazes[:_IRIS_LOOKS] or [reading.yaw_deg]) - _EYES_REACH_DEG
         bearings = sorted(zip(model.seats, model.bearings_deg(reading.x), strict=True))
-        return tuple(seat for seat, (deg, spread_deg) in bearings if side * deg + 2 * spread_deg < reach_deg)
+        at_most_deg = {seat: side * deg + 2 * spread_deg for seat, (deg, spread_deg) in bearings}
+        # Near profile the gaze is read worst, so one that seems to pass the outermost player may be on them.
+        gaze_deg = min(side * median(gazes[:_IRIS_LOOKS] or [reading.yaw_deg]), max(at_most_deg.values(), default=0.0))
+        return tuple(seat for seat, deg in at_most_deg.items() if deg < gaze_deg - _EYES_REACH_DEG)
 
     def is_steady(self, t_s: float) -> bool:
         """False from when a phone is picked up until it is known again which way it points."""

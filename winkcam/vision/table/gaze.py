@@ -65,6 +65,9 @@ _LEAST_EXPONENT = -30.0
 """Keeps clear of subnormal numbers, which are slow."""
 _LISTED_ODDS = 0.01
 """A player is listed from these odds against the likeliest."""
+_SHARPNESS = 1.5
+"""The power to which the first target's odds are raised. The wide priors make them too timid: on rendered winks 2.5
+fits best, and real eyes will be read worse."""
 
 _SLID_SHARE = 0.5
 """Of knocks, those that only slide the phone, or were the player moving. The rest turn it, too."""
@@ -186,7 +189,8 @@ class GazeModel:
         of_seats = likelihoods[: len(self.seats)]
         least = _LISTED_ODDS * of_seats.max() if likelihoods.max() > _INEXPLICABLE else 0
         listed = [self.seats[n] for n in np.argsort(-of_seats) if of_seats[n] >= least]
-        return Targets(tuple(listed), float(of_seats.max() / total))
+        first, others = (float(share) ** _SHARPNESS for share in (of_seats.max() / total, 1 - of_seats.max() / total))
+        return Targets(tuple(listed), first / (first + others))
 
     def bearings_deg(self, x: float) -> list[tuple[float, float]]:
         """What a look at each seat reads from that place in the picture, and the standard deviation of that."""
