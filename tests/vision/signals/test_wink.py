@@ -37,6 +37,23 @@ def test_the_last_frames_before_a_face_is_lost_convict_nobody():
     assert sure_signals_in(evidence_of(film((4, 4.06, eyes(left=1)), (4.06, 10, LOST)))) == []
 
 
+def test_an_eye_that_a_cup_may_be_covering_convicts_nobody():
+    assert sure_signals_in(evidence_of(film((4, 4.4, eyes(left=1) | {"left_hidden": 0.47})))) == []
+
+
+def test_a_long_wink_that_reads_shallower_for_a_moment_counts_once():
+    shallower = eyes(left=0.15, right=0.1) | {"left_closing": 0.75, "left_change": 0.25}
+    assert len(signals_in(evidence_of(film((4, 4.8, eyes(left=1)), (4.2, 4.4, shallower))))) == 1
+
+
+def test_a_closing_is_likelier_a_wink_where_the_other_eyes_pixels_stay():
+    def confidence(right_change):
+        closing = eyes(left=0.8, right=0.3) | {"left_change": 0.4, "right_change": right_change}
+        return signals_in(evidence_of(film((4, 4.25, closing))))[0].confidence
+
+    assert confidence(0.03) > confidence(0.13) + 0.05
+
+
 def test_a_wry_smile_is_no_wink():
     wry = eyes(left=0.35) | {"left_squeeze": 0.5, "smirk": 0.05}
     assert sure_signals_in(evidence_of(film((4, 4.4, wry)))) == []

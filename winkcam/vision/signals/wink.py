@@ -22,6 +22,8 @@ _HELD_SHARE = 0.5
 """Of its widest lead. Between two quick winks the lid may come only half way up."""
 _PAUSE_S = 0.11
 """A lead that lapses for less than this goes on."""
+_STILL_SHUT = 0.65
+"""So does one that only narrows while the eye stays this shut, or a long wink would count twice."""
 _CHANGE_WEIGHT = 0.6
 """How much the comparison with the open eye counts against the closure, in telling how closed an eye is."""
 
@@ -99,14 +101,15 @@ class ClosingFinder:
     def feed(self, sample: Sample) -> list[Closing]:
         t_s, (left, right) = sample.t_s, closedness(sample)
         self._recent.append(sample)
-        for eye, closed, lead in zip(EYES, (left, right), (left - right, right - left), strict=True):
+        closings = (sample.reading.left_closing, sample.reading.right_closing)
+        for eye, closed, lead, closing in zip(EYES, (left, right), (left - right, right - left), closings, strict=True):
             leads = self._leads[eye]
             if leads and t_s - leads[0].t_s > LONGEST_SIGNAL_S:
                 self._end(eye)
             widest = max((earlier.by for earlier in leads), default=0.0)
             if closed >= _LEAST_CLOSED and lead >= max(_LEAST_LEAD, _HELD_SHARE * widest):
                 leads.append(_Lead(t_s, lead))
-            elif leads and t_s - leads[-1].t_s >= _PAUSE_S:
+            elif leads and t_s - leads[-1].t_s >= _PAUSE_S and (closing < _STILL_SHUT or lead < _LEAST_LEAD):
                 self._end(eye)
         while self._recent[0].t_s < self.undecided_since(t_s) - 2 * BEFORE_S:
             self._recent.popleft()
@@ -146,7 +149,7 @@ def as_wink(
     wink, limits = Gesture(closing.start_s, closing.end_s, probability, closing.eye), thresholds.wink
     own = profile or default_profile(thresholds)
     plain = closing.depth >= (own.left if closing.eye == "left" else own.right).threshold and closing.gap >= own.gap
-    plain &= closing.agreed_gap >= _LEAST_LEAD and not closing.is_a_glimpse
+    plain &= closing.agreed_gap >= _LEAST_LEAD and closing.is_in_view and not closing.is_a_glimpse
     return wink if plain and limits.shortest_s <= closing.duration_s <= limits.longest_s else wink.as_doubt()
 
 

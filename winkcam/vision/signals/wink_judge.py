@@ -40,8 +40,14 @@ _WINK_SPREAD = np.array([[0.25], [0.25], [0.5], [0.6]])
 """How much one player's winks differ from each other, in each measure that `context` compares."""
 _LONGEST_WATCHED_STEP_S = 0.15
 _SHORTEST_UNFINISHED_S = 0.15
+_ONE_SIDED, _LONGEST_LAG_S, _ONE_SIDED_ODDS = (1.0, 2.0), 0.1, 1.3
+"""Logarithms of the ratio of the eyes' changes, beyond what `marks` tells apart, and the log-odds that they add. On
+the scoring footage no false call of an eye in view gets that far, and most winks that the judge doubts do."""
 _UNREAD = (0.3, 0.6)
-_LEANING = 0.2
+"""`unsure` and `hidden`, from which an eye counts as not read."""
+_IN_VIEW = 0.42
+"""Up to this `hidden`. A cup at the edge of an eye gives 0.5 to 0.6, and the far eye of a plain wink under 0.4."""
+_LEANING = 0.1
 """Log-odds. It puts 0.5 between the faintest real winks and the likeliest false calls of the scoring footage."""
 _SUREST = 0.95
 """It learned from made-up films, so it claims no more than this."""
@@ -89,6 +95,18 @@ class Closing(NamedTuple):
         )
 
     @property
+    def one_sidedness(self) -> float:
+        """From 0 to 1: how much more its pixels changed than the other eye's, for longer than a lid lags in a blink."""
+        own, other = self.steps[_DURING_STEPS, [_CHANGE, _PER_EYE + _CHANGE]].mean(axis=0) + _CHANGE_NOISE
+        lasted = min((self.end_s - self.start_s) / _LONGEST_LAG_S, 1)
+        return lasted * float(np.interp(math.log(own / other), _ONE_SIDED, (0, 1)))
+
+    @property
+    def is_in_view(self) -> bool:
+        """Whether nothing may be covering the closing eye."""
+        return bool(self.steps[_DURING_STEPS, _HIDDEN].mean() < _IN_VIEW)
+
+    @property
     def is_a_glimpse(self) -> bool:
         """Whether the face was lost just as it began. The last frames of a face that leaves the picture read wrong."""
         return self.duration_s < _SHORTEST_UNFINISHED_S and bool(self.steps[-1, _UNSEEN] > 1)
@@ -105,6 +123,10 @@ def closing_in(samples: Sequence[Sample], eye: Eye, start_s: float, end_s: float
     at_s = np.concatenate([np.add(start_s, _BEFORE_S), start_s + _DURING * (end_s - start_s), np.add(end_s, _AFTER_S)])
     places = np.interp(at_s, times_s, np.arange(len(near)))
     earlier, later, share = np.floor(places).astype(int), np.ceil(places).astype(int), (places % 1)[:, None]
+    # The other eye may be in view and too narrow for the gauge. It must not pass for an open one then.
+    other = rows[:, _PER_EYE:]
+    is_narrow = np.isnan(other[:, _CLOSURE]) & (other[:, _HIDDEN] < _IN_VIEW)
+    other[is_narrow, _CLOSURE] = other[is_narrow, _CLOSING]
     rows = np.nan_to_num(rows)
     steps = (1 - share) * rows[earlier] + share * rows[later]
     turn_deg = float(steps[_DURING_STEPS, _TURN].mean())
@@ -206,7 +228,8 @@ def wink_probability(closing: Closing, blink: BlinkExample | None, profile: EyeP
     for name in LAYERS:
         values = values @ weights[f"{name}_weights"] + weights[f"{name}_biases"]
         values = values if name == LAYERS[-1] else np.tanh(values)
-    return min(0.5 + 0.5 * math.tanh((values.mean() + _LEANING) / 2), _SUREST)
+    log_odds = values.mean() + _LEANING + _ONE_SIDED_ODDS * closing.one_sidedness
+    return min(0.5 + 0.5 * math.tanh(log_odds / 2), _SUREST)
 
 
 @cache
