@@ -55,7 +55,7 @@ class ScriptedTracker:
             for face in range(len(PLAN.players))
         ]
 
-    def hold(self, places):
+    def hold(self, places, eyes_only=False):
         self.held = places
 
     def confirm(self, face):

@@ -1,10 +1,16 @@
-"""What OpenCV and MediaPipe need from the system they run on."""
+"""What NumPy, OpenCV and MediaPipe need from the system they run on."""
 
 import ctypes
+import os
 import sys
 from pathlib import Path
 
 _LONGEST_WINDOWS_PATH = 32_768
+
+
+def keep_numpy_to_one_thread() -> None:
+    """Call it before NumPy is imported. Our matrices are small, and its idle threads spin on the faces' cores."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def missing_library(error: BaseException) -> str | None:

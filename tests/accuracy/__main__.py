@@ -30,7 +30,8 @@ def main(truths):
         return
     scenes = [read_scene(truth) for truth in truths]
     for kind in SIGNAL_KINDS:
-        row(kind, sum((tally(scene, scene.judged_for(kind), kind) for scene in scenes), Counter()))
+        read = scenes if kind == "wink" else [read_scene(truth, "kiss") for truth in truths]
+        row(kind, sum((tally(scene, scene.judged_for(kind), kind) for scene in read), Counter()))
     for scene in scenes:
         if "hard" in scene.truth:
             row("wink, calibrated", tally(scene, calibrated(scene)))

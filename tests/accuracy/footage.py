@@ -26,6 +26,7 @@ class Scene(NamedTuple):
         return judge(self.readings, seats, self.lenses, shipped_thresholds())
 
     def judged_for(self, kind):
+        """A scene that was read for any signal but the wink serves them all."""
         return self.judged([replace(seat, signal=kind) for seat in self.detection.seats])
 
     def true_seat(self, seat):
@@ -41,20 +42,20 @@ class Scene(NamedTuple):
 
 
 @cache
-def read_scene(truth_path):
+def read_scene(truth_path, signal="wink"):
     truth = json.loads(truth_path.read_text())
     beside = [path for path in truth_path.parent.glob(f"{truth_path.stem}.*") if path != truth_path]
     videos = [truth_path.parent / name for name in truth.get("videos", [])] or beside
     options = dict(zip(truth.get("options", [])[::2], truth.get("options", [])[1::2], strict=True))
     lens = Lens(Layout(options.get("--layout", "flat")), float(options.get("--fov", 0)) or None)
     readings = []
-    detection = detect(videos, lens, on_sighting=lambda sighting: readings.append(sighting.reading))
+    detection = detect(videos, lens, signal, on_sighting=lambda sighting: readings.append(sighting.reading))
     readings.sort(key=lambda reading: reading.t_s)
     return Scene(truth, [lens] * len(videos), detection, readings)
 
 
-def rendered(name):
-    return read_scene(FOOTAGE / f"{name}.json")
+def rendered(name, signal="wink"):
+    return read_scene(FOOTAGE / f"{name}.json", signal)
 
 
 def calibrations():

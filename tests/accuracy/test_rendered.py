@@ -40,7 +40,7 @@ def test_calibration_halves_the_errors_on_hard_players():
 
 @pytest.mark.parametrize(("kind", "found"), [("brows", 2), ("kiss", 3), ("nod", 3), ("double_blink", 3)])
 def test_the_other_signals_are_found_at_their_targets(kind, found):
-    scene = rendered("signals")
+    scene = rendered("signals", "kiss")
     counts = tally(scene, scene.judged_for(kind), kind)
     assert (counts["given"], counts["wrongly cleared"]) == (4, 0)
     assert counts["target first"] == counts["found"] >= found

@@ -149,7 +149,7 @@ class StoryTracker:
         is_repeat, self._last = picture == self._last, picture
         return [Sighting(rest._replace(t_s=frame.t_s, change=0.0 if is_repeat else 1.0), None)]
 
-    def hold(self, places):
+    def hold(self, places, eyes_only=False):
         self._places = places
 
     def close(self):

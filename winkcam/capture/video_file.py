@@ -43,6 +43,8 @@ class VideoFile:
             self.close()
             raise
         self._stream.thread_type = "AUTO"
+        # FFmpeg would take more threads than there are cores, which costs a third more and leaves none for the faces.
+        self._stream.thread_count = max((os.cpu_count() or 1) // 2, 1)
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self.fps = float(self._stream.average_rate or self._stream.guessed_rate or _FALLBACK_FPS)
         """On average; the timestamps are the truth."""

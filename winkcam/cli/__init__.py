@@ -10,7 +10,7 @@ import click
 
 from winkcam import __version__
 from winkcam.errors import InputError
-from winkcam.libraries import missing_library
+from winkcam.libraries import keep_numpy_to_one_thread, missing_library
 
 COMMANDS = ("demo", "play", "calibrate", "replay", "detect", "eyes", "cameras", "profiles", "cards", "doctor")
 BAD_INPUT = 2
@@ -29,6 +29,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         from winkcam.log import start_log
 
+        keep_numpy_to_one_thread()
         start_log()
         if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it cannot hold every name.
             sys.stdout.reconfigure(errors="backslashreplace")

@@ -58,7 +58,7 @@ class LiveSession:
         self._ended_s = -math.inf if self.game.over else math.inf
         self._found_s: dict[FaceId, float] = {}
         rig.set_cameras(self.plan.cameras)
-        rig.hold(self.plan.places)
+        rig.hold(self.plan.places, eyes_only=all(player.seat.signal == "wink" for player in self.plan.players))
         self._offset_s = opened.clock_s - rig.now_s()
         self._saved_s = opened.clock_s
         self._health = CameraHealth(opened.clock_s, rig.cameras(), self.plan.players)

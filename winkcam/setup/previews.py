@@ -16,7 +16,7 @@ class _NoFaces:
     def read(self, frame: Frame) -> list[Sighting]:
         return []
 
-    def hold(self, places: Sequence[FacePosition] | None) -> None:
+    def hold(self, places: Sequence[FacePosition] | None, *, eyes_only: bool = False) -> None:
         pass
 
     def confirm(self, face: int) -> None:

@@ -106,7 +106,7 @@ def detect(
     with ExitStack() as stack:
         files = [stack.enter_context(VideoFile(Path(video))) for video in videos]
         readings = _Spools([stack.enter_context(tempfile.TemporaryFile()) for _ in files])
-        read_s, noticed = _read_faces(files, lens, readings, on_progress, on_sighting)
+        read_s, noticed = _read_faces(files, lens, signal, readings, on_progress, on_sighting)
         seats, warnings = find_seats(readings, lenses), [file.warning for file in files if file.warning] + noticed
         if not seats:
             raise InputError(", ".join(map(str, videos)), "no face was found in it")
@@ -166,6 +166,7 @@ class _Spools:
 def _read_faces(
     files: Sequence[VideoFile],
     lens: Lens,
+    signal: str,
     readings: _Spools,
     on_progress: Callable[[float, float | None], None] | None,
     on_sighting: Callable[[Sighting], None] | None,
@@ -177,6 +178,7 @@ def _read_faces(
 
     def read(camera: int) -> None:
         tracker = FaceTracker(camera, lens, colour=bool(on_sighting), fixed_seats=True)
+        tracker.hold(None, eyes_only=signal == "wink")
         with closing(tracker), closing(_decoded_ahead(files[camera])) as frames:
             for frame in itertools.takewhile(lambda _: not stop.is_set(), frames):
                 for sighting in tracker.read(frame):

@@ -10,14 +10,16 @@ from tests.vision.photos import photo
 from winkcam.vision.faces.closing_model import (
     CHANGE,
     CLOSING,
+    CUT_HEIGHT,
+    CUT_WIDTH,
     MARGIN,
     EyesLook,
     OpenEyes,
     aligned,
-    cut_with_cheek,
     eye_patch_in,
+    with_cheek,
 )
-from winkcam.vision.faces.eye_patch import cut_eye_patches, patch_to_image
+from winkcam.vision.faces.eye_patch import cut, cut_eye_patches, patch_to_image
 from winkcam.vision.faces.photo_face import largest_face
 from winkcam.vision.faces.workers import CLOSING_MODELS
 
@@ -31,7 +33,8 @@ def face():
 def patches(slip_px=(0, 0)):
     """The shut eye and the open one. The right is mirrored, so each can stand in for the other."""
     grey, points = face()
-    return [cut_with_cheek(grey, matrix) for matrix in patch_to_image(points + np.float32([*slip_px, 0]))]
+    matrices = with_cheek(patch_to_image(points + np.float32([*slip_px, 0])))
+    return [cut(grey, matrix, CUT_WIDTH, CUT_HEIGHT) for matrix in matrices]
 
 
 def look(t_s, left, right, shut):

@@ -23,8 +23,9 @@ def table():
         return next(iter(video)).rgb()
 
 
-def sightings_in(pictures, lens=PANORAMA):
+def sightings_in(pictures, lens=PANORAMA, eyes_only=False):
     with closing(FaceTracker(0, lens)) as tracker:
+        tracker.hold(None, eyes_only=eyes_only)
         return [tracker.read(Frame.from_rgb(number / 30, picture)) for number, picture in enumerate(pictures)]
 
 
@@ -45,6 +46,19 @@ def test_faces_are_read_in_the_first_frame_on_the_seam_and_in_every_layout(table
 
 def test_a_frozen_picture_shows_no_change(table):
     assert all(reading.change <= FROZEN_CHANGE for reading, _ in sightings_in([table] * 4)[-1])
+
+
+def test_a_face_that_sways_is_followed_without_the_mesh_and_its_eyes_read_the_same(table):
+    reading = min(sightings_in([table])[0], key=lambda sighting: abs(sighting.reading.yaw_deg)).reading
+    x, half = round(reading.x * table.shape[1]), round(1.5 * reading.face_px)
+    pictures = [table[:, x - half + step : x + half + step].copy() for step in (0, 0, 0, 0, 1, 2, 3, 4, 4, 4)]
+    first, *later = [each[0].reading for each in sightings_in(pictures, Lens(), eyes_only=True)][2:]
+    assert all(reading.mesh_age_s > 0 for reading in later)
+    assert later[-1].left_iris_deg == pytest.approx(first.left_iris_deg, abs=3)
+
+
+def test_the_mesh_keeps_up_with_lips_and_nods_unless_only_the_eyes_count(table):
+    assert max(reading.mesh_age_s for sightings in sightings_in([table] * 12) for reading, _ in sightings) < 0.15
 
 
 def test_faces_keep_their_numbers_through_a_blackout(table):

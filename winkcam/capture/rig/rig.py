@@ -31,6 +31,7 @@ class Rig(ABC):
         self._listeners: tuple[Listener, ...] = ()
         self._tickers: tuple[Callable[[], None], ...] = ()
         self._places: tuple[Any, ...] | None = None
+        self._eyes_only = False
 
     def __enter__(self) -> Self:
         return self
@@ -73,9 +74,9 @@ class Rig(ABC):
         now_s = self.now_s()
         return [camera.status(now_s) for camera in self._cameras]
 
-    def hold(self, places: Sequence[Any] | None) -> None:
-        """Follow only the faces at these places, under their numbers; with None, anyone."""
-        self._places = None if places is None else tuple(places)
+    def hold(self, places: Sequence[Any] | None, *, eyes_only: bool = False) -> None:
+        """Follow only the faces at these places, under their numbers; with None, anyone. `eyes_only` is quicker."""
+        self._places, self._eyes_only = None if places is None else tuple(places), eyes_only
 
     def confirm(self, camera: int, face: int) -> None:
         """Whoever now sits at that held place belongs there."""
@@ -122,7 +123,7 @@ class Rig(ABC):
         if camera.tracker is None or camera.tracked_as != (number, lens):
             self._close_tracker(camera)
             camera.tracker, camera.tracked_as = self._start_tracker(camera, number, lens), (number, lens)
-        camera.tracker.hold(self._places)
+        camera.tracker.hold(self._places, eyes_only=self._eyes_only)
         seen = camera.tracker.read(frame)
         camera.note_read(frame)
         with self._telling:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image
-from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH, cut
+from winkcam.vision.faces.eye_patch import PATCH_HEIGHT, PATCH_WIDTH
 from winkcam.vision.faces.onnx import Network, probability
 
 WIDTH, HEIGHT = 48, 40
@@ -42,10 +42,12 @@ STIRRED = 0.15
 _TYPICAL_LID = 0.28
 
 
-def cut_with_cheek(grey: Image, eye_patch_to_image: NDArray[np.float64]) -> Image:
+def with_cheek(eye_patch_to_image: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From the matrices that place eye patches, those that place patches of `CUT_WIDTH` by `CUT_HEIGHT`."""
     to_image = eye_patch_to_image.copy()
-    to_image[:, 2] += to_image[:, :2] @ ((PATCH_WIDTH - 1) / 2 - EYE_IN_CUT[0], (PATCH_HEIGHT - 1) / 2 - EYE_IN_CUT[1])
-    return cut(grey, to_image, CUT_WIDTH, CUT_HEIGHT)
+    corner = ((PATCH_WIDTH - 1) / 2 - EYE_IN_CUT[0], (PATCH_HEIGHT - 1) / 2 - EYE_IN_CUT[1])
+    to_image[..., 2] += to_image[..., :2] @ corner
+    return to_image
 
 
 def eye_patch_in(patch: Image) -> Image:

@@ -1,7 +1,7 @@
 """Turns one face's portraits into readings.
 
 The eye model reads each frame that changed, and the closing model those in which a lid stirs. The mesh costs several
-times as much, so it runs only as often as the face changes.
+times as much, so it runs only as often as the face changes, and in between the eyes are followed by their pixels.
 """
 
 import math
@@ -14,9 +14,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image, resized
-from winkcam.vision.faces.closing_model import COMPARED, EyesLook, OpenEyes, cut_with_cheek, eye_patch_in, is_still
+from winkcam.vision.faces.closing_model import (
+    CLOSING,
+    COMPARED,
+    CUT_HEIGHT,
+    CUT_WIDTH,
+    EyesLook,
+    OpenEyes,
+    eye_patch_in,
+    is_still,
+    with_cheek,
+)
 from winkcam.vision.faces.eye_model import HIDDEN, SHUT
-from winkcam.vision.faces.eye_patch import patch_to_image
+from winkcam.vision.faces.eye_patch import cut, patch_to_image
 from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, brows_and_pucker, head_pose, lid_and_pupil, smirk
 from winkcam.vision.faces.mesh import Mesh, Region
 from winkcam.vision.faces.workers import CLOSING_MODELS, EYE_MODELS, MESHES
@@ -26,11 +36,16 @@ FACE_SHARE = 0.56
 """The share of a portrait's height that a face is framed to fill."""
 CENTRED = Region.of_face(PORTRAIT_PX / 2, PORTRAIT_PX / 2, FACE_SHARE * PORTRAIT_PX)
 
-_RECENT_MESH_S, _OLDEST_MESH_S = 0.09, 0.22
-_SMALL_CHANGE, _LARGE_CHANGE = 0.25, 0.5
-"""Of the picture around the eyes since the mesh ran, as a share of its contrast."""
+_RECENT_MESH_S, _OLDEST_MESH_S, _OLDEST_FOR_EYES_S = 0.09, 0.15, 0.45
+"""Only the mesh sees a kiss or a nod, so it may rest for the longest time only where the eyes are all that counts."""
+_SMALL_CHANGE, _LARGE_CHANGE = 0.25, 0.45
+"""Of the picture around the eyes since the mesh ran, once its drift is taken out, as a share of its contrast."""
+_DRIFT_PX = 3
+"""How far the eyes are followed without the mesh, in the small portrait. A turn of 7° takes them about so far."""
 _LID_MOVE = 0.25
 """By the eye model. The mesh's own opinion of such a lid is worth its cost."""
+_LEAD = 0.25
+"""By the closing model."""
 _NOISE = 2.0
 """Grey levels. Keeps a flat picture's noise from counting as change."""
 _EYE_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in ("shut", "hidden", "iris_deg")]
@@ -75,6 +90,12 @@ class FaceReader:
     def found(self) -> bool:
         return self._fit is not None
 
+    @property
+    def _one_eye_leads(self) -> bool:
+        """Whether a wink may be under way. The judge needs fresh readings of that, so nothing is saved on it."""
+        closings = self._compared[CLOSING :: len(COMPARED)]
+        return bool(closings) and abs(closings[0] - closings[1]) >= _LEAD
+
     def look_at(self, region: Region) -> None:
         """Drop what is being followed and start again there."""
         self.region, self._fit, self.meshed_s = region, None, -math.inf
@@ -83,10 +104,11 @@ class FaceReader:
         """Fit the mesh there in the next frame. The portrait may have been moved, too."""
         self.region, self.meshed_s, self._previous = region, -math.inf, None
 
-    def read(self, t_s: float, grey: Image, in_colour: Callable[[], Image]) -> dict[str, float]:
+    def read(self, t_s: float, grey: Image, in_colour: Callable[[], Image], eyes_only: bool) -> dict[str, float]:
         """The fields of a `Reading` that come from a portrait's pixels. Only the mesh needs its colours."""
         small = resized(grey, _SMALL_PX, _SMALL_PX)
-        eyes = self._eyes_by_old_fit(t_s, grey, small)
+        rest_s = _RECENT_MESH_S if self._one_eye_leads else _OLDEST_FOR_EYES_S if eyes_only else _OLDEST_MESH_S
+        eyes = self._eyes_by_old_fit(t_s, grey, small) if t_s - self.meshed_s < rest_s else None
         if eyes is None and (self._fit or t_s - self.meshed_s > _RETRY_S):
             self._fit, self.meshed_s = self._new_fit(in_colour(), grey, small), t_s
         fields = self._picture_measures(small)
@@ -103,13 +125,13 @@ class FaceReader:
     def _eyes_by_old_fit(self, t_s: float, grey: Image, small: Image) -> _Eyes | None:
         """None when it is time for the mesh: the head has moved, or a lid has."""
         fit, age_s = self._fit, t_s - self.meshed_s
-        if fit is None or age_s >= _OLDEST_MESH_S:
+        if fit is None:
             return None
-        changed = cv2.norm(small[fit.eyes_window], fit.around_eyes) / fit.around_eyes.size**0.5 / fit.contrast
-        if changed >= (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
+        drift, changed = _drift(small[fit.eyes_window], fit.around_eyes)
+        if changed >= fit.contrast * (_SMALL_CHANGE if age_s >= _RECENT_MESH_S else _LARGE_CHANGE):
             return None
-        patches = _cut_eyes(grey, fit.patch_matrices)
-        if self._eyes and all(map(is_still, patches, self._eyes.patches)):
+        patches = _cut_eyes(grey, fit.patch_matrices + np.outer(drift, (0, 0, 1)))
+        if self._eyes and not self._one_eye_leads and all(map(is_still, patches, self._eyes.patches)):
             return self._eyes
         eyes = _read_eyes(patches)
         shut = zip(eyes.measures[SHUT::3], fit.eyes.measures[SHUT::3], strict=True)
@@ -124,11 +146,12 @@ class FaceReader:
         if mesh is None:
             return None
         self.region = Region.around(mesh.points)
-        matrices, window = patch_to_image(mesh.points), _face_part(self.region, half_width=0.36, top=-0.34, bottom=0.0)
-        contrast = cv2.meanStdDev(small[window])[1].item() + _NOISE
-        return _Fit(
-            _mesh_measures(mesh), matrices, window, small[window], contrast, _read_eyes(_cut_eyes(grey, matrices))
-        )
+        matrices = with_cheek(patch_to_image(mesh.points))
+        rows, columns = _face_part(self.region, half_width=0.36, top=-0.34, bottom=0.0)
+        around_eyes, window = small[rows, columns], (_widened(rows), _widened(columns))
+        contrast = cv2.meanStdDev(around_eyes)[1].item() + _NOISE
+        eyes = _read_eyes(_cut_eyes(grey, matrices))
+        return _Fit(_mesh_measures(mesh), matrices, window, around_eyes, contrast, eyes)
 
     def _picture_measures(self, small: Image) -> dict[str, float]:
         previous, self._previous = self._previous, small
@@ -144,13 +167,36 @@ class FaceReader:
 def _face_part(region: Region, half_width: float, top: float, bottom: float) -> _Window:
     """Where a part of the face lies in the small portrait. It is measured from the face's centre, in face heights."""
     x, y, size = (v * _SMALL_PX / PORTRAIT_PX for v in (region.x, region.y, region.face_size))
-    left, upper = (min(max(round(v), 0), _SMALL_PX - 2) for v in (x - half_width * size, y + top * size))
-    right, lower = max(round(x + half_width * size), left + 2), max(round(y + bottom * size), upper + 2)
-    return slice(upper, lower), slice(left, right)
+    return _span(y + top * size, y + bottom * size), _span(x - half_width * size, x + half_width * size)
+
+
+def _span(start: float, stop: float) -> slice:
+    """At least two pixels, with room on both sides to look for a drift."""
+    first = min(max(round(start), _DRIFT_PX), _SMALL_PX - _DRIFT_PX - 2)
+    return slice(first, min(max(round(stop), first + 2), _SMALL_PX - _DRIFT_PX))
+
+
+def _widened(span: slice) -> slice:
+    return slice(span.start - _DRIFT_PX, span.stop + _DRIFT_PX)
+
+
+def _drift(window: Image, before: Image) -> tuple[tuple[float, float], float]:
+    """How far that picture has slid from the window's middle, in the portrait's pixels; and what change is left."""
+    misfits = cv2.matchTemplate(window, before, cv2.TM_SQDIFF)
+    least, _, (x, y), _ = cv2.minMaxLoc(misfits)
+    if max(abs(x - _DRIFT_PX), abs(y - _DRIFT_PX)) == _DRIFT_PX:
+        return (0.0, 0.0), math.inf
+    drift = []
+    for at, (low, middle, high) in ((x, misfits[y, x - 1 : x + 2].tolist()), (y, misfits[y - 1 : y + 2, x].tolist())):
+        # The bottom of the parabola through three misfits.
+        between = (low - high) / (2 * (low - 2 * middle + high) or 1.0)
+        drift.append((at + between - _DRIFT_PX) * PORTRAIT_PX / _SMALL_PX)
+        least -= (low - high) * between / 4
+    return (drift[0], drift[1]), math.sqrt(max(least, 0.0) / before.size)
 
 
 def _cut_eyes(grey: Image, patch_matrices: NDArray[np.float64]) -> list[Image]:
-    return [cut_with_cheek(grey, matrix) for matrix in patch_matrices]
+    return [cut(grey, matrix, CUT_WIDTH, CUT_HEIGHT) for matrix in patch_matrices]
 
 
 def _read_eyes(patches: list[Image]) -> _Eyes:
@@ -174,6 +220,6 @@ def reread(stored: Iterable[Sighting]) -> Iterator[Reading]:
         if not reader.found:
             reader.region = CENTRED
         rgb = resized(portrait, PORTRAIT_PX, PORTRAIT_PX)
-        fields = reader.read(old.t_s, cast(Image, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), rgb.view)
+        fields = reader.read(old.t_s, cast(Image, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), rgb.view, False)
         fields["change"] = old.change  # Compression smooths away the small changes that tell a live picture.
         yield Reading(old.t_s, old.camera, old.face, old.x, old.y, old.size, old.face_px, **fields)

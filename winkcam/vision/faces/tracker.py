@@ -61,7 +61,7 @@ _EYELESS, _LONGEST_EYELESS_S = 0.5, 1.0
 # The sweep for new faces. A tile costs as much as two fits of the mesh.
 _EAGER_S, _EAGER_TILES_PER_S = 0.7, 30.0
 """At the start, and while there is no face."""
-_SEATING_TILES_PER_S, _SEATED_TILES_PER_S = 5.0, 2.0
+_SEATING_TILES_PER_S, _SEATED_TILES_PER_S = 5.0, 1.0
 """While people may be sitting down; and once a video's seats have settled."""
 
 # The picture.
@@ -141,12 +141,12 @@ class Track:
         self._visits = deque(map(shift.of, self._visits), maxlen=_HOME_SAMPLES)
         self._reframe()
 
-    def read(self, frame: Frame, colour: bool) -> Sighting:
+    def read(self, frame: Frame, colour: bool, eyes_only: bool) -> Sighting:
         self._keep_in_frame(frame.t_s)
         framed = (self._lens, frame, self._box, PORTRAIT_PX, PORTRAIT_PX)
         grey = cut_grey(*framed)
         portrait = cut(*framed) if colour else grey
-        fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else cut(*framed))
+        fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else cut(*framed), eyes_only)
         self._refit_if_astray(frame.t_s, fields)
         self.region = region = in_picture(self._reader.region, self._box, PORTRAIT_PX)
         (camera, face), (x, y, size) = self.id, self.place(region, self._picture)
@@ -230,13 +230,18 @@ class FaceTracker:
         self._since_first = self._since_told = Shift()
         self._held: tuple[FacePosition, ...] | None = None
         self._wanted: tuple[FacePosition, ...] | None = None
+        self._eyes_only = False
         self._appearances: dict[FacePosition, Appearance] = {}
         self._tiles: list[Box] = []
         self._sweep: Iterator[Box] = iter(())
         self._started_s = self._swept_s = -math.inf
 
-    def hold(self, places: Sequence[FacePosition] | None) -> None:
-        """From the next frame on, follow only the faces at these places; with None, anyone. Call from any thread."""
+    def hold(self, places: Sequence[FacePosition] | None, *, eyes_only: bool = False) -> None:
+        """From the next frame on, follow only the faces at these places; with None, anyone. Call from any thread.
+
+        With `eyes_only`, brows, lips and the head's pose are measured less often, which is much quicker.
+        """
+        self._eyes_only = eyes_only
         self._wanted = None if places is None else tuple(place for place in places if place.camera == self._camera)
 
     def confirm(self, face: int) -> None:
@@ -293,7 +298,7 @@ class FaceTracker:
     def _read_all(self, frame: Frame, tracks: Iterable[Track]) -> dict[Track, Sighting]:
         # Those who are due for the mesh take longest, so they go first.
         by_need = sorted(tracks, key=lambda track: track.meshed_s)
-        sightings = self._each(lambda track: track.read(frame, self._colour), by_need)
+        sightings = self._each(lambda track: track.read(frame, self._colour, self._eyes_only), by_need)
         self._drop_intruders(frame.t_s)
         return dict(zip(by_need, sightings, strict=True))
 

@@ -1,6 +1,7 @@
 """How shut each eye is, against that player's own open eye at that head pose."""
 
 import math
+from bisect import bisect_left, insort
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -67,11 +68,17 @@ class RestingLevel:
     def __init__(self, quantile: float, remembered: int = 150) -> None:
         self._quantile = quantile
         self._values: deque[float] = deque(maxlen=remembered)
+        self._sorted: list[float] = []
         self._level = 0.0
 
     def add(self, value: float) -> None:
+        if math.isnan(value):  # It would spoil the order.
+            return
+        if len(self._values) == self._values.maxlen:
+            del self._sorted[bisect_left(self._sorted, self._values[0])]
         self._values.append(value)
-        self._level = sorted(self._values)[int(self._quantile * len(self._values))]
+        insort(self._sorted, value)
+        self._level = self._sorted[int(self._quantile * len(self._sorted))]
 
     def level(self, prior: float) -> float:
         count = len(self._values)
