@@ -6,12 +6,15 @@ With the whole film at hand, the seats are chosen after it has been read.
 import heapq
 import itertools
 import math
+import os
 import struct
+import sys
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -34,6 +37,8 @@ from winkcam.vision.thresholds import load_thresholds
 INTRODUCTION_RANGE_S = (0.5, 60.0)
 """Nobody turns to a face in less, and each introduction is held in memory."""
 _PROGRESS_EVERY_S = 0.05
+_FRAMES_AHEAD, _DECODER_NICENESS = 4, 6
+"""Enough to fill those moments. Much nicer, and other busy programs would starve the decoder."""
 _ROW = struct.Struct(f"<dii{len(Reading._fields) - 3}f")
 
 
@@ -215,13 +220,20 @@ def _warnings_of(status: TrackerStatus) -> Iterator[str]:
 
 
 def _decoded_ahead(file: VideoFile) -> Generator[Frame, None, None]:
-    """Each frame is decoded while the one before it is being read."""
+    """Frames are decoded in the moments when a core waits for the last face of an earlier one."""
     frames = iter(file)
-    with ThreadPoolExecutor(1, thread_name_prefix="decode") as decoder:
-        coming = decoder.submit(next, frames, None)
-        while frame := coming.result():
-            coming = decoder.submit(next, frames, None)
+    with ThreadPoolExecutor(1, "decode", _give_way) as decoder:
+        coming = deque(decoder.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(next, frames, None))
             yield frame
+
+
+def _give_way() -> None:
+    """Lowers this thread's priority. Elsewhere than on Linux, that would lower the whole program's."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_DECODER_NICENESS)
 
 
 def _a_seat_for_each_phone(found: Sequence[Seat], phones: int) -> list[Seat]:

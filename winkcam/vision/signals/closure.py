@@ -89,19 +89,17 @@ class _OpenLevel:
     """One measure of one open eye: at this pose, leaning on all poses, leaning on a prior."""
 
     def __init__(self, prior: float, quantile: float) -> None:
-        self._prior = prior
+        self._prior = self.overall = prior
         self._overall = RestingLevel(quantile, remembered=300)
         self._by_pose: defaultdict[tuple[int, int], RestingLevel] = defaultdict(lambda: RestingLevel(quantile))
 
     def add(self, pose: tuple[int, int], value: float) -> None:
         self._overall.add(value)
         self._by_pose[pose].add(value)
-
-    def overall(self) -> float:
-        return self._overall.level(self._prior)
+        self.overall = self._overall.level(self._prior)
 
     def at(self, pose: tuple[int, int]) -> float:
-        return self._by_pose[pose].level(self.overall())
+        return self._by_pose[pose].level(self.overall)
 
 
 class _EyeGauge:
@@ -117,13 +115,13 @@ class _EyeGauge:
 
     def closure(self, pose: tuple[int, int], shut: float, lid: float, averted_deg: float) -> float:
         """`averted_deg` is how far the head's turn takes this eye away from the lens."""
-        overall = self._model_open.overall()
+        overall = self._model_open.overall
         if self._shut - overall < _NARROWEST_RANGE:
             return math.nan
         # Looking down lowers the lids; what is left of their travel is not blown up to a whole closure.
         highest_open = max(overall, min(overall + _MOST_LOWERED, self._shut - 2 * _NARROWEST_RANGE))
         model_open = min(self._model_open.at(pose), highest_open)
-        lid_open = max(self._lid_open.at(pose), (1 - _MOST_LOWERED) * self._lid_open.overall(), _NARROWEST_LID)
+        lid_open = max(self._lid_open.at(pose), (1 - _MOST_LOWERED) * self._lid_open.overall, _NARROWEST_LID)
         by_model = _unit((shut - model_open) / (self._shut - model_open))
         by_mesh = _unit((1 - lid / lid_open) / (1 - _SHUT_LID_SHARE))
         # On a turned head the mesh tends to miss that an eye is shut, and the eye model that the far one is.
