@@ -4,7 +4,8 @@ from math import cos, isfinite, nan, radians
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from winkcam.capture.frame import Image
+    import numpy as np
+    from numpy.typing import NDArray
 
 PORTRAIT_PX = 256
 FROZEN_CHANGE = 0.03
@@ -103,7 +104,7 @@ class Sighting(NamedTuple):
     """A reading and the square RGB portrait, `PORTRAIT_PX` wide, that it was taken from."""
 
     reading: Reading
-    portrait: "Image"
+    portrait: "NDArray[np.uint8]"
 
     def as_lost(self) -> "Sighting":
         """The same picture, with nothing claimed about a face in it."""
