@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 _LONGEST_WINDOWS_PATH = 32_768
@@ -11,6 +12,17 @@ _LONGEST_WINDOWS_PATH = 32_768
 def keep_numpy_to_one_thread() -> None:
     """Call it before NumPy is imported. Our matrices are small, and its idle threads spin on the faces' cores."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def wait_for_a_free_core(niceness: int = 0) -> None:
+    """From now on, this thread does not push another off its core when it wakes. Only Linux offers that.
+
+    A thread that is pushed off while it holds Python's lock stalls all others, and cores stand idle.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            os.nice(niceness)
 
 
 def missing_library(error: BaseException) -> str | None:

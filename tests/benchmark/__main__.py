@@ -14,6 +14,7 @@ import click
 import psutil
 
 from tests.benchmark import footage
+from winkcam.libraries import keep_numpy_to_one_thread
 from winkcam.ui.desktop import has_screen
 
 PARTS = ("start", "detect", "stages", "live", "taps", "phones")
@@ -130,6 +131,7 @@ def main(parts, folder, repeat, real_videos, rendered):
     for video in real_videos:
         if not video.with_suffix(".json").is_file():
             raise click.BadParameter(f"{video} has no {video.stem}.json beside it", param_hint="--real")
+    keep_numpy_to_one_thread()  # As the command does, for the parts that do not go through it.
     if not has_screen():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as scratch:

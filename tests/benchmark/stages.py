@@ -17,7 +17,6 @@ from winkcam.vision.faces.tracker import FaceTracker
 
 STAGES = {
     "cut portraits": (tracker, "cut_grey"),
-    "convert those for the mesh": (tracker, "cut"),
     "look for new faces": (FaceDetector, "find"),
     "watch for a move of the camera": (CameraMotion, "follow"),
     "face mesh": (FaceMesh, "fit"),

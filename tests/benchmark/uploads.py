@@ -19,7 +19,7 @@ NOISE = 3
 
 def noisy(pictures):
     chance = np.random.default_rng(0)
-    noise = chance.normal(0, NOISE, (2000, 480)).astype(np.int16)
+    noise = chance.normal(0, NOISE, (2000, 384)).astype(np.int16)
     for picture in pictures:
         planes = picture.to_ndarray()
         planes = (planes + noise[chance.integers(1000) :][: len(planes)]).clip(0, 255).astype(np.uint8)

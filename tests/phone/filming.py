@@ -31,7 +31,7 @@ def truth():
     return json.loads((FOOTAGE / "phones.json").read_text(encoding="utf-8"))
 
 
-def selfie(seat, size=(480, 640), fps=30):
+def selfie(seat, size=(384, 512), fps=30):
     """The pictures of one of the four rendered phones."""
     with av.open(str(FOOTAGE / f"phones-{seat}.mp4")) as video:
         for number, picture in enumerate(video.decode(video=0)):
@@ -53,7 +53,7 @@ def encoded(pictures, codec="h264", fps=30, key_every=60, **options):
     name, pixels, usual = _ENCODERS[codec]
     encoder, packets = av.CodecContext.create(name, "w"), []
     encoder.pix_fmt, encoder.time_base, encoder.framerate = pixels, Fraction(1, fps), Fraction(fps)
-    encoder.bit_rate, encoder.gop_size, encoder.thread_count, encoder.options = 1_000_000, key_every, 1, usual | options
+    encoder.bit_rate, encoder.gop_size, encoder.thread_count, encoder.options = 700_000, key_every, 1, usual | options
     for number, picture in enumerate(pictures):
         if not number:
             encoder.width, encoder.height = picture.width, picture.height

@@ -28,7 +28,7 @@ def resized(image: Image, width: int, height: int) -> Image:
     while image.shape[1] > 2 * width or image.shape[0] > 2 * height:
         half = (max(image.shape[1] // 2, width), max(image.shape[0] // 2, height))
         image = cast(Image, cv2.resize(image, half))
-    return cast(Image, cv2.resize(image, (width, height)))
+    return image if image.shape[:2] == (height, width) else cast(Image, cv2.resize(image, (width, height)))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -72,12 +72,11 @@ class Frame:
         width = min(self.width, max_width or self.width)
         return self.compose(self.planes, width, max(1, round(self.height * width / self.width)))
 
-    def grey(self, luma: Image, width: int, height: int) -> Image:
-        """A grey picture of the given size, from 0 to 255, from a part of this frame's first plane."""
-        picture = resized(luma, width, height)
+    def grey(self, luma: Image) -> Image:
+        """A grey picture, from 0 to 255, from a part of this frame's first plane."""
         if self.full_range:
-            return picture
-        return cast(Image, cv2.addWeighted(picture, _VIDEO_GAIN, picture, 0, -_VIDEO_GAIN * _VIDEO_BLACK))
+            return luma
+        return cast(Image, cv2.addWeighted(luma, _VIDEO_GAIN, luma, 0, -_VIDEO_GAIN * _VIDEO_BLACK))
 
     def compose(self, parts: Sequence[Image], width: int, height: int) -> Image:
         """An RGB picture of the given size from matching parts of this frame's three planes."""

@@ -1,5 +1,6 @@
 """A `layout` in pixels: guessing it from a frame, and cutting pieces out as if the picture were unrolled."""
 
+from collections.abc import Callable
 from typing import NamedTuple, cast
 
 import cv2
@@ -36,8 +37,15 @@ def cut(lens: Lens, frame: Frame, box: Box, width: int, height: int) -> Image:
     return frame.compose([_cut_plane(lens, frame, plane, box) for plane in frame.planes], width, height)
 
 
-def cut_grey(lens: Lens, frame: Frame, box: Box, width: int, height: int) -> Image:
-    return frame.grey(_cut_plane(lens, frame, frame.planes[0], box), width, height)
+def cut_grey(lens: Lens, frame: Frame, box: Box, side_px: int) -> tuple[Image, Callable[[], Image]]:
+    """That part as a grey square; and a way to get it in RGB too, which costs twice as much."""
+    luma = resized(_cut_plane(lens, frame, frame.planes[0], box), side_px, side_px)
+
+    def in_colour() -> Image:
+        chroma = (_cut_plane(lens, frame, plane, box) for plane in frame.planes[1:])
+        return frame.compose([luma, *chroma], side_px, side_px)
+
+    return frame.grey(luma), in_colour
 
 
 def _cut_plane(lens: Lens, frame: Frame, plane: Image, box: Box) -> Image:

@@ -21,7 +21,7 @@ HEADER = struct.Struct("<IIB?dddd")
 MAX_FRAME_BYTES = 256_000
 """Several times a noisy JPEG of the page's size."""
 SIDE_RANGE_PX = (64, 1024)
-"""The page sends at most 640."""
+"""The page sends at most 512."""
 _FAULTS_TO_GIVE_UP, _FRAMES_TO_FORGIVE = 3, 60
 """A codec is given up after so many faults without this long a run of good frames between them."""
 

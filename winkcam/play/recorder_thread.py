@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from winkcam.libraries import wait_for_a_free_core
 from winkcam.store.recorder import Recorder
 from winkcam.vision.reading import Sighting
 
@@ -66,6 +67,7 @@ class RecorderThread:
             self._kept_s = sighting.reading.t_s
 
     def _run(self) -> None:
+        wait_for_a_free_core()
         while job := self._jobs.get():
             try:
                 job()

@@ -101,6 +101,8 @@ class TableSetup:
         """Follow the cameras and their faces. Returns the readings that are new."""
         now_s = self.rig.now_s()
         self._follow_cameras()
+        signals = {self.roster.signal, *(player.own_signal or "wink" for player in self.roster.players)}
+        self.rig.hold(None, eyes_only=signals == {"wink"})
         fresh = self.recent.catch_up(now_s)
         if removed := {reading.camera for reading in fresh if reading.camera >= len(self.statuses)}:
             self.recent.forget(removed)  # Their last frame was under way when they went.

@@ -6,15 +6,13 @@ With the whole film at hand, the seats are chosen after it has been read.
 import heapq
 import itertools
 import math
-import os
 import struct
-import sys
 import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -26,6 +24,7 @@ from winkcam.capture.rig import TrackerStatus
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
 from winkcam.game.events import SeatEvidence, Signal, Watched
+from winkcam.libraries import wait_for_a_free_core
 from winkcam.vision.faces.tracker import FaceTracker
 from winkcam.vision.reading import Reading, Sighting
 from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, SIGNAL_KINDS, EyeProfile, Seat
@@ -222,18 +221,11 @@ def _warnings_of(status: TrackerStatus) -> Iterator[str]:
 def _decoded_ahead(file: VideoFile) -> Generator[Frame, None, None]:
     """Frames are decoded in the moments when a core waits for the last face of an earlier one."""
     frames = iter(file)
-    with ThreadPoolExecutor(1, "decode", _give_way) as decoder:
+    with ThreadPoolExecutor(1, "decode", wait_for_a_free_core, (_DECODER_NICENESS,)) as decoder:
         coming = deque(decoder.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
         while frame := coming.popleft().result():
             coming.append(decoder.submit(next, frames, None))
             yield frame
-
-
-def _give_way() -> None:
-    """Lowers this thread's priority. Elsewhere than on Linux, that would lower the whole program's."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.nice(_DECODER_NICENESS)
 
 
 def _a_seat_for_each_phone(found: Sequence[Seat], phones: int) -> list[Seat]:

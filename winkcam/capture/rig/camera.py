@@ -159,7 +159,9 @@ class RigCamera:
 
 
 class _Queue:
-    def __init__(self) -> None:
+    def __init__(self, lock: threading.Lock) -> None:
+        self.shrunk = threading.Condition(lock)
+        """Its own, so that a frame does not wake every camera's thread."""
         self.frames: deque[Frame] = deque()
         self.is_being_read = self.is_leaving = False
         self.read_s = -math.inf
@@ -174,25 +176,27 @@ class Backlog:
 
     def __init__(self, now_s: Callable[[], float]) -> None:
         self._now_s = now_s
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
+        self._changed = threading.Condition(self._lock)
         self._queues: dict[RigCamera, _Queue] = {}
         self._is_closed = False
 
     def add(self, camera: RigCamera) -> None:
         with self._changed:
-            self._queues[camera] = _Queue()
+            self._queues[camera] = _Queue(self._lock)
 
     def remove(self, camera: RigCamera) -> None:
         """Its last turn comes without a frame."""
         with self._changed:
             self._queues[camera].is_leaving = True
+            self._queues[camera].shrunk.notify_all()
             self._changed.notify_all()
 
     def has_room(self, camera: RigCamera, timeout_s: float | None = None) -> bool:
         """For a source that can keep its frames meanwhile. A camera that was removed need not wait."""
         with self._changed:
-            queue = self._queues.get(camera) or _Queue()
-            return self._changed.wait_for(lambda: queue.is_leaving or len(queue.frames) < FRAMES_PER_CAMERA, timeout_s)
+            queue = self._queues.get(camera) or _Queue(self._lock)
+            return queue.shrunk.wait_for(lambda: queue.is_leaving or len(queue.frames) < FRAMES_PER_CAMERA, timeout_s)
 
     def put(self, camera: RigCamera, frame: Frame) -> None:
         """A full queue loses its oldest."""
@@ -211,8 +215,9 @@ class Backlog:
             if (camera := self._next()) is None:
                 return None
             queue = self._queues.pop(camera)
-            self._changed.notify_all()
+            queue.shrunk.notify_all()
             if queue.is_leaving:
+                self._changed.notify_all()
                 return camera, None
             self._queues[camera], queue.is_being_read = queue, True
             return camera, self._worth_reading(camera, queue)

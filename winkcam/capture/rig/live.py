@@ -21,6 +21,7 @@ from winkcam.capture.stream import StreamReader
 from winkcam.capture.video_file import PacedFile
 from winkcam.capture.webcam import WebcamReader
 from winkcam.errors import InputError
+from winkcam.libraries import wait_for_a_free_core
 
 RETRY_S = 1.0
 _MOST_READERS = 4
@@ -99,6 +100,8 @@ class LiveRig(Rig):
         return None if self._ready_s is None else max(added_s, self._ready_s)
 
     def _keep_open(self, camera: RigCamera, source: FrameSource, stop: threading.Event) -> None:
+        if camera.source.kind == SourceKind.PHONE:  # The others date frames by their arrival, so they must be prompt.
+            wait_for_a_free_core()
         while True:
             try:
                 with closing(source.frames(self._clock)) as frames:
@@ -130,6 +133,7 @@ class LiveRig(Rig):
             self._backlog.put(camera, frame)
 
     def _keep_reading(self, is_first: bool) -> None:
+        wait_for_a_free_core()
         if is_first:  # Loads the networks while the cameras open.
             self._attempt(lambda: self._make_tracker(0, Lens()).close())
             self._ready_s = self.now_s()

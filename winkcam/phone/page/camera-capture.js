@@ -12,7 +12,10 @@
  */
 
 export const FPS = 30;
-const LONG_SIDE_PX = 640;
+/** A propped phone's face is then about 200 px high. More shows the eyes no better, and costs the laptop time. */
+const LONG_SIDE_PX = 512;
+/** Every camera has this mode. Asked for another, some crop their picture. */
+const COMMON_SIZE = { width: 640, height: 480 };
 /** How long before its stamp a picture may have been taken. Safari stamps it on arrival, and Firefox not at all. */
 const DELAY_MS = { stamped: 120, unstamped: 200 };
 /** The video may move on by a frame between the stamp and the drawing. */
@@ -64,7 +67,7 @@ export class CameraCapture {
     const turn = this.#turn;
     try {
       // Phones take these as the sensor's sides, and turn the picture afterwards.
-      const wish = { facingMode: "user", width: LONG_SIDE_PX, height: (LONG_SIDE_PX * 3) / 4, frameRate: FPS };
+      const wish = { facingMode: "user", ...COMMON_SIZE, frameRate: FPS };
       const stream = await navigator.mediaDevices.getUserMedia({ video: wish, audio: false });
       if (turn !== this.#turn) return release(stream);
       this.video.srcObject = this.#stream = stream;

@@ -15,7 +15,7 @@ import { FPS } from "./camera-capture.js";
  * @type {Record<string, Pick<VideoEncoderConfig, "codec" | "avc">>}
  */
 const CONFIGS = { h264: { codec: "avc1.42001f", avc: { format: "annexb" } }, vp8: { codec: "vp8" } };
-const BITRATE = 1_000_000;
+const BITRATE = 700_000;
 const JPEG_QUALITY = 0.7;
 /** After a loss the laptop sees nothing until a key frame. It asks for one, but cannot while the Wi-Fi is down. */
 const KEY_EVERY_S = 2;

@@ -13,7 +13,7 @@ from typing import TypeVar
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import TrackerStatus
-from winkcam.capture.unrolled import Box, cut, cut_grey, unrolled_size
+from winkcam.capture.unrolled import Box, cut_grey, unrolled_size
 from winkcam.vision.faces.appearance import Appearance, colours_of
 from winkcam.vision.faces.camera_motion import CameraMotion, Shift, resize_shift
 from winkcam.vision.faces.face_reader import CENTRED, FACE_SHARE, FaceReader
@@ -62,7 +62,7 @@ _EYELESS, _LONGEST_EYELESS_S = 0.5, 1.0
 _EAGER_S, _EAGER_TILES_PER_S = 0.7, 30.0
 """At the start, and while there is no face."""
 _SEATING_TILES_PER_S, _SEATED_TILES_PER_S = 5.0, 1.0
-"""While people may be sitting down; and once a video's seats have settled."""
+"""While people may be sitting down; and before a phone, or once a video's seats have settled."""
 
 # The picture.
 _LONGEST_FRAME_S = 0.1
@@ -143,10 +143,9 @@ class Track:
 
     def read(self, frame: Frame, colour: bool, eyes_only: bool) -> Sighting:
         self._keep_in_frame(frame.t_s)
-        framed = (self._lens, frame, self._box, PORTRAIT_PX, PORTRAIT_PX)
-        grey = cut_grey(*framed)
-        portrait = cut(*framed) if colour else grey
-        fields = self._reader.read(frame.t_s, grey, lambda: portrait if colour else cut(*framed), eyes_only)
+        grey, in_colour = cut_grey(self._lens, frame, self._box, PORTRAIT_PX)
+        portrait = in_colour() if colour else grey
+        fields = self._reader.read(frame.t_s, grey, portrait.view if colour else in_colour, eyes_only)
         self._refit_if_astray(frame.t_s, fields)
         self.region = region = in_picture(self._reader.region, self._box, PORTRAIT_PX)
         (camera, face), (x, y, size) = self.id, self.place(region, self._picture)
@@ -373,7 +372,7 @@ class FaceTracker:
         if not self._may_roam or (self._held is not None and (anyone or not self._held)):
             return []
         is_eager = t_s - self._started_s < _EAGER_S or not anyone
-        is_seated = self._seats_are_fixed and t_s - self._started_s > _SETTLED_S
+        is_seated = self._is_selfie or (self._seats_are_fixed and t_s - self._started_s > _SETTLED_S)
         tiles_per_s = _EAGER_TILES_PER_S if is_eager else _SEATED_TILES_PER_S if is_seated else _SEATING_TILES_PER_S
         owed = (t_s - self._swept_s) * tiles_per_s
         if owed < 1:
