@@ -66,7 +66,7 @@ def test_each_system_has_its_own_advice(monkeypatch, system, busy, forbidden):
 def test_frames_after_a_sleep_are_not_dated_into_it(monkeypatch):
     plug_in(monkeypatch, Device(stamp_step_ms=50))
     arrivals_s = (number / 20 + 8 * (number >= 9) for number in count())
-    frames = list(islice(reader().frames(SimpleNamespace(now_s=arrivals_s.__next__)), 7))
+    frames = list(islice(reader().frames(SimpleNamespace(jumped_s=-1, now_s=arrivals_s.__next__)), 7))
     assert [frame.t_s for frame in frames] == pytest.approx([0.2, 0.25, 0.3, 0.35, 0.4, 8.7, 8.75])
     assert [frame.after_gap for frame in frames[4:]] == [False, True, False]
 

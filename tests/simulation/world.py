@@ -121,6 +121,9 @@ class SimulatedRig(LiveRig):
         self._world = world
         super().__init__(lambda number, lens: StoryTracker(world, number), clock)
 
+    def clock_reading(self):
+        return self.now_s(), self._clock.jumped_s
+
     def _spawn(self, name, work):
         return SimpleNamespace(is_alive=lambda: False, join=lambda timeout_s=None: None)
 
@@ -307,7 +310,7 @@ class Webcam(SimulatedCamera):
         self._waiting = self._waiting + 1 if waited_s > 0.03 else 0
         if self._waiting <= (4 if self._is_stamped else 0):
             driver_s = taken_s - sum(end_s - start_s for start_s, end_s in world.sleeps if start_s < taken_s)
-            self._take_in(frame, self._clock.date(driver_s if self._is_stamped else None, self._rig.now_s()))
+            self._take_in(frame, self._clock.date(driver_s if self._is_stamped else None, *self._rig.clock_reading()))
 
     _waiting = 0
 
@@ -326,14 +329,14 @@ class Rtsp(SimulatedCamera):
 
     def receive(self, frame, taken_s):
         camera_s = self._clock_s + 0.9999 * taken_s + self.clock_steps(taken_s)
-        self._take_in(frame, self._clock.date(camera_s, self._rig.now_s()))
+        self._take_in(frame, self._clock.date(camera_s, *self._rig.clock_reading()))
 
 
 class Mjpeg(Rtsp):
     scheme, repeats = "http", False
 
     def receive(self, frame, taken_s):
-        self._take_in(frame, self._clock.date(None, self._rig.now_s()))
+        self._take_in(frame, self._clock.date(None, *self._rig.clock_reading()))
 
 
 class Phone(SimulatedCamera):

@@ -77,9 +77,15 @@ class CameraStamps:
     def __init__(self, latency_s: float) -> None:
         self._latency_s = latency_s
         self._offset_s, self._camera_s = math.inf, math.nan
+        self._arrived_s = -math.inf
         self._last: Timing | None = None
 
+    def is_stale(self, jumped_s: float) -> bool:
+        """Whether our `Clock` has leapt since the last frame. The camera's did not, so its frames would seem early."""
+        return self._last is not None and self._arrived_s < jumped_s
+
     def date(self, camera_s: float, arrived_s: float) -> Timing:
+        self._arrived_s = arrived_s
         step_s, last = camera_s - self._camera_s, self._last
         allowed_s = self._offset_s + _DRIFT * step_s if step_s >= 0 else math.inf
         self._offset_s, self._camera_s = min(allowed_s, arrived_s - camera_s), camera_s

@@ -50,8 +50,10 @@ class StreamClock:
         self._stamps = CameraStamps(LATENCY_S)
         self._arrivals.connect()
 
-    def date(self, camera_s: float | None, arrived_s: float) -> Timing | None:
+    def date(self, camera_s: float | None, arrived_s: float, jumped_s: float) -> Timing | None:
         """None for a frame to be left out. It raises a `CameraError` when it is time to connect again."""
+        if self._stamps.is_stale(jumped_s):
+            raise CameraError(self._source.id, "is being opened again, since this computer slept or its clock was set")
         timing = self._arrivals.date(arrived_s) if camera_s is None else self._stamps.date(camera_s, arrived_s)
         if timing and arrived_s - timing.t_s + timing.error_s - LATENCY_S > MOST_LAG_S:
             raise CameraError(self._source.id, _LAGS)
@@ -90,7 +92,7 @@ class StreamReader:
             arrived_s = clock.now_s()
             with suppress(av.InvalidDataError):
                 for picture in packet.decode():
-                    timing = self._stream_clock.date(picture.time if is_timed else None, arrived_s)
+                    timing = self._stream_clock.date(picture.time if is_timed else None, arrived_s, clock.jumped_s)
                     if timing and not picture.is_corrupt:
                         yield to_frame(picture, timing.t_s, stream.sample_aspect_ratio).dated(*timing)
 

@@ -52,8 +52,10 @@ class WebcamClock:
     def __init__(self) -> None:
         self._start_afresh()
 
-    def date(self, driver_s: float | None, arrived_s: float) -> Timing | None:
+    def date(self, driver_s: float | None, arrived_s: float, jumped_s: float) -> Timing | None:
         """None for a frame that may have waited in the driver for any time."""
+        if self._stamps.is_stale(jumped_s):
+            self._start_afresh()
         if self._stale:
             self._stale -= 1
             return None
@@ -97,7 +99,7 @@ class WebcamReader:
             while (image := _next_image(capture)) is not None:
                 has_delivered = True
                 driver_s = (capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 or None) if is_linux else None
-                timing = webcam_clock.date(driver_s, clock.now_s())
+                timing = webcam_clock.date(driver_s, clock.now_s(), clock.jumped_s)
                 if timing and (frame := _frame(image, timing.t_s, jpeg)):
                     yield frame.dated(*timing)
         cause = "has stopped. Check its cable" if has_delivered else devices.busy_advice()
