@@ -27,6 +27,13 @@ def test_a_wink_shows_with_its_target_and_only_the_last_seconds_are_traced():
     assert max(closure.left for closure in practice.traces[0]) > 0.7
 
 
+def test_a_wink_that_a_phone_sends_late_still_shows():
+    practice = Practice([PANORAMA], THRESHOLDS, patience_s=[7])
+    practice.watch(round_table(), [])
+    practice.feed([], now_s=6.5)
+    assert len(practice.feed(WINK, now_s=8)) == 1
+
+
 def test_a_thinned_trace_keeps_a_wink_of_one_frame_and_a_gap():
     trace = [Closure(frame / 30, {20: 0.9, 40: math.nan}.get(frame, 0.0), 0.0) for frame in range(60)]
     kept = [round(closure.t_s * 30) for closure in thinned(trace)]

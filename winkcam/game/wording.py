@@ -54,9 +54,9 @@ def name_in_sentences(names: Mapping[str, str]) -> NameOf:
     return lambda colour: f"{short[colour]} ({colour})" if short[colour] in shared else short[colour]
 
 
-def listed(names: list[str]) -> str:
+def listed(names: list[str], last_word: str = "and") -> str:
     """A, B and C."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {last_word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def describe_win(winners: Sequence[str], name_of: NameOf = str.capitalize) -> str:

@@ -458,7 +458,9 @@ class Controller:
         if seen == clear:
             self._reveal(review, f"The table is split, {seen} to {clear}.")
         else:
-            grounds = f"The table has voted, {max(seen, clear)} to {min(seen, clear)}."
+            grounds = (
+                f"The table has voted, {max(seen, clear)}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{min(seen, clear)}."
+            )
             self._overrule(review, Verdict.SEEN if seen > clear else Verdict.CLEAR, grounds)
 
     def _overrule(self, review: OpenReview, verdict: Verdict, grounds: str) -> None:

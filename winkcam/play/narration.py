@@ -140,6 +140,8 @@ class Narration:
         if self._phase is not Phase.TURN:
             return ""
         name = self.name_of(position.turn)
+        if turn == count and position.player(position.turn).chip is None:
+            return f"{name}, now call a new card."
         if turn == count:
             return f"{name}, if someone signalled you, name them for a point each. Then call a new card."
         if turn > count:

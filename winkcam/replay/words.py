@@ -50,13 +50,13 @@ def who_signalled(signal: Signal, target: str | None, name_of: NameOf) -> str:
     whom = [name_of(target)] if target else []
     if is_aim_unsure(signal):
         whom = [*map(name_of, signal.targets), "someone else"][: max(len(signal.targets), 2)]
-    return f"{name_of(signal.player)} {deed}" + (f" at {' or '.join(whom)}" if whom else "")
+    return f"{name_of(signal.player)} {deed}" + (f" at {listed(whom, 'or')}" if whom else "")
 
 
 def describe_signal(signal: Signal, name_of: NameOf) -> str:
     """A signal as the camera reported it."""
     first, *others = [None] if is_aim_unsure(signal) or not signal.targets else signal.targets
-    doubt = f" (or at {' or '.join(name_of(other) for other in others if other)})" if others else ""
+    doubt = f" (or at {listed([name_of(other) for other in others if other], 'or')})" if others else ""
     return f"{who_signalled(signal, first, name_of)}{doubt}."
 
 

@@ -44,17 +44,19 @@ def _is_level(first: Closure, *later: Closure) -> bool:
 
 
 class Practice:
-    def __init__(self, lenses: Sequence[Lens], thresholds: Thresholds) -> None:
+    """`patience_s` says by camera how late a reading may come, as in a game."""
+
+    def __init__(self, lenses: Sequence[Lens], thresholds: Thresholds, patience_s: Sequence[float] = ()) -> None:
         self.traces: dict[int, deque[Closure]] = {}
         self.signals: dict[int, Signal[int]] = {}
         """Each seat's newest."""
-        self._lenses, self._thresholds = lenses, thresholds
+        self._lenses, self._thresholds, self._patience_s = lenses, thresholds, patience_s
         self._watcher = Watcher([], lenses, thresholds)
         self._seat_at: dict[FaceId, int] = {}
 
     def watch(self, seats: Sequence[Seat], lead_in: Iterable[Reading]) -> None:
         """From now on, with these seats' thresholds. `lead_in` teaches it their open eyes."""
-        self._watcher = Watcher(seats, self._lenses, self._thresholds)
+        self._watcher = Watcher(seats, self._lenses, self._thresholds, self._patience_s)
         self._seat_at = {place.face_id: seat.id for seat in seats for place in seat.places}
         self.traces = {seat.id: self.traces.get(seat.id, deque()) for seat in seats}
         for reading in lead_in:

@@ -33,6 +33,7 @@ _RING_FACES = 1.35
 _LIST_EVERY_MS = 3000
 _PREVIEW_PX, _THUMBNAIL_PX = 1280, 320
 _UNREFEREED = "Without a camera you can still play: the screen keeps the cards and the score, with no referee."
+_PHONES_WILL_DO = "The phones are the cameras, so you need nothing here. A webcam can watch those who have no phone."
 _HORSESHOE = "Sit in a horseshoe facing the camera, about a metre from it. One ordinary camera carries four players."
 _RING = "Stand the camera in the middle of the table, as near eye height as you can, and sit evenly round it."
 _BACK_TO_BACK = "Stand the cameras back to back in the middle of the table, each facing the players that it films."
@@ -263,6 +264,8 @@ class CamerasPage(SetupPage):
         self._no_camera.setVisible(not sources)
         if not self._choice.has_looked:
             self._nothing.setText("Looking for cameras…")
+        elif self._choice.phones:
+            self._nothing.setText(_PHONES_WILL_DO)
         else:
             self._nothing.setText(
                 f"{'No camera is picked.' if self._choice.offered else devices.no_camera_advice()}\n\n{_UNREFEREED}"

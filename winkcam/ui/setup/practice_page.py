@@ -130,7 +130,8 @@ class PracticePage(SetupPage):
         return len(self.roster.players) >= LEAST_PLAYERS
 
     def enter(self) -> None:
-        self._practice = Practice(self.setup.lenses, self.setup.thresholds)
+        patience_s = [status.source.patience_s for status in self.setup.statuses]
+        self._practice = Practice(self.setup.lenses, self.setup.thresholds, patience_s)
         self.plan.show_table(self.roster, TableMap(self.roster.seats(), self.setup.lenses))
         self._drawn_s, self._result = -math.inf, ""
         self._start.setVisible(self.has_main_button)

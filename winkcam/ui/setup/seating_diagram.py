@@ -11,7 +11,7 @@ from PyQt6.QtCore import QLineF, QPointF, QRectF
 from PyQt6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from winkcam.capture.layout import Lens
+from winkcam.capture.layout import Layout, Lens
 from winkcam.game import COLOURS
 from winkcam.game.wording import short_name
 from winkcam.setup.roster import Roster
@@ -57,7 +57,8 @@ class SeatingDiagram(QWidget):
     def show_table(self, roster: Roster, table: TableMap) -> None:
         known = {player.id: complex(*at) for player in roster.players if (at := table.position(player.id))}
         points = _with_gaps_filled([player.id for player in roster.players], known)
-        self._cameras = [complex(*at) for at in table.cameras]
+        cameras = zip(table.cameras, table.lenses, strict=True)
+        self._cameras = [complex(*at) for at, lens in cameras if lens.layout != Layout.SELFIE]
         self._spots = {
             player.id: TablePoint(
                 points[player.id], player.colour, short_name(roster.label(player)), player.id in known
