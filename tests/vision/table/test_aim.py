@@ -139,6 +139,14 @@ def test_a_gaze_that_seems_to_pass_everyone_is_not_watched_toward_the_outermost(
     assert player.aim.behind(player.last) == (2, 3, 4, 5, 6, 7)
 
 
+def test_a_wink_into_a_lone_webcam_is_sure_of_nobody():
+    sizes = (0.078, 0.079, 0.073, 0.07, 0.075, 0.082, 0.072, 0.075)
+    across = (0.38, 0.12, 0.12, 0.38, 0.62, 0.62, 0.88, 0.88)
+    player = Player([Seat(n, (FacePosition(0, n, across[n], 0.5, sizes[n]),)) for n in range(8)], [Lens()])
+    player.chat([0], rounds=20)
+    assert player.signal(0).confidence < 0.8
+
+
 def test_introductions_make_a_phone_sure():
     for seat, deg in PHONE_BEARINGS.items():
         targets = phone_owner().signal(deg)

@@ -53,6 +53,8 @@ _FAR_OUT_SHARE, _FAR_OUT_WIDTH = 0.1, 2.5
 _ELSEWHERE, _AT_THE_LENS = 0.2, 0.1
 """The shares of fixations that are on no player: on anything in the room, and on the camera or the cards below it."""
 _ANYWHERE_DEG, _AT_THE_LENS_DEG = 160.0, 8.0
+_LENS_ODDS = 3.0
+"""Where nobody can sit in line with the lens, a signal along that line is for the camera, at these odds."""
 _FIXATION_WEIGHT = 0.5
 """One player's fixations share their errors, so each counts for less than an independent one."""
 _MEMORY = 0.99
@@ -162,7 +164,7 @@ class GazeModel:
         self._first_expected_deg = _single(np.vstack([*map(self._gaze_deg, shown.values()), read_deg]))
         """What a look at each seat should read, and then one at each place where a stranger may sit."""
         self._is_there = _single(np.vstack([np.ones((len(self.seats), self._count)), lines.stranger_is_there.T]))
-        self._unplaced = lines.unplaced
+        self._unplaced, self._lens_odds = lines.unplaced, _LENS_ODDS * lines.lens_is_nobody
 
         usual_deg = errors.calibrated_error_deg if len(shown) == len(self.seats) else errors.error_deg
         scatters = (_SCATTERS[0] * np.exp(chance.exponential(_SCATTER_TAIL, self._count))).clip(*_SCATTERS)
@@ -174,8 +176,7 @@ class GazeModel:
         """Weigh the hypotheses, and within each draw the bearings toward the fixation, as a Kalman filter does."""
         miss_deg, noise_deg, densities = self._compare(fixation)
         on_each = densities * ((1 - _ELSEWHERE - _AT_THE_LENS) / self._is_there.sum(axis=0))
-        at_the_lens = _AT_THE_LENS * NormalDist(0, _AT_THE_LENS_DEG).pdf(fixation.yaw_deg + fixation.iris_deg)
-        likelihood = on_each.sum(axis=0) + (_ELSEWHERE / _ANYWHERE_DEG + at_the_lens)
+        likelihood = on_each.sum(axis=0) + (_ELSEWHERE / _ANYWHERE_DEG + _AT_THE_LENS * _on_the_lens(fixation))
         self._evidence = _MEMORY * self._evidence + _FIXATION_WEIGHT * np.log(likelihood)
         pull = on_each * (_FIXATION_WEIGHT / likelihood) * self._variance / (self._variance + noise_deg**2)
         # What is forgotten goes back to where it began, so no bearing can creep onto a neighbour.
@@ -186,6 +187,7 @@ class GazeModel:
     def targets(self, glance: Glance) -> Targets:
         likelihoods = self._compare(glance, _SIGNAL_SCATTER)[-1] @ self._summarised().weights
         total = likelihoods.sum() + self._unplaced / _ANYWHERE_DEG + _INEXPLICABLE
+        total += self._lens_odds * _on_the_lens(glance)
         of_seats = likelihoods[: len(self.seats)]
         least = _LISTED_ODDS * of_seats.max() if likelihoods.max() > _INEXPLICABLE else 0
         listed = [self.seats[n] for n in np.argsort(-of_seats) if of_seats[n] >= least]
@@ -264,6 +266,11 @@ class GazeModel:
             (_, turn_spread_deg), *bearings_deg = zip(means.tolist(), spreads.tolist(), strict=True)
             self._summary = _Summary(weights, bearings_deg, turn_spread_deg)
         return self._summary
+
+
+def _on_the_lens(glance: Glance) -> float:
+    """How likely that glance is from a look into the camera."""
+    return NormalDist(0, _AT_THE_LENS_DEG).pdf(glance.yaw_deg + float(np.nan_to_num(glance.iris_deg)))
 
 
 def _single(values: _Array) -> _Array:

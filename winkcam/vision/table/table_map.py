@@ -71,6 +71,8 @@ class Sightlines(NamedTuple):
     """How many more players are expected, who may be anywhere."""
     lens: Lens
     usual_x: float
+    lens_is_nobody: bool
+    """Whether all sit before one webcam, so that whoever sat in line with it would hide the player's face."""
 
 
 class _Pose(NamedTuple):
@@ -157,7 +159,8 @@ class TableMap:
         usual_x = next(place.x for place in self._seats[winker_id].places if place.camera == camera)
         strangers_deg = self._side(camera) * _bearings_deg(points[:, :1], strangers) + aside_deg
         bearings_deg = self._side(camera) * bearings_deg + aside_deg
-        return Sightlines(ring[1:], bearings_deg, strangers_deg, is_there, unplaced, lens, usual_x)
+        is_lone_webcam = len(self.lenses) == 1 and lens.layout == Layout.FLAT and not faced
+        return Sightlines(ring[1:], bearings_deg, strangers_deg, is_there, unplaced, lens, usual_x, is_lone_webcam)
 
     def can_judge(self, winker_id: int, target_id: int) -> bool:
         """Whether some camera still sees both of the winker's eyes while they face the target."""
