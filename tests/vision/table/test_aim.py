@@ -139,6 +139,14 @@ def test_a_gaze_that_seems_to_pass_everyone_is_not_watched_toward_the_outermost(
     assert player.aim.behind(player.last) == (2, 3, 4, 5, 6, 7)
 
 
+def test_a_misread_iris_in_the_introductions_does_not_put_a_neighbour_behind_a_turned_head():
+    seats = [Seat(n, (FacePosition(n, 0, 0.5, 0.5, 0.3),)) for n in range(4)]
+    facings = (Facing(0, 1, -30, -5, 0.5), Facing(0, 2, 55, 20, 0.5), Facing(0, 3, 69, -30, 0.5))
+    player = Player([replace(seats[0], facings=facings), *seats[1:]], [SELFIE] * 4)
+    player.look(80, yaw_deg=57)
+    assert player.aim.behind(player.last) == (1,)
+
+
 def test_a_wink_into_a_lone_webcam_is_sure_of_nobody():
     sizes = (0.078, 0.079, 0.073, 0.07, 0.075, 0.082, 0.072, 0.075)
     across = (0.38, 0.12, 0.12, 0.38, 0.62, 0.62, 0.88, 0.88)

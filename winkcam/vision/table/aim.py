@@ -166,7 +166,12 @@ class Aim:
         at_most_deg = {seat: side * deg + 2 * spread_deg for seat, (deg, spread_deg) in bearings}
         # Near profile the gaze is read worst, so one that seems to pass the outermost player may be on them.
         gaze_deg = min(side * median(gazes[:_IRIS_LOOKS] or [reading.yaw_deg]), max(at_most_deg.values(), default=0.0))
-        return tuple(seat for seat, deg in at_most_deg.items() if deg < gaze_deg - _EYES_REACH_DEG)
+        # So may one whose head is no further round than when it faced someone, whatever the iris read then.
+        faced = {
+            seat for seat, shown in self._shown.items() if side * (reading.yaw_deg - shown.yaw_deg) < _FIXATION_DEG
+        }
+        reach_deg = gaze_deg - _EYES_REACH_DEG
+        return tuple(seat for seat, deg in at_most_deg.items() if deg < reach_deg and seat not in faced)
 
     def is_steady(self, t_s: float) -> bool:
         """False from when a phone is picked up until it is known again which way it points."""
