@@ -1,6 +1,7 @@
 """`python -m tests.benchmark`: every part runs in a process of its own, one after the other."""
 
 import json
+import math
 import os
 import sys
 import tempfile
@@ -86,7 +87,7 @@ def live(name, layout, fov, videos):
     name = f"live, {got['seats']} faces, {name}"
     row(f"{name}: frames dropped", f"{got['dropped']:.2%} at {got['cores']:.2f} cores", "1%")
     row(f"{name}: wink to journal, p99", f"{got['delay_s']:.2f} s of {got['signals']}", "0.5 s")
-    row(f"{name}: slowest review", f"{max(got['reviews_s']):.2f} s of {len(got['reviews_s'])}", "1 s")
+    row(f"{name}: slowest review", f"{max(got['reviews_s'], default=math.nan):.2f} s of {len(got['reviews_s'])}", "1 s")
     row(f"{name}: memory, a tenth and all", f"{got['early_mb']:.0f} MB, {got['peak_mb']:.0f} MB", "700 MB, +10%")
     row(f"{name}: recording", f"{got['mb_per_hour']:.0f} MB an hour", "1000 MB")
 

@@ -15,6 +15,7 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraState, LiveRig
 from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, Signal
+from winkcam.game.referee import SURE_TARGET
 from winkcam.play import LiveSession, commands
 from winkcam.play.controller import Controller
 from winkcam.store.plan import SeatedPlayer, TablePlan
@@ -82,8 +83,8 @@ def play(rig, session, screen):
         wait(0.25)
         now_s = session.now_s()
         memory_mb.append(psutil.Process().memory_info().rss / 1e6)
-        winks = [s for s in signals_of(session) if s.confidence >= 0.5 and s.t > now_s - 1] if now_s >= due_s else []
-        if winks:
+        recent = [s for s in signals_of(session) if s.is_sure and s.t > now_s - 1] if now_s >= due_s else []
+        if winks := [s for s in recent if s.target_confidence >= SURE_TARGET]:  # Only these are ruled on with pictures.
             reviews_s.append(review_s(screen, list(session.plan.names), winks[-1]))
             due_s = now_s + REVIEW_EVERY_S
     return [took_s for took_s in reviews_s if took_s], memory_mb
