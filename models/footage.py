@@ -45,12 +45,14 @@ def read_scene(truth_path: Path, signal: str = "wink", videos_in: Path | None = 
     videos = videos or [path for path in truth_path.parent.glob(f"{truth_path.stem}.*") if path != truth_path]
     options = dict(zip(truth.get("options", [])[::2], truth.get("options", [])[1::2], strict=True))
     lens = Lens(Layout(options.get("--layout", "flat")), float(options.get("--fov", 0)) or None)
-    introductions_s, readings = (
-        float(options.get("--introductions", truth.get("introductions", 0))) or None,
-        list[Reading](),
-    )
+    readings: list[Reading] = []
     detection = detect(
-        videos, lens, signal, introductions_s=introductions_s, on_sighting=lambda each: readings.append(each.reading)
+        videos,
+        lens,
+        signal,
+        introductions_s=float(options.get("--introductions", truth.get("introductions", 0))) or None,
+        warm_up_s=float(options.get("--warm-up", 0)) or None,
+        on_sighting=lambda each: readings.append(each.reading),
     )
     return Scene(truth_path, truth, detection, sorted(readings, key=lambda reading: reading[:3]))
 

@@ -21,6 +21,7 @@ def detect(
     fov: float | None = None,
     signal: str = "wink",
     introductions: float | None = None,
+    warm_up: float | None = None,
 ) -> list[dict[str, Any]]:
     """The objects that `winkcam detect --json` prints. A truncated video gives what it holds, with a warning."""
     from winkcam.capture.layout import FOV_RANGE_DEG, Layout, Lens  # Here, so that the rules load no OpenCV.
@@ -30,7 +31,8 @@ def detect(
         raise InputError(layout, f"is not one of the layouts {', '.join(Layout)}")
     if fov is not None and not FOV_RANGE_DEG[0] <= fov <= FOV_RANGE_DEG[1]:
         raise InputError("fov", "must be from {:g} to {:g} degrees".format(*FOV_RANGE_DEG))
-    detection = vision.detect(videos, Lens(Layout(layout), fov), signal, introductions_s=introductions)
+    lens = Lens(Layout(layout), fov)
+    detection = vision.detect(videos, lens, signal, introductions_s=introductions, warm_up_s=warm_up)
     for warning in detection.warnings:
         warnings.warn(warning, stacklevel=2)
     return list(detection.as_objects())

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from models.footage import read_scene
 from winkcam.resources import shipped
-from winkcam.vision.signals.calibration import Take, calibrate
 from winkcam.vision.signals.watcher import judge
 from winkcam.vision.thresholds import shipped_thresholds
+from winkcam.vision.warm_up import Turn, learn
 
 FOOTAGE = Path(__file__).resolve().parents[1] / "footage"
 SETTLE_S = 1.0
@@ -29,18 +29,17 @@ def judged_for(scene, kind):
     return judged(scene, [replace(seat, signal=kind) for seat in scene.detection.seats])
 
 
-def calibrations():
-    """By seat, from the rendered video of a warm-up."""
+def warmed_up():
+    """The findings of the rendered video of a warm-up."""
     scene = rendered("calibration")
-    takes = [
-        Take([each for each in scene.readings if step["start"] + SETTLE_S <= each.t_s < step["end"]], step["target"])
-        for step in scene.truth["steps"]
-        if step["kind"] == "wink"
-    ]
-    return {seat.id: calibrate(seat, takes, shipped_thresholds()) for seat in scene.detection.seats}
+    everyone, turns = {seat.id for seat in scene.detection.seats}, []
+    for step in (step for step in scene.truth["steps"] if step["kind"] == "wink"):
+        readings = [each for each in scene.readings if step["start"] + SETTLE_S <= each.t_s < step["end"]]
+        turns.append(Turn(step["target"], everyone - {step["target"]}, readings))
+    return learn(scene.detection.seats, turns, shipped_thresholds())
 
 
 def calibrated(play):
     """The evidence in other footage of the same players, judged with their calibrations."""
-    results, seats = calibrations(), play.detection.seats
-    return judged(play, [replace(seat, eyes=results[seat.id].eyes, facings=results[seat.id].facings) for seat in seats])
+    pairs = zip(play.detection.seats, warmed_up().seats, strict=True)
+    return judged(play, [replace(learned, places=seat.places) for seat, learned in pairs])

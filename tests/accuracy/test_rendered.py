@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.accuracy.footage import calibrated, calibrations, judged_for, rendered
+from tests.accuracy.footage import calibrated, judged_for, rendered, warmed_up
 from tests.accuracy.tally import tally
 from winkcam.game.events import Away
 
@@ -37,7 +37,7 @@ def test_an_empty_seat_is_not_watched_while_someone_stands_behind_it():
 
 def test_calibration_makes_hard_players_winks_no_less_sure_and_finds_their_targets():
     before, after = tally(rendered("play")), tally(rendered("play"), calibrated(rendered("play")))
-    assert all(result.wink_is_distinct for result in calibrations().values())
+    assert not warmed_up().indistinct
     assert after["missed"] + after["false calls"] <= before["missed"] + before["false calls"]
     assert after["target first"] >= 0.95 * after["found"]
     assert after["wrongly cleared"] == 0

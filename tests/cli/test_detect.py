@@ -103,6 +103,11 @@ def test_introductions_give_facings(selfies):
     assert [[facing.target for facing in seat.facings] for seat in detection.seats] == [[1], []]
 
 
+def test_a_selfie_that_ends_before_its_warm_up_is_refused(selfies):
+    result = detect(selfies[0], "--layout", "selfie", "--warm-up", 2)
+    assert (result.exit_code, result.stderr) == (2, f"{selfies[0]}: ends at 1.0 s, before 3 turns of 2 s are over\n")
+
+
 def test_selfies_that_end_before_their_introductions_are_refused(selfies):
     result = detect(selfies[0], selfies[1], "--layout", "selfie", "--introductions", 2)
     assert result.exit_code == 2
@@ -113,6 +118,13 @@ def test_selfies_that_end_before_their_introductions_are_refused(selfies):
     ("words", "message"),
     [
         ([*"abcdefghi", "--layout", "selfie"], "i: is one video too many: a table has 8 players at most"),
+        (["a", "--warm-up", 2], "warm-up: needs the layout selfie"),
+        (["a", "--layout", "selfie", "--warm-up", 0], "warm-up: must last from 0.5 to 60 seconds a turn"),
+        (["a", "--layout", "selfie", "--warm-up", "nan"], "warm-up: must last from 0.5 to 60 seconds a turn"),
+        (
+            ["a", "--warm-up", 2, "--introductions", 2],
+            "warm-up: takes the place of introductions; give only one of them",
+        ),
         (["a", "--introductions", 2], "introductions: need the layout selfie"),
         (["a", "--layout", "selfie", "--introductions", 0], "introductions: must last from 0.5 to 60 seconds each"),
         (["a", "--layout", "selfie", "--introductions", "nan"], "introductions: must last from 0.5 to 60 seconds each"),

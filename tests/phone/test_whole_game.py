@@ -20,7 +20,8 @@ from winkcam.game.referee import CALL_LEAD_S, Question, examine
 from winkcam.store.plan import TablePlan
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.seating import FacePosition, Seat
-from winkcam.vision.table.introductions import Introduction, introduce
+from winkcam.vision.thresholds import shipped_thresholds
+from winkcam.vision.warm_up import Turn, learn
 
 OUTAGE_S = 5
 FPS, SIZE = 15, (288, 384)
@@ -48,10 +49,10 @@ def facings(seat, camera):
     each_s, tracker = truth()["introductions"], face_tracker(camera, Lens(Layout.SELFIE))
     pictures = enumerate(islice(selfie(seat, SIZE, FPS), len(NAMES) * each_s * FPS))
     readings = [seen.reading for at, each in pictures for seen in tracker.read(to_frame(each, at / FPS))]
-    looks = [Introduction(other, [each for each in readings if each.t_s // each_s == other]) for other in range(4)]
+    turns = [Turn(other, {seat}, [each for each in readings if each.t_s // each_s == other]) for other in range(4)]
     places = (FacePosition(camera, readings[-1].face, 0.5, 0.5, 0.3),)
     seats = [Seat(other, places if other == seat else ()) for other in range(4)]
-    return introduce(seats, looks, in_order=True).seats[seat].facings
+    return learn(seats, turns, shipped_thresholds(), has_signals=False).seats[seat].facings
 
 
 def await_evidence(table, accused, seeker, verdict):

@@ -31,6 +31,12 @@ if TYPE_CHECKING:
     metavar="SECONDS",
     help="The selfies open with everyone looking at each player in turn, for this long.",
 )
+@click.option(
+    "--warm-up",
+    type=float,
+    metavar="SECONDS",
+    help="As --introductions, but everyone also signals once in each turn, as in a game's warm-up.",
+)
 @options.signal
 @options.profiles
 @options.as_json
@@ -39,6 +45,7 @@ def command(
     layout: str | None,
     fov: float | None,
     introductions: float | None,
+    warm_up: float | None,
     signal: str,
     profiles: dict[int, str],
     as_json: bool,
@@ -53,14 +60,20 @@ def command(
       winkcam detect party.mp4
       winkcam detect table.mp4 --layout panorama --json
       winkcam detect left.mp4 right.mp4 --fov 78 --signal nod
-      winkcam detect anna.mp4 ben.mp4 cleo.mp4 dev.mp4 --layout selfie --introductions 2
+      winkcam detect anna.mp4 ben.mp4 cleo.mp4 dev.mp4 --layout selfie --warm-up 3
     """
     from winkcam.vision.detect import detect
 
     lens, eyes = options.chosen_lens(layout, fov), options.chosen_eyes(profiles)
     with progress_bar("Reading faces") as show_progress:
         detection = detect(
-            videos, lens, signal, introductions_s=introductions, profiles=eyes, on_progress=show_progress
+            videos,
+            lens,
+            signal,
+            introductions_s=introductions,
+            warm_up_s=warm_up,
+            profiles=eyes,
+            on_progress=show_progress,
         )
     for warning in detection.warnings:
         click.echo(warning, err=True)

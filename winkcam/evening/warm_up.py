@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
 
+from winkcam.capture.source import numbered
 from winkcam.evening import commands as do
 from winkcam.evening.faces import Faces
 from winkcam.evening.roster import Guest, Roster
@@ -16,20 +17,14 @@ from winkcam.game.wording import listed, signal_words
 from winkcam.setup.routine import Routine
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import Facing, Seat
-from winkcam.vision.signals.calibration import Calibration, Take, calibrate
-from winkcam.vision.table.introductions import Introduction, introduce
 from winkcam.vision.thresholds import Thresholds
+from winkcam.vision.warm_up import LEAST_SIGNALS, Findings, Turn, learn, turn_targets
 
 _RESULT_STAYS_S, _QUICK_RESULT_STAYS_S = 6.0, 3.0
-_LEAST_WINKS = 3
-"""A guest who has fewer others to wink at winks at the camera too. Its cues have negative targets."""
 _QUICK_CUE_S = 4.0
 _APPLAUSE_S = 0.8
 """A quick cue ends this long after its last wink has landed."""
 _LATE_READINGS_S = 1.0
-_LOOK_BEFORE_WINK_S = 1.0
-"""Of a look with a wink, only this much before the wink counts, since people glance at the screen afterwards."""
 _READY_HZ, _DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
 _MOST_NAMED = 2
 
@@ -40,11 +35,9 @@ Wanted = Mapping[int, Collection[int]]
 def wanted_winks(roster: Roster) -> dict[int, set[int]]:
     """The winks that no warm-up has asked for yet: at first all, and later those of and at a latecomer."""
     wanted = {
-        target.id: {each.id for each in roster.in_view if each is not target and target.id not in each.introduced_to}
-        for target in roster.guests
+        target: {each.id for each in roster.in_view if each.id != target and target not in each.introduced_to}
+        for target in turn_targets([guest.id for guest in roster.guests])
     }
-    for extra in range(1, _LEAST_WINKS - len(roster.guests) + 2):
-        wanted[-extra] = {each.id for each in roster.in_view if -extra not in each.introduced_to}
     return {target: winkers for target, winkers in wanted.items() if winkers}
 
 
@@ -59,15 +52,6 @@ class _Cue:
     readings: list[Reading] | None = None
 
 
-class _Findings(NamedTuple):
-    calibrations: dict[int, Calibration]
-    missed_winks: dict[int, set[int]]
-    """The targets, by winker."""
-    introduced: list[Seat]
-    """Clockwise, with the facings in their phones. Empty without phones."""
-    order_is_sure: bool
-
-
 class WarmUp:
     """One pass through the wanted winks, a second through those that were missed, and the result.
 
@@ -79,7 +63,7 @@ class WarmUp:
         pipeline: Pipeline,
         roster: Roster,
         faces: Faces,
-        submit: Callable[[Callable[[], _Findings]], Future[_Findings]],
+        submit: Callable[[Callable[[], Findings]], Future[Findings]],
         *,
         routine: Routine,
         thresholds: Thresholds,
@@ -91,8 +75,8 @@ class WarmUp:
         self._guests = {guest.id: guest for guest in roster.guests}
         self._cues: list[_Cue] = []
         self._earlier_cues: list[_Cue] = []
-        self._working: Future[_Findings] | None = None
-        self._findings: _Findings | None = None
+        self._working: Future[Findings] | None = None
+        self._findings: Findings | None = None
         self._pictures: dict[int, Remark] = {}
         self._now_s, self._ended_s = pipeline.rig.now_s(), math.inf
         self._chime = Chime()
@@ -127,8 +111,9 @@ class WarmUp:
         self._start_due_cue()
         if self._cues and all(cue.readings is not None for cue in self._cues):
             self._earlier_cues, self._cues = self._earlier_cues + self._cues, []
-            seats, phones, cues = self._seats(), self._phones(), list(self._earlier_cues)
-            self._working = self._submit(lambda: _work_out(seats, phones, cues, self._thresholds))
+            seats = [seat for seat in self._roster.seats(self._signal) if seat.id in self._guests]
+            turns = [Turn(cue.target, cue.winkers, cue.readings or ()) for cue in self._earlier_cues]
+            self._working = self._submit(partial(learn, seats, turns, self._thresholds, phones=self._phones()))
         if self._working and self._working.done():
             working, self._working = self._working, None
             self._keep(working.result())
@@ -175,31 +160,22 @@ class WarmUp:
 
     # The findings
 
-    def _seats(self) -> list[Seat]:
-        return [seat for seat in self._roster.seats(self._signal) if seat.id in self._guests]
-
-    def _phones(self) -> set[int | None]:
+    def _phones(self) -> set[int]:
         sources = {guest.source for guest in self._guests.values()}
-        return {camera.number for camera in self._pipeline.cameras if camera.source in sources}
+        return {number for number, camera in numbered(self._pipeline.cameras).items() if camera.source in sources}
 
-    def _keep(self, findings: _Findings) -> None:
-        is_first, self._findings, phones = self._findings is None, findings, self._phones()
-        for guest_id, result in findings.calibrations.items():
-            guest = self._guests[guest_id]
-            guest.introduced_to |= {cue.target for cue in self._earlier_cues if guest_id in cue.winkers}
-            # A latecomer's one cue must not replace what a whole round taught of the others.
-            if result.eyes and (guest.eyes is None or self._count_cues(guest) >= _LEAST_WINKS):
-                guest.eyes = result.eyes
-            guest.facings = _merged(guest.facings, [each for each in result.facings if each.camera not in phones])
-        for seat in findings.introduced:
-            guest = self._guests[seat.id]
-            guest.facings = (*(each for each in guest.facings if each.camera not in phones), *seat.facings)
+    def _keep(self, findings: Findings) -> None:
+        is_first, self._findings = self._findings is None, findings
+        for seat in findings.seats:
+            guest, cameras = self._guests[seat.id], {place.camera for place in seat.places}
+            guest.introduced_to |= {cue.target for cue in self._earlier_cues if seat.id in cue.winkers}
+            guest.eyes = seat.eyes
+            guest.facings = (*(each for each in guest.facings if each.camera not in cameras), *seat.facings)
             guest.take_places(seat.places)  # One may have turned out to be mirrored.
-        for guest in self._guests.values():
             guest.facings_from = guest.places
-        if findings.introduced and findings.order_is_sure:
+        if self._phones() and findings.order_is_sure:
             latecomers = [guest for guest in self._roster.guests if guest.id not in self._guests]
-            self._roster.guests = [*(self._guests[seat.id] for seat in findings.introduced), *latecomers]
+            self._roster.guests = [*(self._guests[seat.id] for seat in findings.seats), *latecomers]
             self._roster.is_order_fixed = True
         if is_first and (missed := self._missed(all_winks=False)):
             self._begin(missed, self._routine.countdown_s)
@@ -213,9 +189,9 @@ class WarmUp:
     def _missed(self, *, all_winks: bool) -> dict[int, set[int]]:
         """The looks that are lacking, and the missed winks: all, or only of a guest who missed most of theirs."""
         missed: dict[int, set[int]] = {}
-        for guest_id, winks in self._findings.missed_winks.items() if self._findings else ():
+        for guest_id, winks in self._findings.missed.items() if self._findings else ():
             guest = self._guests[guest_id]
-            is_poor = self._count_cues(guest) >= _LEAST_WINKS and 2 * len(winks) > self._count_cues(guest)
+            is_poor = self._count_cues(guest) >= LEAST_SIGNALS and 2 * len(winks) > self._count_cues(guest)
             for target in {each.id for each in self._strangers_to(guest)} | (winks if all_winks or is_poor else set()):
                 missed.setdefault(target, set()).add(guest_id)
         return missed
@@ -232,13 +208,12 @@ class WarmUp:
         return is_unsure or any(self._verdict(guest).tone == "bad" for guest in self._guests.values())
 
     def _verdict(self, guest: Guest) -> Remark:
-        result = self._findings.calibrations.get(guest.id) if self._findings else None
         strangers, trial = self._strangers_to(guest), guest.eyes.trial if guest.eyes else None
         if not guest.places:
             return Remark("No camera.")
         if strangers and len(strangers) == len(self._guests) - 1:
             return Remark("We could not see you. Prop up your phone, and repeat.", "bad")
-        if result and not result.wink_is_distinct and self._count_cues(guest) >= _LEAST_WINKS:
+        if self._findings and guest.id in self._findings.indistinct and self._count_cues(guest) >= LEAST_SIGNALS:
             return Remark("We could not tell your wink from a blink.", "bad")
         if strangers:
             names = [self._roster.short_label(each) for each in strangers]
@@ -335,40 +310,3 @@ class WarmUp:
         onward = play if self._leads_to_game else Choice(do.Finish(), "Done")
         repeat = Choice(do.Repeat(), "Repeat", "primary" if trouble else "plain")
         return [back, repeat, onward._replace(style="plain" if trouble else "primary")]
-
-
-def _merged(earlier: Sequence[Facing], later: Sequence[Facing]) -> tuple[Facing, ...]:
-    by_look = {(facing.camera, facing.target): facing for facing in (*earlier, *later) if facing.target >= 0}
-    return tuple(by_look.values())
-
-
-def _work_out(seats: Sequence[Seat], phones: set[int | None], cues: Sequence[_Cue], limits: Thresholds) -> _Findings:
-    """Calibrate each winker by their latest cue for each target, and seat the table by the phones' looks."""
-    calibrations, missed_winks = {}, {}
-    looks: dict[int, list[Reading]] = {}
-    for seat in seats:
-        own = {cue.target: cue for cue in cues if seat.id in cue.winkers}
-        if not own:
-            continue
-        faces = set(seat.face_ids)
-        takes = [
-            Take([each for each in cue.readings or () if each.face_id in faces], target) for target, cue in own.items()
-        ]
-        calibrations[seat.id] = result = calibrate(seat, takes, limits)
-        missed_winks[seat.id] = {list(own)[number] for number in result.missed}
-        for target, take in zip(own, takes, strict=True):
-            wink = own[target].landed.get(seat.id)
-            start_s, end_s = (wink.start_s - _LOOK_BEFORE_WINK_S, wink.end_s) if wink else (-math.inf, math.inf)
-            looks.setdefault(target, []).extend(each for each in take.readings if start_s <= each.t_s <= end_s)
-    if not phones:
-        return _Findings(calibrations, missed_winks, [], order_is_sure=True)
-    on_phones = [
-        replace(
-            seat,
-            places=tuple(place for place in seat.places if place.camera in phones),
-            facings=tuple(facing for facing in seat.facings if facing.camera in phones),
-        )
-        for seat in seats
-    ]
-    introduced = introduce(on_phones, [Introduction(target, each) for target, each in looks.items() if target >= 0])
-    return _Findings(calibrations, missed_winks, introduced.seats, introduced.order_is_sure)

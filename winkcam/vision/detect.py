@@ -22,14 +22,15 @@ from winkcam.errors import InputError
 from winkcam.game.events import SeatEvidence, Signal, Watched
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import REMEMBERED_S, Pipeline
-from winkcam.vision.reading import FaceId, Sighting
+from winkcam.vision.reading import FaceId, Reading, Sighting
 from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, SIGNAL_KINDS, EyeProfile, Seat
 from winkcam.vision.signals.watcher import OPENING_S, Watcher
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import load_thresholds
+from winkcam.vision.warm_up import Opening
 
-INTRODUCTION_RANGE_S = (0.5, 60.0)
-"""Nobody turns to a face in less, and each introduction is held in memory."""
+_TURN_RANGE_S = (0.5, 60.0)
+"""Nobody turns to a face in less, and each turn is held in memory."""
 _STEP_S = 0.5
 _SEATED_SHARE = 0.8
 OnProgress = Callable[[float, float | None], None]
@@ -93,6 +94,7 @@ def detect(
     signal: str = "wink",
     *,
     introductions_s: float | None = None,
+    warm_up_s: float | None = None,
     profiles: Mapping[int, EyeProfile | None] | None = None,
     on_progress: OnProgress | None = None,
     on_sighting: Callable[[Sighting], None] | None = None,
@@ -100,27 +102,23 @@ def detect(
 ) -> Detection:
     """Find the signals in videos of one table that started together. `profiles` are by seat number.
 
-    Selfies are in clockwise order, and may open with everyone looking at each player in turn for `introductions_s`.
+    Selfies are in clockwise order, and may open with everyone looking at each player in turn for `introductions_s`,
+    or also signalling to them, in turns of `warm_up_s`.
     `on_progress` is given the seconds read, and the seconds in all where those are known. `on_sighting` is called by
     one thread at a time, and in time order within each video. `on_camera_move` is given the time of the last move.
     """
     lens = lens or Lens()
-    _check(videos, lens, signal, introductions_s)
-    is_selfie = lens.layout == Layout.SELFIE
+    _check(videos, lens, signal)
+    opening = _opening(lens, introductions_s, warm_up_s)
     with SteppedRig(partial(face_tracker, colour=bool(on_sighting), is_recording=True)) as rig:
         playback = _Playback(rig, videos, lens, on_progress, on_sighting, on_camera_move)
         pipeline = playback.pipeline
         pipeline.expect([signal])
-        for number in range(len(videos)) if is_selfie else ():
-            pipeline.confirm(FaceId(number, 0))
-            if introductions_s:
-                pipeline.introduce(number, number * introductions_s, (number + 1) * introductions_s)
-
+        if lens.layout == Layout.SELFIE:
+            return _detect_selfies(playback, signal, profiles or {}, opening)
         playback.play_opening()
-        seats = _seats(pipeline, videos, is_selfie, signal, profiles or {})
-        playback.watch(pipeline.introduced(seats, in_order=True).seats, from_the_start=True)
-        if is_selfie:
-            return _finish_selfies(playback, seats, introductions_s or 0.0)
+        seats = _with_profiles(_first_seats(playback), videos, signal, profiles or {})
+        playback.watch(seats, from_the_start=True)
         while not playback.has_ended:
             playback.play_until(rig.now_s() + REMEMBERED_S)
             if not playback.has_ended and (late := _latecomers(pipeline, seats, signal)):
@@ -129,28 +127,46 @@ def detect(
         return playback.finish(seats)
 
 
-def _finish_selfies(playback: "_Playback", seats: list[Seat], introductions_s: float) -> Detection:
-    pipeline, videos, end_s = playback.pipeline, playback.videos, len(seats) * introductions_s
-    if end_s > pipeline.rig.now_s():
+def _detect_selfies(
+    playback: "_Playback", signal: str, profiles: Mapping[int, EyeProfile | None], opening: Opening | None
+) -> Detection:
+    """Judge a table of phones. A phone's number is its owner's, also if it has shown no face yet."""
+    pipeline, videos = playback.pipeline, playback.videos
+    for number in range(len(videos)):
+        pipeline.confirm(FaceId(number, 0))
+    turns = len(opening.targets(len(videos))) if opening else 0
+    playback.keeps_until_s = end_s = turns * opening.turn_s if opening else 0.0
+    playback.play_opening()
+    _first_seats(playback)
+    owners = [Seat(number, (pipeline.owner_place(number),)) for number in range(len(videos))]
+    owners = _with_profiles(owners, videos, signal, profiles)
+    findings = opening and opening.learn(owners, playback.kept, playback.thresholds)
+    playback.watch(findings.seats if findings else owners, from_the_start=True)
+    if opening and end_s > pipeline.rig.now_s():
         playback.play_until(end_s)
-        playback.watch(pipeline.introduced(seats, in_order=True).seats)
+        findings = opening.learn(owners, playback.kept, playback.thresholds)
+        playback.watch(findings.seats)
     playback.play_until(math.inf)
-    if playback.read_s < end_s - introductions_s / 2:
-        cause = f"ends at {playback.read_s:.1f} s, before {len(seats)} introductions of {introductions_s:g} s are over"
-        raise InputError(videos[0], cause)
-    seats, missed, _ = pipeline.introduced(seats, in_order=True)
+    if opening and playback.read_s < end_s - opening.turn_s / 2:
+        what = f"{turns} {'turns' if opening.has_signals else 'introductions'} of {opening.turn_s:g} s"
+        raise InputError(videos[0], f"ends at {playback.read_s:.1f} s, before {what} are over")
+    seats = findings.seats if findings else owners
     seats = [seat if seat.id in playback.showed_a_face else replace(seat, places=()) for seat in seats]
-    warnings = [f"{videos[seat.id]}: no face was found in it" for seat in seats if not seat.places]
-    warnings += [
-        f"{videos[seat]}: no look at seat {' or '.join(map(str, sorted(targets)))} was seen in the "
-        "introductions, so its targets are less sure"
-        for seat, targets in missed.items()
-        if introductions_s and seats[seat].places
-    ]
+    warnings = []
+    for seat in seats:
+        unseen = sorted({*range(len(seats))} - {seat.id, *(facing.target for facing in seat.facings)})
+        if not seat.places:
+            warnings.append(f"{videos[seat.id]}: no face was found in it")
+        elif opening and unseen:
+            where = "warm-up" if opening.has_signals else "introductions"
+            looks = f"no look at seat {' or '.join(map(str, unseen))} was seen in the {where}"
+            warnings.append(f"{videos[seat.id]}: {looks}, so its targets are less sure")
+        if findings and seat.id in findings.indistinct:
+            warnings.append(f"{videos[seat.id]}: the warm-up could not tell the signal from what this face does anyway")
     return playback.finish(seats, warnings)
 
 
-def _check(videos: Sequence[str | PathLike[str]], lens: Lens, signal: str, introductions_s: float | None) -> None:
+def _check(videos: Sequence[str | PathLike[str]], lens: Lens, signal: str) -> None:
     if signal not in SIGNAL_KINDS:
         raise InputError(signal, f"is not one of the signals {', '.join(SIGNAL_KINDS)}")
     if not videos:
@@ -158,10 +174,19 @@ def _check(videos: Sequence[str | PathLike[str]], lens: Lens, signal: str, intro
     most, what = (MAX_SEATS, "players") if lens.layout == Layout.SELFIE else (MAX_CAMERAS, "cameras")
     if len(videos) > most:
         raise InputError(videos[most], f"is one video too many: a table has {most} {what} at most")
-    if introductions_s is not None and lens.layout != Layout.SELFIE:
-        raise InputError("introductions", "need the layout selfie")
-    if introductions_s is not None and not INTRODUCTION_RANGE_S[0] <= introductions_s <= INTRODUCTION_RANGE_S[1]:
-        raise InputError("introductions", "must last from {:g} to {:g} seconds each".format(*INTRODUCTION_RANGE_S))
+
+
+def _opening(lens: Lens, introductions_s: float | None, warm_up_s: float | None) -> Opening | None:
+    if introductions_s is not None and warm_up_s is not None:
+        raise InputError("warm-up", "takes the place of introductions; give only one of them")
+    if (turn_s := introductions_s if warm_up_s is None else warm_up_s) is None:
+        return None
+    name, need, each = ("introductions", "need", "each") if warm_up_s is None else ("warm-up", "needs", "a turn")
+    if lens.layout != Layout.SELFIE:
+        raise InputError(name, f"{need} the layout selfie")
+    if not _TURN_RANGE_S[0] <= turn_s <= _TURN_RANGE_S[1]:
+        raise InputError(name, f"must last from {_TURN_RANGE_S[0]:g} to {_TURN_RANGE_S[1]:g} seconds {each}")
+    return Opening(turn_s, has_signals=warm_up_s is not None)
 
 
 class _Playback:
@@ -179,7 +204,10 @@ class _Playback:
         self.pipeline, self.videos = Pipeline(rig), videos
         self.showed_a_face: set[int] = set()
         self.read_s, self.has_ended = 0.0, False
-        self._rig, self._lens, self._thresholds = rig, lens, load_thresholds()
+        self.keeps_until_s = 0.0
+        self.kept: list[Reading] = []
+        """The readings before `keeps_until_s`, in time order within each video."""
+        self._rig, self._lens, self.thresholds = rig, lens, load_thresholds()
         self._watcher: Watcher | None = None
         self._evidence: list[SeatEvidence] = []
         self._on_progress, self._on_sighting, self._on_camera_move = on_progress, on_sighting, on_camera_move
@@ -193,7 +221,7 @@ class _Playback:
     def watch(self, seats: Sequence[Seat], *, from_the_start: bool = False) -> None:
         """Judge these seats in place of those before."""
         self._evidence += self._watcher.finish() if self._watcher else []
-        self._watcher = self.pipeline.watch(seats, self._thresholds, start_s=0.0 if from_the_start else None)
+        self._watcher = self.pipeline.watch(seats, self.thresholds, start_s=0.0 if from_the_start else None)
         for reading in self.pipeline.readings() if from_the_start else ():
             self._watcher.feed(reading)
 
@@ -240,6 +268,8 @@ class _Playback:
         camera = sightings[0].reading.camera
         if camera not in self.showed_a_face and any(reading.found for reading, _ in sightings):
             self.showed_a_face.add(camera)
+        if frame.t_s < self.keeps_until_s:
+            self.kept.extend([reading for reading, _ in sightings])
         for text in _warnings_of(self._rig.tracking(camera)):
             self._noticed_s[camera].setdefault(text, frame.t_s)
         if self._on_sighting:
@@ -262,18 +292,19 @@ def _warnings_of(status: TrackerStatus) -> Iterator[str]:
         yield "someone else seems to sit in a seat, which is not watched while they do"
 
 
-def _seats(
-    pipeline: Pipeline,
+def _first_seats(playback: _Playback) -> list[Seat]:
+    """Seat the players of the opening, and refuse videos that show nobody."""
+    if not (seats := playback.pipeline.find_seats()):
+        raise InputError(", ".join(map(str, playback.videos)), "no face was found in it")
+    return seats
+
+
+def _with_profiles(
+    seats: Sequence[Seat],
     videos: Sequence[str | PathLike[str]],
-    is_selfie: bool,
     signal: str,
     profiles: Mapping[int, EyeProfile | None],
 ) -> list[Seat]:
-    """Seat the players of the opening. A phone's number is its owner's, also if it has shown no face yet."""
-    if not (seats := pipeline.find_seats()):
-        raise InputError(", ".join(map(str, videos)), "no face was found in it")
-    if is_selfie:
-        seats = [Seat(number, (pipeline.owner_place(number),)) for number in range(len(videos))]
     if unseated := sorted(profiles.keys() - {seat.id for seat in seats}):
         raise InputError(videos[0], f"has no seat {unseated[0]} for a profile; its last seat is {len(seats) - 1}")
     return [replace(seat, signal=signal, eyes=profiles.get(seat.id)) for seat in seats]

@@ -14,7 +14,6 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from winkcam.capture.frame import Frame, Image
 from winkcam.capture.layout import Layout, Lens
@@ -25,7 +24,6 @@ from winkcam.vision.scene import is_same_view, scene_of
 from winkcam.vision.seating import FacePosition, Seat
 from winkcam.vision.signals.history import FaceHistory
 from winkcam.vision.signals.watcher import Watcher
-from winkcam.vision.table.introductions import Introduced, Introduction, introduce
 from winkcam.vision.table.seat_finder import find_seats, places_of
 from winkcam.vision.thresholds import Thresholds, load_thresholds
 
@@ -33,14 +31,6 @@ REMEMBERED_S = 15.0
 _OWNER_PLACE_OVER_S = 6.0
 """Short enough to follow someone who is still propping their phone up."""
 _AWAITED = FacePosition(camera=0, face=0, x=0.5, y=0.45, size=0.25)
-
-
-class _Turn(NamedTuple):
-    """One introduction's time, and the readings in it so far."""
-
-    start_s: float
-    end_s: float
-    readings: list[Reading]
 
 
 class _CameraMemory:
@@ -100,7 +90,6 @@ class Pipeline:
         self._known: dict[int, Camera] = {}
         self._memories: defaultdict[int, _CameraMemory] = defaultdict(_CameraMemory)
         self._seat_of: dict[FaceId, int] = {}
-        self._turns: dict[int, _Turn] = {}
         self._places: list[FacePosition] | None = None
         self._eyes_only = True
         rig.hold(None, eyes_only=True)
@@ -200,24 +189,6 @@ class Pipeline:
         if watcher := self._memories[face.camera].watcher:
             watcher.confirm(face)
 
-    # Seating
-
-    def introduce(self, target: int, start_s: float, end_s: float) -> None:
-        """Note a recent or coming time in which everyone looks at the seat `target`. It replaces an earlier one."""
-        turn = _Turn(start_s, end_s, [])
-        self._turns = self._turns | {target: turn}
-        turn.readings.extend(reading for reading in self.readings(start_s) if reading.t_s < end_s)
-
-    def introduced(self, seats: Sequence[Seat], *, in_order: bool = False) -> Introduced:
-        """The seats clockwise, unless they are `in_order` already, with the facings that the introductions showed."""
-        introductions = [
-            # A reading that came in during `introduce` is there twice.
-            Introduction(seat.id, sorted({each[:3]: each for each in list(turn.readings)}.values()))
-            for seat in seats
-            if (turn := self._turns.get(seat.id))
-        ]
-        return introduce(seats, introductions, in_order=in_order)
-
     # Judging
 
     def expect(self, signals: Iterable[str]) -> None:
@@ -283,6 +254,3 @@ class Pipeline:
                 memory.owner_since_s = owner_since_s
                 memory.forget()
             memory.take_in(sightings, frame)
-        for turn in self._turns.values():
-            if turn.start_s <= frame.t_s < turn.end_s:
-                turn.readings.extend(reading for reading, _ in sightings)

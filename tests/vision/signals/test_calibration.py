@@ -4,39 +4,35 @@ import pytest
 
 from tests.vision.readings import LOST, OPEN, SHUT, evidence_of, eyes, facing, film, round_table, signals_in
 from winkcam.vision.seating import Trial
-from winkcam.vision.signals.calibration import Take, calibrate
+from winkcam.vision.signals.calibration import calibrate
 from winkcam.vision.thresholds import shipped_thresholds
 
 SEAT = round_table()[0]
 BLINK = eyes(1, 1)
-BEARINGS_DEG = {0: 0, 1: 45, 2: 0, 3: -45}
+BEARINGS_DEG = (45, 0, -45)
 
 
 def take(number, *acts, **always):
-    """Four seconds in which the player faces the seat of that number."""
+    """Four seconds in which the player faces one of the three others."""
     readings = film(*acts, seconds=4, **always | facing(BEARINGS_DEG[number]))
-    return Take([each._replace(t_s=each.t_s + 4 * number) for each in readings], number)
+    return [each._replace(t_s=each.t_s + 4 * number) for each in readings]
 
 
 def warm_up(wink, blink=BLINK, **always):
-    """A wink at each of the seats 0 to 3, and a blink after each."""
-    return [take(number, (1, 1.4, wink), (3, 3.2, blink), **always) for number in BEARINGS_DEG]
+    """A wink at each of the others, and a blink after each."""
+    return [take(number, (1, 1.4, wink), (3, 3.2, blink), **always) for number in range(3)]
 
 
 def calibrated(takes, seat=SEAT):
     return calibrate(seat, takes, shipped_thresholds())
 
 
-def test_it_learns_levels_the_winking_eye_and_facings():
+def test_it_learns_levels_the_winking_eye_and_when_each_wink_came():
     result = calibrated(warm_up(eyes(0.3, 1), **eyes(left=0.3)))
-    assert (result.missed, result.wink_is_distinct, result.eyes.winks_with) == ((), True, "right")
+    assert (result.missed, result.is_distinct, result.eyes.winks_with) == ((), True, "right")
     assert (result.eyes.right.open, result.eyes.right.shut) == pytest.approx((OPEN, SHUT), abs=0.04)
     assert result.eyes.left.open == pytest.approx(0.3, abs=0.04)
-    assert [(each.target, each.yaw_deg, each.iris_deg) for each in result.facings] == [
-        (1, 27, 18),
-        (2, 0, 0),
-        (3, -27, -18),
-    ]
+    assert [round(start_s, 1) for start_s, _ in result.spans_s.values()] == [1, 5, 9]
 
 
 def test_a_faint_winker_is_likelier_seen_once_calibrated():
@@ -49,17 +45,12 @@ def test_a_faint_winker_is_likelier_seen_once_calibrated():
 
 def test_only_the_missed_winks_are_asked_for_again():
     takes = warm_up(eyes(left=1))
-    takes[1], takes[3] = take(1, (0, 4, LOST)), take(3)
-    assert calibrated(takes).missed == (1, 3)
+    takes[0], takes[2] = take(0, (0, 4, LOST)), take(2)
+    assert calibrated(takes).missed == (0, 2)
 
 
 def test_a_wink_that_looks_like_a_blink_is_reported():
-    assert not calibrated(warm_up(eyes(1, 0.95))).wink_is_distinct
-
-
-def test_a_player_with_another_signal_only_has_to_face_the_others():
-    result = calibrated(warm_up(BLINK), replace(SEAT, signal="nod"))
-    assert (result.missed, result.wink_is_distinct, len(result.facings)) == ((), True, 3)
+    assert not calibrated(warm_up(eyes(1, 0.95))).is_distinct
 
 
 def test_the_examples_are_a_few_numbers_and_the_trial_counts_what_was_asked_for():
@@ -70,6 +61,6 @@ def test_the_examples_are_a_few_numbers_and_the_trial_counts_what_was_asked_for(
 
 def test_the_trial_owns_up_to_winks_that_were_missed_or_out_of_sight():
     takes = warm_up(eyes(left=1))
-    takes[1], takes[3] = take(1, (0, 4, LOST)), take(3)
+    takes[0], takes[2] = take(0, (0, 4, LOST)), take(2)
     trial = calibrated(takes).eyes.trial
     assert (trial.winks, trial.winks_seen) == (3, 1)

@@ -21,6 +21,8 @@ from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.seating import Seat
+from winkcam.vision.thresholds import load_thresholds
+from winkcam.vision.warm_up import Opening
 
 
 class DemoProgress(NamedTuple):
@@ -50,8 +52,6 @@ class DemoGame:
             self._pipeline.set_cameras(
                 [Camera(Source.of_file(each.video), Lens(Layout.SELFIE)) for each in script.players]
             )
-            for seat in range(len(script.players)):
-                self._pipeline.introduce(seat, seat * script.introduction_s, (seat + 1) * script.introduction_s)
             self._rig.advance_to(0)
             if problem := next(filter(None, (camera.problem for camera in self._rig.cameras())), None):
                 raise InputError("the sample game", problem)
@@ -102,7 +102,8 @@ class DemoGame:
     def _plan(self) -> TablePlan:
         script, pipeline = self.script, self._pipeline
         phones = [Seat(number, (pipeline.owner_place(number),)) for number in range(len(script.players))]
-        seats = pipeline.introduced(phones, in_order=True).seats
+        introductions = Opening(script.introduction_s, has_signals=False)
+        seats = introductions.learn(phones, pipeline.readings(), load_thresholds()).seats
         players = tuple(
             SeatedPlayer(player.colour, player.colour.capitalize(), seat)
             for player, seat in zip(script.players, seats, strict=True)

@@ -1,7 +1,7 @@
-"""From the warm-up's readings to a player's profile, their facings, and an honest trial of the referee on them."""
+"""From the warm-up's readings to a player's profile, and an honest trial of the referee on them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
 from itertools import groupby
 from statistics import median
@@ -9,14 +9,12 @@ from typing import Literal, NamedTuple
 
 from winkcam.game.events import SURE
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Facing, Seat, Trial, WinkExample
+from winkcam.vision.seating import EyeLevels, EyeProfile, FacePosition, Seat, Trial, WinkExample
 from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
 from winkcam.vision.signals.closure import Sample, default_profile
 from winkcam.vision.signals.history import FaceHistory
 from winkcam.vision.signals.wink import as_wink
 from winkcam.vision.signals.wink_judge import as_example, wink_probability
-from winkcam.vision.table.aim import facing_during
-from winkcam.vision.table.gaze import GazeSample
 from winkcam.vision.thresholds import Thresholds
 
 _LEAST_FOUND_SHARE, _LEAST_BOTH_EYES_SHARE = 0.5, 0.8
@@ -27,26 +25,24 @@ _USUAL_EYE_SHARE = 0.75
 _DIGITS = 3
 
 
-class Take(NamedTuple):
-    """The readings, of any faces, while players were asked to wink at the seat `target`."""
-
-    readings: Sequence[Reading]
-    target: int
+Take = Sequence[Reading]
+"""A player's readings, from all their cameras, while they were asked for one signal."""
 
 
 class Calibration(NamedTuple):
-    eyes: EyeProfile | None
-    facings: tuple[Facing, ...]
-    missed: tuple[int, ...]
+    eyes: EyeProfile | None = None
+    spans_s: Mapping[int, tuple[float, float]] = {}
+    """When the signal began and ended, for each take in which one was found."""
+    missed: tuple[int, ...] = ()
     """The takes that this player should repeat."""
-    wink_is_distinct: bool
+    is_distinct: bool = True
 
 
 class _View:
     """One camera's samples of the player and its candidates, by take."""
 
     def __init__(self, place: FacePosition, takes: dict[int, Take], max_hidden: float) -> None:
-        own = {n: [each for each in take.readings if each.face_id == place.face_id] for n, take in takes.items()}
+        own = {n: [each for each in take if each.face_id == place.face_id] for n, take in takes.items()}
         self.history = history = FaceHistory()
         for reading in sorted(each for readings in own.values() for each in readings):
             history.learn(reading, max_hidden)
@@ -60,21 +56,21 @@ class _View:
 
 def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Calibration:
     """Learn what the takes show of a player. One whose signal is not the wink only has to face each target."""
-    own = {number: take for number, take in enumerate(takes) if take.target != seat.id and seat.places}
+    own = dict(enumerate(takes if seat.places else ()))
     views = [_View(place, own, thresholds.sight.max_hidden) for place in seat.places]
     winks: list[WinkCandidate] = []
-    facings: list[Facing] = []
+    spans_s: dict[int, tuple[float, float]] = {}
     missed: list[int] = []
-    for number, take in own.items():
+    for number in own:
         seen = [view.samples[number] for view in views if number in view.samples]
-        wink = _likeliest_wink(views, number) if seat.signal == "wink" else None
-        winks += [wink] if wink else []
-        facings += [facing for samples in seen if (facing := _facing(samples, take.target, wink))]
+        if wink := _likeliest_wink(views, number) if seat.signal == "wink" else None:
+            winks.append(wink)
+            spans_s[number] = wink.start_s, wink.end_s
         # Where no camera had both eyes, a repeat would go no better.
-        if not seen or (seat.signal == "wink" and not wink and any(map(_shows_both_eyes, seen))):
+        elif not seen or (seat.signal == "wink" and any(map(_shows_both_eyes, seen))):
             missed.append(number)
     if seat.signal != "wink" or not any(view.samples for view in views):
-        return Calibration(None, tuple(facings), tuple(missed), wink_is_distinct=True)
+        return Calibration(missed=tuple(missed))
     view = max(views, key=lambda view: sum(map(len, view.samples.values())))
     left, right = (
         EyeLevels(round(is_open, _DIGITS), round(max(shut, is_open + 0.01), _DIGITS), thresholds.wink.shut)
@@ -84,7 +80,7 @@ def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Cali
     trial = _trial(eyes, len(own), winks, view, thresholds)
     is_distinct = 2 * trial.winks_seen >= len(winks) + len(missed) and 2 * trial.false_calls <= trial.blinks
     eyes = replace(taught(eyes, winks if is_distinct else []), trial=trial)
-    return Calibration(eyes, tuple(facings), tuple(missed), is_distinct)
+    return Calibration(eyes, spans_s, tuple(missed), is_distinct)
 
 
 def taught(eyes: EyeProfile, winks: Sequence[WinkCandidate]) -> EyeProfile:
@@ -119,17 +115,18 @@ def _overlaps(candidate: WinkCandidate, start_s: float, end_s: float) -> bool:
 
 
 def _likeliest_wink(views: Sequence[_View], take: int) -> WinkCandidate | None:
-    """The player was asked for one, so even a candidate that is no doubt in a game may be it."""
-    odds = [(wink_probability(each, None), each) for view in views for each in view.candidates.get(take, [])]
-    probability, likeliest = max(odds, key=lambda pair: pair[0], default=(0.0, None))
-    return likeliest if probability >= _FAINTEST_WINK else None
+    """The player was asked for one, so even a candidate that is no doubt in a game may be it.
+
+    One that was under way when the take began may be a late wink of the turn before, so any other outranks it.
+    """
+    ranked = [
+        (each.start_s > view.samples[take][0].t_s, probability, each)
+        for view in views
+        for each in view.candidates.get(take, [])
+        if (probability := wink_probability(each, None)) >= _FAINTEST_WINK
+    ]
+    return max(ranked, key=lambda row: row[:2])[2] if ranked else None
 
 
 def _shows_both_eyes(samples: Sequence[Sample]) -> bool:
     return sum(sample.both_eyes_seen for sample in samples) > _LEAST_BOTH_EYES_SHARE * len(samples)
-
-
-def _facing(samples: Sequence[Sample], target: int, wink: WinkCandidate | None) -> Facing | None:
-    start_s, end_s = (wink.start_s, wink.end_s) if wink else (samples[0].t_s, samples[-1].t_s)
-    looks = [GazeSample.of(sample.reading, sample.closure[1:]) for sample in samples]
-    return facing_during(looks, start_s, end_s, samples[0].reading.camera, target)
