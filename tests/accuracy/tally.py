@@ -1,15 +1,20 @@
-"""Counts what the referee would get right and wrong in a scene."""
+"""Counts what the game's referee would get right and wrong in a scene."""
 
 from collections import Counter
 from dataclasses import replace
+from functools import reduce
 
-from tests.vision.readings import signals_in, watched
-from winkcam.game.events import Away
-from winkcam.game.referee import SURE_TARGET
+from tests.vision.readings import signals_in
+from winkcam.game.events import LASTING_GAP_S, Away, Signal, Watched
+from winkcam.game.evidence import EvidenceLog
+from winkcam.game.referee import WATCH_S, Question, examine
 
 SLACK_S = 0.25
-WINDOW_S, EVERY_S = 10, 5
+EVERY_S = 5
+LATE_S = WATCH_S + 1  # from a signal to a buzzer that is late
+ROUND_S = 20  # from a call to the buzzer, at least, for a whole round
 LONGEST_LABEL_S = 5  # A longer one says only that the face never rests.
+ANYONE = "anyone"  # the seeker, where a scene does not say whom its signals are for
 
 
 def tally(scene, evidence=None, kind="wink"):
@@ -20,7 +25,7 @@ def tally(scene, evidence=None, kind="wink"):
         if not isinstance(item, Away)
     ]
     labels = _labels(scene.truth, kind)
-    counts = _signals(scene.truth, labels, evidence) + _innocents(scene.truth, labels, evidence)
+    counts = _signals(scene.truth, labels, evidence, kind) + _innocents(scene.truth, labels, evidence, kind)
     if "seats" in scene.truth:
         counts["seating errors"] += sorted(numbers.values()) != list(range(len(scene.truth["seats"])))
     return counts
@@ -54,23 +59,27 @@ def _is_unclear(truth, start_s, end_s):
     return any(_overlap(start_s, end_s, *span) for span in truth.get("unclear", []))
 
 
-def _sure_target(signal):
-    is_sure = signal.targets and (signal.target_confidence is None or signal.target_confidence >= SURE_TARGET)
-    return signal.targets[0] if is_sure else None
+def _verdict(evidence, kind, seat, seeker, start_s, end_s, slack_s=0.0, buzzer_s=None):
+    """The ruling on that stretch alone. If the buzzer is later, the face was watched and at rest meanwhile."""
+    lines = [item for item in evidence if item.player == seat and item.end_s >= start_s - LASTING_GAP_S]
+    if seeker is ANYONE:
+        lines = [replace(item, targets=(ANYONE,)) for item in lines]
+    # The referee goes by when a signal began, and a label is too rough for that: one that overlaps it began in it.
+    signals = [
+        replace(item, start_s=min(max(item.end_s, start_s + 0.001), end_s - 0.001), end_s=end_s, error_s=0.0)
+        for item in lines
+        if isinstance(item, Signal) and start_s - slack_s <= item.end_s and item.start_s <= end_s + slack_s
+    ]
+    if seeker is ANYONE:
+        signals = [replace(signal, target_confidence=None) for signal in signals]
+    spans = [item for item in lines if isinstance(item, Watched)]
+    if buzzer_s:
+        spans.append(Watched(buzzer_s, seat, end_s + LASTING_GAP_S, buzzer_s))
+    log = reduce(EvidenceLog.add, signals + spans, EvidenceLog())
+    return examine(Question(seat, seeker, kind, start_s, buzzer_s or end_s), log).verdict.replace("_", " ")
 
 
-def _verdict(evidence, seat, seeker, start_s, end_s, slack_s=0.0):
-    """A seeker of None stands for anyone."""
-    signals = [s for s in signals_in(evidence) if s.player == seat and start_s - slack_s <= s.end_s]
-    signals = [s for s in signals if s.start_s <= end_s + slack_s]
-    if any(s.is_sure and seeker in (None, _sure_target(s)) for s in signals):
-        return "seen"
-    if any(seeker in (None, *(s.targets or [seeker])) for s in signals):
-        return "cannot tell"
-    return "clear" if watched(evidence, start_s, end_s, seat, seeker) else "cannot tell"
-
-
-def _signals(truth, labels, evidence):
+def _signals(truth, labels, evidence, kind):
     counts, unmatched = Counter(), sorted(signals_in(evidence), key=lambda signal: -signal.confidence)
     for label in labels:
         when = label["start"], label["end"]
@@ -80,9 +89,14 @@ def _signals(truth, labels, evidence):
         unmatched = [signal for signal in unmatched if signal not in (during[:1] if "eye" in label else during)]
         if label.get("elsewhere") or (label.get("weak") and "eye" not in label):
             continue
-        verdict = _verdict(evidence, label["seat"], label.get("target"), *when, SLACK_S)
+        question = evidence, kind, label["seat"], label.get("target", ANYONE), *when, SLACK_S
+        verdict = _verdict(*question)
         counts["wrongly cleared"] += verdict == "clear"
-        if not label.get("hidden") and not label.get("weak"):
+        if label.get("weak"):
+            counts["weak cleared"] += verdict == "clear"  # These are among the wrongly cleared too.
+            continue
+        counts["cleared late"] += verdict != "clear" and _verdict(*question, label["end"] + LATE_S) == "clear"
+        if not label.get("hidden"):
             found = bool(match) and match.is_sure and match.eye == label.get("eye")
             counts.update({"given": 1, "found": found, "missed": not found, "guilty seen": verdict == "seen"})
             counts["target first"] += found and match.targets[:1] == (label.get("target"),)
@@ -91,15 +105,18 @@ def _signals(truth, labels, evidence):
     return counts
 
 
-def _innocents(truth, labels, evidence):
+def _innocents(truth, labels, evidence, kind):
     counts, seats = Counter(), range(len(truth.get("seats", [0])))
     aimed = any("target" in label for label in labels)
-    pairs = [(seat, seeker) for seat in seats for seeker in (seats if aimed else [None]) if seat != seeker]
+    pairs = [(seat, seeker) for seat in seats for seeker in (seats if aimed else [ANYONE]) if seat != seeker]
     last_s = truth["seconds"] - 0.5
-    for end_s in [*range(WINDOW_S + 1, int(last_s), EVERY_S)] or [last_s]:
-        window = max(1, end_s - WINDOW_S), end_s
-        guilty = {(w["seat"], w.get("target")) for w in labels if _overlap(*window, w["start"], w["end"])}
+    for end_s in [*range(int(WATCH_S) + 1, int(last_s), EVERY_S)] or [last_s]:
+        window = max(1, end_s - WATCH_S), end_s
+        guilty = {(w["seat"], w.get("target", ANYONE)) for w in labels if _overlap(*window, w["start"], w["end"])}
         if end_s >= 2 and not _is_unclear(truth, *window):
-            verdicts = [_verdict(evidence, *pair, *window) for pair in pairs if pair not in guilty]
+            verdicts = [_verdict(evidence, kind, *pair, *window) for pair in pairs if pair not in guilty]
             counts.update(["innocent"] * len(verdicts) + [f"innocent {verdict}" for verdict in verdicts])
+            if end_s > ROUND_S and not labels and not truth.get("unclear"):
+                counts["rounds"] += len(pairs)
+                counts["rounds clear"] += sum(_verdict(evidence, kind, *pair, 1, end_s) == "clear" for pair in pairs)
     return counts

@@ -88,7 +88,7 @@ def journals(draw):
     deck, each = rng.sample(range(1, cards + 1), cards), cards // len(players)
     hands = {player: tuple(deck[n * each : (n + 1) * each]) for n, player in enumerate(players)}
     rules = rng.choice(list(Rules))
-    version = 2 if rules is Rules.BONUS else rng.choice([1, 2])
+    version = rng.choice([2, 3] if rules is Rules.BONUS else [1, 2, 3])
     events = [Start(0, players, cards, rules, hands=rng.choice([None, hands]), format=version)]
     game = Game.begin(events[0])
     for t in range(1, rng.randint(2, 200)):

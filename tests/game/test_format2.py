@@ -74,5 +74,5 @@ def test_format_1_keeps_its_own_rules():
     game = play(*CAUGHT, format=1)
     assert set(public_view(game.apply(Dispute(32, Verdict.CLEAR))).scores.values()) == {4}
     for move in (Accept(32), Skip(32, "blue"), Leave(32, "red", ())):
-        with pytest.raises(errors.NotInFormat1):
+        with pytest.raises(errors.NotInFormat):
             game.apply(move)

@@ -3,7 +3,22 @@ from dataclasses import replace
 import pytest
 
 from tests.game.playing import ACCUSED, play, watched, wink
-from winkcam.game import Accuse, Away, Dispute, Place, Reason, Review, Show, Span, Undo, Verdict, showable
+from winkcam.game import (
+    Accept,
+    Accuse,
+    Away,
+    Dispute,
+    IllegalMove,
+    Place,
+    Reason,
+    Review,
+    Rules,
+    Show,
+    Span,
+    Undo,
+    Verdict,
+    showable,
+)
 from winkcam.game.wording import describe_step, explain
 
 ALWAYS = watched(0, 40)
@@ -24,7 +39,15 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
         ([ALWAYS, wink(25, "yellow")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(25, "red", kind="nod"), wink(25, "red", player="yellow")], Reason.NO_SIGNAL),
         ([ALWAYS, wink(20, "red", confidence=0.01)], Reason.FAINT_SIGNAL),
-        ([ALWAYS, wink(19.9, "red", confidence=0.49)], Reason.NO_SIGNAL),
+        ([ALWAYS, wink(19.9, "red", confidence=0.29)], Reason.NO_SIGNAL),
+        ([ALWAYS, wink(7.1, "red", confidence=0.3)], Reason.FAINT_SIGNAL),
+        ([watched(7, 30)], Reason.NO_SIGNAL),
+        ([watched(7.01, 30)], Reason.NOT_WATCHED),
+        ([watched(0, 12), watched(12.49, 30)], Reason.NO_SIGNAL),
+        ([watched(0, 12.3), watched(12.8, 30)], Reason.NOT_WATCHED),
+        ([watched(0, 6.6), watched(7.1, 30)], Reason.NOT_WATCHED),
+        ([watched(0, 6.7), watched(7.1, 30)], Reason.NO_SIGNAL),
+        ([watched(0, 12), watched(12, 13, ("green",)), watched(13, 30)], Reason.NOT_WATCHED),
         ([ALWAYS, wink(8, "yellow", "red")], Reason.UNSURE_TARGET),
         ([ALWAYS, replace(wink(25, "red"), target_confidence=0.79)], Reason.UNSURE_TARGET),
         ([ALWAYS, replace(wink(25, "red"), target_confidence=0.8)], Reason.SIGNAL_SEEN),
@@ -35,11 +58,11 @@ def ruling_on(*evidence, moves=ACCUSED, **options):
         ([ALWAYS, replace(wink(32, "red"), error_s=2)], Reason.NO_SIGNAL),
         ([ALWAYS, replace(wink(8.9, "red"), error_s=2)], Reason.UNSURE_TIME),
         ([], Reason.NOT_WATCHED),
-        ([watched(20, 30)], Reason.NO_SIGNAL),
-        ([watched(20.01, 30)], Reason.NOT_WATCHED),
-        ([watched(20, 29.99)], Reason.NOT_WATCHED),
-        ([watched(25.09, 31), watched(19, 25)], Reason.NO_SIGNAL),
-        ([watched(19, 25.1), watched(25.2, 31)], Reason.NOT_WATCHED),
+        ([watched(0, 19.8), watched(20, 30)], Reason.NO_SIGNAL),
+        ([watched(0, 19.8), watched(20.01, 30)], Reason.NOT_WATCHED),
+        ([watched(0, 29.99)], Reason.NOT_WATCHED),
+        ([watched(25.09, 31), watched(0, 25)], Reason.NO_SIGNAL),
+        ([watched(0, 25.1), watched(25.2, 31)], Reason.NOT_WATCHED),
         ([watched(0, 19.98), watched(20.02, 29.98), watched(30.02, 40)], Reason.NO_SIGNAL),
         ([watched(0, 25), watched(25, 40, ("red",))], Reason.NO_SIGNAL),
         ([watched(0, 25), watched(25, 40, ("green",))], Reason.NOT_WATCHED),
@@ -56,8 +79,8 @@ def test_the_reason_for_a_verdict(evidence, reason):
     [
         ([wink(29.4, "red")], Reason.SIGNAL_SEEN),
         ([ALWAYS, wink(29.6, "red")], Reason.UNSURE_TIME),
-        ([watched(19.5, 30)], Reason.NO_SIGNAL),
-        ([watched(19.6, 30)], Reason.NOT_WATCHED),
+        ([watched(0, 19.3), watched(19.5, 30)], Reason.NO_SIGNAL),
+        ([watched(0, 19.3), watched(19.6, 30)], Reason.NOT_WATCHED),
     ],
 )
 def test_a_buzzer_may_have_been_pressed_earlier_than_its_time(evidence, reason):
@@ -67,6 +90,18 @@ def test_a_buzzer_may_have_been_pressed_earlier_than_its_time(evidence, reason):
 
 def test_in_format_1_a_doubt_never_lapses():
     assert ruling_on(ALWAYS, wink(8, "red", confidence=0.01), format=1).finding.reason is Reason.FAINT_SIGNAL
+
+
+def test_in_format_2_every_doubt_and_gap_lapses():
+    assert ruling_on(watched(20, 30), wink(19.9, "red", confidence=0.49), format=2).verdict is Verdict.CLEAR
+
+
+def test_a_wrong_accusation_is_final_and_a_verdict_on_its_show_scores_nothing():
+    game = play(*ACCUSED, ALWAYS, wink(25, "red"), Show(31, False, Verdict.SEEN), rules=Rules.BONUS)
+    assert [player.score for player in game.position.players] == [4, 4, 3, 4]
+    for move in (Dispute(32), Accept(32)):
+        with pytest.raises(IllegalMove):
+            game.apply(move)
 
 
 def test_a_number_called_lately_needs_watching_only_since_then():
@@ -139,4 +174,4 @@ def test_an_excerpt_stops_short_of_any_other_signal():
     ],
 )
 def test_hiding_from_the_camera_since_the_call_earns_no_clear(away, verdict):
-    assert play(*ACCUSED, away, watched(16, 30), Show(31, True), Dispute(32)).rulings[0].verdict is verdict
+    assert play(*ACCUSED, away, ALWAYS, Show(31, True), Dispute(32)).rulings[0].verdict is verdict

@@ -72,13 +72,14 @@ def test_an_accusation_costs_one_and_wins_two():
 )
 def test_what_a_verdict_does(holds, verdict, effect, expected):
     moves = (*ACCUSED, Show(31, holds), Dispute(32, verdict))
-    game = play(*moves)
+    version = 3 if holds else 2  # Since format 3 an accuser cannot dispute.
+    game = play(*moves, format=version)
     assert (game.rulings[0].effect, scores(game)) == (effect, expected)
-    assert scores(play(*moves, rules=Rules.BOX)) == scores(play(*moves[:-1]))
+    assert scores(play(*moves, rules=Rules.BOX, format=version)) == scores(play(*moves[:-1]))
 
 
 def test_a_disputer_with_no_card_left_loses_nothing():
-    game = play(*ROUND, *WRONG_GUESS * 4, Dispute(7, Verdict.CLEAR))
+    game = play(*ROUND, *WRONG_GUESS * 4, Dispute(7, Verdict.CLEAR), format=2)
     assert (game.rulings[0].effect, scores(game)[2]) == (Effect.NONE, 0)
 
 

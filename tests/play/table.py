@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tests.scripted import PLAN, ScriptedRig
 from tests.vision.readings import eyes, facing
+from winkcam.game import FORMAT
 from winkcam.play import LiveSession
 from winkcam.play import commands as do
 from winkcam.play.controller import Controller
@@ -19,9 +20,9 @@ EVERYONE = tuple(PLAN.names)
 
 
 class ScriptedTable:
-    def __init__(self, acts=(), *, phones=(), session=None, rig=None, **options):
+    def __init__(self, acts=(), *, phones=(), session=None, rig=None, format=FORMAT, **options):
         self.rig, self.clock_s = rig or ScriptedRig(acts), 0.0
-        self.session = session or LiveSession.start(Pipeline(self.rig), replace(PLAN, **options))
+        self.session = session or LiveSession.start(Pipeline(self.rig), replace(PLAN, **options), format=format)
         self.controller = Controller(self.session, lambda: self.clock_s)
         self.controller.set_remote(phones)
         self.controller.settle()

@@ -72,7 +72,6 @@ def test_the_race_goes_to_the_earliest_press_and_not_the_first_to_arrive(sit):
     table.send(do.ChooseAccused("blue"), "yellow")
     table.send(do.ChooseCard(12), "yellow")
     table.wait(2)
-    table.send(do.AcceptResult(), "yellow")
     assert table.moves[1] == Accuse(1.8, "yellow", "blue", 12)
     with pytest.raises(flow.BuzzExpired):  # It was held up on its way to that same race.
         table.send(do.Buzz(), "green", pressed_s=1.85)

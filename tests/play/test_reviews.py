@@ -16,7 +16,7 @@ from winkcam.store.journal import read_journal
 @pytest.mark.parametrize("decided_after_s", [0, 0.5, 99])
 @pytest.mark.parametrize("acts", [HIDDEN, FAINT])
 def test_cannot_tell_comes_a_constant_time_after_the_frames_whatever_kept_it(sit, monkeypatch, acts, decided_after_s):
-    table = sit(acts).catch_green(holds=False)
+    table = sit(acts, format=2).catch_green(holds=False)
     before, heard_s = table.view.game, table.clock_s + 3
     monkeypatch.setattr(table.session, "has_heard", lambda *_: table.clock_s >= heard_s)
     monkeypatch.setattr(table.session, "has_decided", lambda *_: table.clock_s >= heard_s + decided_after_s)
@@ -69,8 +69,8 @@ def test_a_player_who_says_i_never_winked_is_warned_and_then_shown_uncut_even_wh
 
 
 @pytest.mark.parametrize(("acts", "offered"), [(HIDDEN, ["green"]), ([], [])])
-def test_when_the_accuser_disputes_the_footage_is_the_accuseds_to_show(sit, acts, offered):
-    table = sit(acts, phones=EVERYONE).catch_green(holds=False)
+def test_when_the_accuser_disputes_in_format_2_the_footage_is_the_accuseds_to_show(sit, acts, offered):
+    table = sit(acts, phones=EVERYONE, format=2).catch_green(holds=False)
     table.controller.set_host("blue")
     table.send(do.DisputeResult(), "blue")
     table.wait(2)
@@ -79,6 +79,13 @@ def test_when_the_accuser_disputes_the_footage_is_the_accuseds_to_show(sit, acts
     for viewer in offered:
         table.send(do.ShowFootage(), viewer)
         assert table.view.phase is Phase.VOTE and len(table.controller.clip().frames) > 190
+
+
+def test_after_a_wrong_accusation_play_goes_on_and_nobody_is_offered_a_dispute(sit):
+    table = sit(green_winks_at_red(13), phones=EVERYONE).catch_green(holds=False)
+    assert (table.view.phase, table.controller.clip()) == (Phase.TURN, None)
+    assert table.view.news == "Player 2 does not have the 12: Player 1 has spent an eye for nothing."
+    assert not any(table.offered(do.DisputeResult | do.AcceptResult, viewer) for viewer in (None, *EVERYONE))
 
 
 def test_a_dealt_card_is_revealed_after_a_pause_that_the_table_can_skip(sit):

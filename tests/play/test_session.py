@@ -5,7 +5,7 @@ import pytest
 
 from tests.scripted import FPS, PLAN, ScriptedRig, accuse, call, dispute, green_winks_at_red, shows
 from tests.vision.readings import LOST
-from winkcam.game import IllegalMove, Place, Review, Signal, Verdict, public_view
+from winkcam.game import FORMAT, IllegalMove, Place, Review, Signal, Verdict, public_view
 from winkcam.play import LiveSession
 from winkcam.store import recorder
 from winkcam.store.folders import list_sessions
@@ -29,6 +29,22 @@ def test_a_dispute_is_ruled_from_what_was_seen_and_stored_with_its_verdict(tmp_p
         assert dispute(rig, session).verdict == verdict
         assert json.loads((tmp_path / "journal.jsonl").read_text().splitlines()[-1])["verdict"] == verdict
     assert read_journal(tmp_path).game == session.game
+
+
+@pytest.mark.parametrize(("acts", "verdict"), [([], "clear"), ([(2, 5, 5.6, LOST)], "cannot_tell")])
+def test_an_old_gap_prevents_clear_and_the_session_makes_none_of_its_own(acts, verdict):
+    rig = ScriptedRig(acts)
+    rig.run_to(1)
+    with LiveSession.start(Pipeline(rig), PLAN, record=False, format=FORMAT) as session:
+        rig.run_to(4.1)
+        call(session)
+        rig.run_to(9)
+        session.forget_facings("yellow")
+        rig.run_to(13)
+        session.swap_chairs("blue", "yellow")
+        rig.run_to(30)
+        accuse(session)
+        assert dispute(rig, session).verdict == verdict
 
 
 def test_a_move_is_on_disk_at_once_and_an_illegal_one_never():

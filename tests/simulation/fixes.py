@@ -11,6 +11,7 @@ from winkcam.capture import clock, devices, stream
 from winkcam.capture.clock import ArrivalStamps, CameraStamps, Timing
 from winkcam.capture.inbox import Inbox
 from winkcam.capture.rig import camera
+from winkcam.game import FORMATS
 from winkcam.play import opening
 from winkcam.play.controller import Controller
 from winkcam.vision import pipeline
@@ -80,11 +81,13 @@ FIXES = {
     "cut-short": Fix("cut short", 7, [patch.object(FaceWatcher, "_undecided_s", _undecided_from_first_frame)]),
     "signal-error": Fix("close call", 58, [patch.object(FaceWatcher, "_start_error_s", lambda *_: 0.0)]),
     "buzzer-error": Fix("vague buzzer", 48, [_around(Controller, "send", _send_on_time)]),
-    "signals-first": Fix("close call", 419, [patch.object(watcher._Player, "decided_until_s", math.inf)]),
+    "signals-first": Fix("close call", 429, [patch.object(watcher._Player, "decided_until_s", math.inf)]),
     "gap-after-bug": Fix("hidden", 39, [patch.object(watcher.Watcher, "distrust", lambda _: None)]),
     "time-away": Fix("long crash", 407, [patch.object(opening, "_AWAY_S", (2.0, 60.0))]),
     "new-address": Fix("mix-up", 228, [patch.object(opening, "in_place_of", _next_camera)]),
-    "away": Fix("face down", 6, [patch.object(Absence, "take", lambda *_: [])]),
+    "old-gaps": Fix(
+        "face down", 176, [patch.object(Absence, "take", lambda *_: []), patch.dict(FORMATS, {3: FORMATS[2]})]
+    ),
     "owner": Fix("someone else", 6, [patch.object(Appearance, "is_same", lambda *_: True)]),
     "call-by-press": Fix("late call", 6, [_around(Controller, "send", _send_undated)]),
     "scene": Fix("turned in a crash", 6, [patch.object(pipeline, "is_same_view", lambda *_: True)]),

@@ -63,7 +63,7 @@ def test_skimming_keeps_the_moves(read):
         (START[:30], "line 1: is not JSON"),
         (bytes(range(1, 256)), "line 1: is not JSON"),
         (PLACE, 'line 1: a journal must begin with a "start"'),
-        (START.replace('"format": 1', '"format": 3'), "line 1: format 3 is newer"),
+        (START.replace('"format": 1', '"format": 4'), "line 1: format 4 is newer"),
         (START + PLACE[:30] + "\n" + WATCHED, "line 2: is not JSON: .* at column"),
         (START + PLACE[:30] + "\n", "line 2: is not JSON"),
         (START + "\r\n\r\n" + PLACE.replace("12", '"x"'), 'line 4: "card" must be'),

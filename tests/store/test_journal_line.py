@@ -73,8 +73,8 @@ def test_a_wrong_start_is_refused(line, words):
 
 
 def test_a_newer_format_is_refused_before_its_fields_are_read():
-    with pytest.raises(NewerFormat, match="format 3"):
-        event_from_json({"t": 0, "type": "start", "format": 3, "players": {}})
+    with pytest.raises(NewerFormat, match="format 4"):
+        event_from_json({"t": 0, "type": "start", "format": 4, "players": {}})
 
 
 def test_unknown_fields_and_types_are_passed_over():

@@ -36,6 +36,7 @@ from winkcam.game.events import (
     default_deck_size,
 )
 from winkcam.game.evidence import Span
+from winkcam.game.formats import FORMATS
 from winkcam.game.game import Game, Step, fold
 from winkcam.game.position import CardState, Claim, Effect, Ending, Position, Ruling, Showing, Standing
 from winkcam.game.referee import Finding, Question, Reason
@@ -44,6 +45,7 @@ from winkcam.game.view import PublicRuling, PublicView, cards_held, public_view,
 __all__ = [
     "COLOURS",
     "FORMAT",
+    "FORMATS",
     "MAX_CARDS",
     "MAX_PLAYERS",
     "MIN_PLAYERS",

@@ -110,11 +110,11 @@ class DoesNotHold(IllegalMove):
 
 
 class NothingToDispute(IllegalMove):
-    wording = "Only an accusation can be disputed, once, straight after the card is shown."
+    wording = "Only a catch can be disputed, once, straight after the card is shown."
 
 
 class NothingToAccept(IllegalMove):
-    wording = "Only an accusation can be accepted, once, straight after the card is shown."
+    wording = "Only a catch can be accepted, once, straight after the card is shown."
 
 
 class HasLeft(IllegalMove):
@@ -125,7 +125,7 @@ class NotWholeHand(IllegalMove):
     wording = "To leave, {player} must lay down their whole hand, each card once."
 
 
-class NotInFormat1(IllegalMove):
+class NotInFormat(IllegalMove):
     wording = "This game began under earlier rules, which do not have that move."
 
 

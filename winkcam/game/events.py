@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 else:
     Who = TypeVar("Who")
 
-FORMAT = 2
+FORMAT = 3
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "teal")
 SIGNAL_KINDS = ("wink", "brows", "kiss", "nod", "double_blink")
 MIN_PLAYERS, MAX_PLAYERS = 4, 8
@@ -25,6 +25,8 @@ MAX_CARDS = 200
 LONGEST_SIGNAL_S = 3.0
 AWAY_S = 2.0  # a face that is out of every picture for longer than this is away
 SURE = 0.5  # the confidence from which a signal can convict
+LASTING_DOUBT = 0.3  # a doubt of this confidence or more prevents `clear` however long ago it was
+LASTING_GAP_S = 0.5  # so does a gap this long, in which a whole wink fits
 HIGHEST_DOUBT = SURE - 0.01  # still below it when shown with two decimals
 
 
@@ -212,7 +214,6 @@ class Away(Generic[Who]):
     targets: ClassVar[None] = None  # it holds toward everyone
 
 
-SinceFormat2 = Accept | Skip | Leave | Away
 Move = Place | Pass | Name | Accuse | Show | Dispute | Review | End | Accept | Skip | Leave
 Evidence = Signal | Watched | Away
 Event = Start | Move | Undo | Evidence

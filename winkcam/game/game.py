@@ -8,6 +8,7 @@ from winkcam.game import errors, rules
 from winkcam.game import events as ev
 from winkcam.game.checks import check_players, check_start
 from winkcam.game.evidence import EvidenceLog
+from winkcam.game.formats import FORMATS
 from winkcam.game.position import Claim, Effect, Position, Ruling, Showing
 from winkcam.game.referee import CALL_LEAD_S, WATCH_S, Finding, Question, examine, seconds_before
 
@@ -111,7 +112,7 @@ class Game:
 
     def _examine(self, accused: str, seeker: str, called_s: float, accused_s: float, *errors_s: float) -> Finding:
         question = Question(accused, seeker, self.start.signal_of(accused), called_s, accused_s, *errors_s)
-        return examine(question, self.evidence, doubts_lapse=self.start.format > 1)
+        return examine(question, self.evidence, self.start.format)
 
     def _play(self, move: ev.Move) -> tuple[Position, Showing | Ruling | None]:
         disputable = self.position.disputable
@@ -143,8 +144,8 @@ class Game:
 
     def _check_moment(self, move: ev.Move) -> None:
         position = self.position
-        if self.start.format == 1 and isinstance(move, ev.SinceFormat2):
-            raise errors.NotInFormat1
+        if isinstance(move, FORMATS[self.start.format].lacks):
+            raise errors.NotInFormat
         if position.ending and not (isinstance(move, ev.Accept | ev.Dispute) and position.disputable):
             raise errors.GameOver
         if self.start.referee_only and not isinstance(move, ev.Review | ev.End):

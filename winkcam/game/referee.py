@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from winkcam.game.events import Away, Signal, Verdict, Watched
+from winkcam.game.events import FORMAT, Away, Signal, Verdict, Watched
 from winkcam.game.evidence import EvidenceLog, Span
+from winkcam.game.formats import FORMATS
 
 CALL_LEAD_S = 3.0  # people call a number before they tap it
 WATCH_S = 10.0  # how long before an accusation the accused must have been watched to be cleared
@@ -61,7 +62,7 @@ class Finding:
     reason: Reason
     proof: Signal | None  # the signal that was seen
     signals: tuple[Signal, ...]  # all that could have been for the seeker
-    gaps: tuple[Span, ...]  # the parts of `question.watch` that were not watched
+    gaps: tuple[Span, ...]  # the unwatched times that prevent `clear`
 
     @property
     def verdict(self) -> Verdict:
@@ -72,12 +73,13 @@ def seconds_before(time_s: float, lead_s: float) -> float:
     return round(time_s - lead_s, _DIGITS)
 
 
-def examine(question: Question, evidence: EvidenceLog, *, doubts_lapse: bool = True) -> Finding:
-    """Answer the question from the evidence.
+def examine(question: Question, evidence: EvidenceLog, version: int = FORMAT) -> Finding:
+    """Answer the question from the evidence, by the rules of that format of the journal.
 
-    If `doubts_lapse`, they count only in the last `WATCH_S`, because over a whole round nearly everyone gathers one.
+    Faint doubts and brief gaps count only in the last `WATCH_S`, because over a whole round nearly everyone has one.
     """
-    doubts_from_s = seconds_before(question.accused_s, WATCH_S + question.error_s) if doubts_lapse else -math.inf
+    format_ = FORMATS[version]
+    doubts_from_s = seconds_before(question.accused_s, WATCH_S + question.error_s)
     seeker = question.seeker
     signals = tuple(
         line
@@ -85,7 +87,7 @@ def examine(question: Question, evidence: EvidenceLog, *, doubts_lapse: bool = T
         if isinstance(line, Signal)
         and (line.player, line.kind) == (question.accused, question.kind)
         and question.may_hold(line)
-        and (line.is_sure or line.start_s >= doubts_from_s)
+        and (line.confidence >= format_.lasting_confidence or line.start_s >= doubts_from_s)
         and (not line.targets or seeker in line.targets)
     )
     sure = [signal for signal in signals if signal.is_sure]
@@ -96,17 +98,17 @@ def examine(question: Question, evidence: EvidenceLog, *, doubts_lapse: bool = T
         key=lambda signal: (-len(signal.targets), signal.confidence, signal.start_s),
         default=None,
     )
-    gaps = _gaps(question, evidence)
+    gaps = _gaps(question, evidence, format_.lasting_gap_s)
     if proof:
         reason = Reason.SIGNAL_SEEN
     elif aimed:
         reason = Reason.UNSURE_TIME
     elif signals:
         reason = Reason.UNSURE_TARGET if sure else Reason.FAINT_SIGNAL
-    elif gaps:
-        reason = Reason.NOT_WATCHED
+    elif _was_away(question, evidence):
+        reason = Reason.AWAY
     else:
-        reason = Reason.AWAY if _was_away(question, evidence) else Reason.NO_SIGNAL
+        reason = Reason.NOT_WATCHED if gaps else Reason.NO_SIGNAL
     return Finding(question, reason, proof, signals, gaps)
 
 
@@ -135,16 +137,22 @@ def _was_away(question: Question, evidence: EvidenceLog) -> bool:
     )
 
 
-def _gaps(question: Question, evidence: EvidenceLog) -> tuple[Span, ...]:
-    start_s, end_s = question.watch
-    if end_s <= start_s:  # an accusation from before its number was called: there is nothing to clear it by
-        return (Span(end_s, start_s),)
+def _gaps(question: Question, evidence: EvidenceLog, lasting_s: float | None) -> tuple[Span, ...]:
+    """Return the gaps in `question.watch`, and those since the call whose whole length is `lasting_s` or more."""
+    recent_s, end_s = question.watch
+    if end_s <= recent_s:  # an accusation from before its number was called: there is nothing to clear it by
+        return (Span(end_s, recent_s),)
+    called_s = question.earliest_call_s
     watched = join_spans(
         Span(line.start_s, line.end_s)
-        for line in evidence.touching(start_s - JOIN_S, end_s + JOIN_S)
+        for line in evidence.touching(called_s - (lasting_s or JOIN_S), end_s + JOIN_S)
         if isinstance(line, Watched)
         and line.player == question.accused
         and (line.targets is None or question.seeker in line.targets)
     )
-    edges = [start_s, *(min(max(edge, start_s), end_s) for span in watched for edge in span), end_s]
-    return tuple(Span(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b)
+    edges = [-math.inf, *(edge for span in watched for edge in span), math.inf]
+    gaps = []
+    for from_s, until_s in zip(edges[::2], edges[1::2], strict=True):
+        lasts = lasting_s is not None and round(until_s - from_s, _DIGITS) >= lasting_s
+        gaps.append(Span(max(from_s, called_s if lasts else recent_s), min(until_s, end_s)))
+    return tuple(gap for gap in gaps if gap.start_s < gap.end_s)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from winkcam.game import errors
 from winkcam.game.events import Accuse, Leave, Name, Pass, Place, Rules, Show, Skip, Start, Verdict
+from winkcam.game.formats import FORMATS
 from winkcam.game.position import CardState, Claim, Contradiction, Effect, Position, Showing, Standing
 
 Hand = Collection[int] | None  # the cards that the mover was dealt, where they are known
@@ -92,7 +93,8 @@ def show(start: Start, position: Position, move: Show) -> tuple[Position, Showin
     if start.hands and move.holds != (claim.card in start.hands[claim.suspect]):
         raise (errors.DoesNotHold if move.holds else errors.DoesHold)(claim.suspect, claim.card)
     contradiction = _contradiction(position, claim) if move.holds else None
-    showing = Showing(claim, move.holds, contradiction, move.holds and claim.is_accusation and start.format > 1)
+    is_catch, format_ = move.holds and claim.is_accusation, FORMATS[start.format]
+    showing = Showing(claim, move.holds, contradiction, is_catch and format_.point_if_cleared)
     if move.holds:
         position = position.without_card(claim.card, CardState.TAKEN).with_gain(claim.suspect, hand=-1)
         for winner in (claim.claimant, claim.claimant if claim.is_accusation else claim.suspect):
@@ -101,7 +103,8 @@ def show(start: Start, position: Position, move: Show) -> tuple[Position, Showin
         position = replace(position, denied=position.denied | {(claim.suspect, claim.card)})
         if not claim.is_accusation:
             position = position.without_card(claim.card, CardState.INACTIVE)
-    return replace(position, claim=None, disputable=showing if claim.is_accusation else None), showing
+    is_disputable = is_catch or (claim.is_accusation and format_.accuser_may_dispute)
+    return replace(position, claim=None, disputable=showing if is_disputable else None), showing
 
 
 def award_bonus(position: Position, showing: Showing, verdict: Verdict) -> tuple[Position, Showing]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from winkcam.game.events import Move, Rules, Signal, Verdict
 from winkcam.game.evidence import Span
+from winkcam.game.formats import FORMATS
 from winkcam.game.game import Game
 from winkcam.game.position import CardState, Effect, Ending, Position, Ruling, Showing
 
@@ -55,6 +56,10 @@ class PublicView:
     def credited_winners(self) -> tuple[str, ...]:
         """The winners to celebrate and count: none if the game was stopped early, or ended with everyone level."""
         return () if self.position.ending is Ending.STOPPED or self.winners == self.colours else self.winners
+
+    def has(self, kind: type) -> bool:
+        """Whether this game's format has that kind of line."""
+        return kind not in FORMATS[self.format].lacks
 
     def signal_of(self, colour: str) -> str:
         return self.signals[self.colours.index(colour)]

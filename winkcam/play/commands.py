@@ -87,7 +87,7 @@ class RevealVerdict(_Command, frozen=True, tag="reveal"):
 
 
 class ShowFootage(_Command, frozen=True, tag="show_footage"):
-    """The accused lets the table judge their last seconds, after the accuser's dispute gave `cannot tell`."""
+    """The accused lets the table judge their last seconds, after someone else's question gave `cannot tell`."""
 
 
 class CastVote(_Command, frozen=True, tag="vote"):

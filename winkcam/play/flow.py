@@ -14,6 +14,7 @@ from winkcam.game import (
     PublicRuling,
     PublicView,
     Showing,
+    Skip,
     Verdict,
     errors,
     rules,
@@ -327,7 +328,7 @@ def _is_open(flow: Flow, command: Command, sender: str | None) -> bool:
         case do.TakeBack():
             return flow.accusation is not None or flow.game.last_move is not None
         case do.SkipTurn() | do.LeaveGame() | do.SetTurnTimer():
-            return flow.game.format > 1 and not flow.game.referee_only
+            return flow.game.has(Skip) and not flow.game.referee_only
         case do.SwapChairs():
             return command.player != command.other
         case do.EndGame():

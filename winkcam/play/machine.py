@@ -211,7 +211,12 @@ class FlowMachine:
         disputable = flow.game.position.disputable
         if flow.accusation:
             self.change(accusation=replace(flow.accusation, accused=None) if flow.accusation.accused else None)
-        elif disputable and not flow.may_dispute and flow.game.format == 1 and self._is_in_view(disputable.claim):
+        elif (
+            disputable
+            and not flow.may_dispute
+            and not flow.game.has(moves.Accept)
+            and self._is_in_view(disputable.claim)
+        ):
             self._closed_show = None
             self._reset()
         else:
@@ -300,11 +305,11 @@ class FlowMachine:
         return claim.suspect in self.flow.filmed and claim.suspect not in self._session.unseen()
 
     def _accept(self, showing: Showing, t: float) -> None:
-        if self.flow.game.format == 1:  # Its journal has no line for this.
+        if self.flow.game.has(moves.Accept):
+            self._make(moves.Accept(t))
+        else:
             self._closed_show = self.flow.game.last_move
             self._reset()
-        else:
-            self._make(moves.Accept(t))
         if showing.holds:
             self._start(self._wink_cam(showing.claim))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from winkcam.game import PublicRuling, PublicView, Rules, Showing, Verdict, rules, wording
+from winkcam.game import Accept, PublicRuling, PublicView, Rules, Showing, Verdict, rules, wording
 from winkcam.game.events import BOX_CARDS
 from winkcam.game.wording import VERDICT_WORDS, listed, signal_words
 from winkcam.play import commands as do
@@ -97,7 +97,7 @@ class Narration:
         if isinstance(outcome, Showing):
             no_bonus = " No bonus this time." if outcome.bonus is False else ""
             unfilmed = f" No camera sees {name_of(outcome.claim.suspect)}: no dispute."
-            is_unfilmed = outcome.claim.is_accusation and game.format > 1
+            is_unfilmed = game.position.disputable and game.has(Accept)
             return wording.describe_showing(outcome, name_of) + (unfilmed if is_unfilmed else no_bonus)
         if isinstance(outcome, PublicRuling):
             about = "" if outcome.disputed else f"{name_of(outcome.accused)} to {name_of(outcome.seeker)}: "

@@ -36,9 +36,9 @@ class Opened(NamedTuple):
     notices: Sequence[str] = ()
 
 
-def open_new(folder: Path, plan: TablePlan, record: bool, clock_s: float) -> Opened:
+def open_new(folder: Path, plan: TablePlan, record: bool, clock_s: float, version: int) -> Opened:
     plan = replace(plan, players=tuple(replace(player, earlier_chairs=()) for player in plan.players))
-    game, thresholds = Game.begin(plan.start()), load_thresholds()
+    game, thresholds = Game.begin(plan.start(version)), load_thresholds()
     with _locked(folder, create=True) as lock:
         if (folder / JOURNAL_NAME).exists():
             raise InputError(folder, "already holds a session; choose another folder")

@@ -10,8 +10,8 @@ from typing import Self
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout
 from winkcam.capture.source import Source
-from winkcam.game import Accuse, Event, Game, Move, Review, Signal, Undo, Verdict
-from winkcam.game.events import LONGEST_SIGNAL_S, Away, SeatEvidence, Watched, by_colour
+from winkcam.game import FORMAT, FORMATS, Accuse, Event, Game, Move, Review, Signal, Undo, Verdict
+from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
 from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
 from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
@@ -75,10 +75,11 @@ class LiveSession:
         *,
         record: bool = True,
         clock_s: float = 0.0,
+        format: int = FORMAT,
     ) -> Self:
         """Start a game, by default in a new folder of the user's. Its clock now reads `clock_s`."""
         plan = replace(plan, cameras=pipeline.with_scenes(plan.cameras, plan.places))
-        return cls(pipeline, open_new(folder or free_folder(), plan, record, clock_s))
+        return cls(pipeline, open_new(folder or free_folder(), plan, record, clock_s, format))
 
     @classmethod
     def resume(cls, pipeline: Pipeline, folder: Path, sources: Sequence[Source] = (), *, record: bool = True) -> Self:
@@ -260,7 +261,7 @@ class LiveSession:
         lines = [
             by_colour(replace(item, start_s=item.start_s + offset_s, end_s=item.end_s + offset_s), self._colours, now_s)
             for item in sorted(evidence, key=lambda item: isinstance(item, Watched))
-            if self.game.start.format > 1 or not isinstance(item, Away)
+            if not isinstance(item, FORMATS[self.game.start.format].lacks)
         ]
         for event in self._journal.append(lines):
             self.game = self.game.apply(event)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from winkcam.game import Evidence, Finding, Ruling, Signal, Verdict
+from winkcam.game import FORMAT, Evidence, Finding, Ruling, Signal, Verdict
 from winkcam.game.evidence import EvidenceLog
 from winkcam.game.referee import examine
 from winkcam.replay.marks import Marks
@@ -98,9 +98,9 @@ def camera_verdict(ruling: Ruling) -> Verdict:
 def changed_verdicts(timeline: Timeline, evidence: Iterable[Evidence]) -> list[ChangedVerdict]:
     """The disputes that the camera would decide otherwise on this evidence."""
     log = reduce(EvidenceLog.add, sorted(evidence, key=lambda line: line.start_s), EvidenceLog())
-    doubts_lapse = timeline.game is None or timeline.game.start.format > 1
+    version = timeline.game.start.format if timeline.game else FORMAT
     second = (
-        ChangedVerdict(number, t_s, ruling, examine(ruling.finding.question, log, doubts_lapse=doubts_lapse))
+        ChangedVerdict(number, t_s, ruling, examine(ruling.finding.question, log, version))
         for number, (t_s, ruling) in enumerate(timeline.disputes, 1)
     )
     return [change for change in second if change.finding.verdict is not camera_verdict(change.ruling)]

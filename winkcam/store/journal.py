@@ -16,7 +16,7 @@ from pathlib import Path
 
 from winkcam.datafile import write_atomically
 from winkcam.errors import InputError
-from winkcam.game import FORMAT, BadEvent, Event, Evidence, Game, GameError, IllegalMove, Watched
+from winkcam.game import FORMAT, FORMATS, Away, BadEvent, Event, Evidence, Game, GameError, IllegalMove, Watched
 from winkcam.store.disk import GrowingFile, ReservedFile
 from winkcam.store.journal_line import event_from_json, event_to_json
 
@@ -134,7 +134,8 @@ class _Fold:
         game = self.game
         event = event_from_json(_parse(line, may_be_torn=game is not None), game.start.format if game else FORMAT)
         is_evidence = isinstance(event, Evidence)
-        if salvage and game and game.start.format > 1 and (event is None or (is_evidence and _UNDECODABLE in line)):
+        is_suspect = event is None or (is_evidence and _UNDECODABLE in line)
+        if salvage and is_suspect and game and Away not in FORMATS[game.start.format].lacks:
             raise BadEvent("holds a damaged byte")  # In a type or a key, it would hide a move, a signal or its doubt.
         if event is None:
             return

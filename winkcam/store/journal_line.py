@@ -17,6 +17,7 @@ from msgspec import Meta
 
 from winkcam.game import events as ev
 from winkcam.game.errors import BadEvent, NewerFormat
+from winkcam.game.formats import FORMATS
 
 MAX_TIME_S = 1e300
 """Another program's journal may count from any origin, so the bound only stops NaN, infinity and overflow."""
@@ -62,7 +63,7 @@ def event_from_json(line: object, version: int = ev.FORMAT) -> ev.Event | None:
     kind = line.get("type")
     if not kind or not isinstance(kind, str):
         raise _refusal(line, "", "type")
-    if kind not in _EVENTS or (version == 1 and issubclass(_EVENTS[kind], ev.SinceFormat2)):
+    if kind not in _EVENTS or _EVENTS[kind] in FORMATS[version].lacks:
         return None
     try:
         values = msgspec.convert(_normalised(line, kind), _model(kind))

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from winkcam import game
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Camera, Source, numbered
 from winkcam.datafile import Key, TomlFile, as_table, between, one_of, write_toml
@@ -119,10 +120,12 @@ class TablePlan:
         )
         return replace(self, players=tuple(players))
 
-    def start(self) -> Start:
+    def start(self, version: int = game.FORMAT) -> Start:
         """The first line of this game's journal."""
         own = {player.colour: player.seat.signal for player in self.players if player.seat.signal != self.signal}
-        return Start(0.0, tuple(self.names), self.cards, self.rules, self.signal, own, self.hands, self.referee_only)
+        return Start(
+            0.0, tuple(self.names), self.cards, self.rules, self.signal, own, self.hands, self.referee_only, version
+        )
 
 
 @dataclass(frozen=True, slots=True)

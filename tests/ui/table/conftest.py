@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QWidget
 
 from tests.scripted import PLAN, ScriptedRig
 from tests.ui.table.players import Keyboard
+from winkcam.game import FORMAT
 from winkcam.play import LiveSession
 from winkcam.play.controller import Controller
 from winkcam.ui.table.screen import TableScreen
@@ -17,9 +18,9 @@ def sit_down(window, keys):
     """Starts a game of four in the window, before a scripted camera, and gives the rig and the session."""
     opened = []
 
-    def start(acts=(), phones=(), clock=time.monotonic, is_dealt=True, **options):
+    def start(acts=(), phones=(), clock=time.monotonic, is_dealt=True, format=FORMAT, **options):
         rig = ScriptedRig(acts)
-        session = LiveSession.start(Pipeline(rig), replace(PLAN, **options))
+        session = LiveSession.start(Pipeline(rig), replace(PLAN, **options), format=format)
         opened.extend([controller := Controller(session, clock), session])
         controller.set_remote(phones)
         window.host(TableScreen(controller))

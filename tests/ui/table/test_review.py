@@ -16,7 +16,8 @@ GREEN = 2
 
 @pytest.fixture
 def wrongly_accused(caught):
-    return partial(caught, answer="I do not")
+    """Only in a game that began in an earlier format can the accuser dispute."""
+    return partial(caught, answer="I do not", format=2)
 
 
 def times_shown(review):

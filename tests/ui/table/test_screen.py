@@ -137,9 +137,9 @@ def test_play_waits_for_accept_or_dispute_and_an_accept_can_be_undone(sit_down, 
     _, session = sit_down()
     keys.card(12)
     keys.accuse("blue", "green", 12)
-    keys.press("I do not")
+    keys.press("I have it")
     keys.buzz("yellow")
-    assert keys.table.footer.message.text == "First Player 1 must accept or dispute."
+    assert keys.table.footer.message.text == "First Player 2 must accept or dispute."
     keys.press("Accept")
     assert keys.table.display.crowd.isVisible()
     keys.press("Undo")

@@ -45,7 +45,7 @@ def pictures_of_play(rig, keys, has_hands):
         lambda: keys.player("green"),
         lambda: keys.card(1),  # Wrong, so the winks for the 12 stay secret.
         *press("Skip ahead" if has_hands else "I do not"),
-        *press("Accept", "Menu", "Skip Player 2’s turn", "Menu", "End the game now"),
+        *press("Menu", "Skip Player 2’s turn", "Menu", "End the game now"),
     ]
     pictures = []
     for step in steps:
