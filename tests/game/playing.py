@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from winkcam.game import (
     COLOURS,
+    FORMAT,
     Accept,
     Accuse,
     CardState,
@@ -34,7 +35,7 @@ ACCUSED = (Place(10, "red", 3), Accuse(30, "green", "blue", 3))
 
 
 def play(*events, **options):
-    return fold([Start(0, FOUR, **options), *events])
+    return fold([Start(0, FOUR, **{"format": FORMAT} | options), *events])
 
 
 def wink(start_s, *targets, confidence=0.9, player="blue", kind="wink"):

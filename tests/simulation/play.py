@@ -17,7 +17,7 @@ from tests.simulation.world import ACCUSED, Rtsp, World, scene_of
 from tests.vision.readings import PANORAMA, round_table
 from winkcam.capture.rig import live
 from winkcam.capture.source import Camera
-from winkcam.game import COLOURS, Verdict
+from winkcam.game import COLOURS, FORMAT, Verdict
 from winkcam.game.referee import CALL_LEAD_S, WATCH_S
 from winkcam.play import commands as do
 from winkcam.play import controller, opening, session
@@ -138,7 +138,7 @@ class SimulatedTable:
         with ExitStack() as stack:
             for name in () if self._crashes else ("write_plan", "write_thresholds"):  # Only a resumed game reads them.
                 stack.enter_context(patch.object(opening, name, lambda *_, **__: None))
-            self._sit(LiveSession.start(evening, plan, folder, record=False))
+            self._sit(LiveSession.start(evening, plan, folder, record=False, format=FORMAT))
         self._send(do.BeginPlay())
 
     def play_round(self):

@@ -32,7 +32,7 @@ from winkcam.evening.traces import Traces
 from winkcam.evening.try_out import TryOut
 from winkcam.evening.views import EveningView, PhoneView, PublicGuest
 from winkcam.evening.warm_up import WarmUp, wanted_winks
-from winkcam.game import End, Signal
+from winkcam.game import FORMAT, End, Signal
 from winkcam.play import LiveSession
 from winkcam.play.awake import KeepAwake
 from winkcam.play.controller import Controller
@@ -454,7 +454,7 @@ class Evening:
         )
         try:
             folder, plan = free_folder(self._options.out), deal(plan) if settings.deals else plan
-            self.play(LiveSession.start(self.pipeline, plan, folder, record=settings.record))
+            self.play(LiveSession.start(self.pipeline, plan, folder, record=settings.record, format=FORMAT))
         except InputError as error:
             state.say(f"The game cannot start. {error}")
             return
