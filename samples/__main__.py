@@ -6,7 +6,7 @@ import click
 import cv2
 
 from samples.renderer.film import film, take_stills
-from samples.scenes import hard_table, sample_game, situations
+from samples.scenes import hard_table, sample_game, situations, wink_styles
 
 SAMPLES = Path(__file__).resolve().parent
 FOOTAGE = SAMPLES.parent / "tests" / "footage"
@@ -17,10 +17,12 @@ SCENES = {
     "play": (hard_table.play, FOOTAGE),
     "rematch": (hard_table.rematch, None),
     "signals": (situations.signals, FOOTAGE),
+    "own_signals": (situations.own_signals, FOOTAGE),
     "two_cameras": (situations.two_cameras, FOOTAGE),
     "back_to_back": (situations.back_to_back, FOOTAGE),
     "passers": (situations.passers, FOOTAGE),
     "phones": (situations.phones, FOOTAGE),
+    "styles": (wink_styles.styles, FOOTAGE),
 }
 
 

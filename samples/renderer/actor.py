@@ -14,6 +14,7 @@ from samples.renderer.tables import Chair
 Eye = Literal["left", "right"]
 EYES: tuple[Eye, Eye] = ("left", "right")
 AIM_S = 0.7  # People find their target's eyes before they signal.
+OTHER_EYE_JOINS_S = 0.3  # About a blink: how long the other eye is shut too, in a wink that begins or ends so.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,18 @@ class Manner:
     wink_squeeze: float = 0.7
     wink_s: float = 0.45
     blinks_per_min: float = 15
+    both_shut_first: bool = False  # Both eyes shut, and then the other opens.
+    both_shut_last: bool = False  # The other eye shuts too, and then both open.
+
+
+# Ways in which real people wink.
+WINK_STYLES = {
+    "both_first": Manner(other_eye_shut=0.15, wink_s=0.8, both_shut_first=True),
+    "both_ends": Manner(other_eye_shut=0.2, wink_s=1.15, both_shut_first=True, both_shut_last=True),
+    "squint": Manner(other_eye_shut=0.35, wink_squeeze=0.9, wink_s=0.7),
+    "flick": Manner(wink_squeeze=0.4, wink_s=0.26),
+    "long": Manner(wink_s=1.9),
+}
 
 
 def random_manner(rng: np.random.Generator) -> Manner:
@@ -133,6 +146,10 @@ class Actor:
             depth = 1 if eye == manner.wink_eye else manner.other_eye_shut * self.rng.uniform(0.85, 1.15)
             self._move(f"shut_{eye}", depth, start_s, end_s, 0.09, 0.13)
             self._move(f"squeeze_{eye}", depth * manner.wink_squeeze, start_s, end_s, 0.12, 0.15)
+            if manner.both_shut_first:
+                self._move(f"shut_{eye}", 1, start_s, start_s + OTHER_EYE_JOINS_S, 0.09, 0.13)
+            if manner.both_shut_last:
+                self._move(f"shut_{eye}", 1, end_s - OTHER_EYE_JOINS_S, end_s, 0.09, 0.13)
         self._move("smile", self.rng.uniform(0.5, 0.75), start_s - 0.1, end_s + 0.5, 0.2, 0.3)
         self._signal(TrueSignal("wink", start_s, end_s, at))
 

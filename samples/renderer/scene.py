@@ -29,6 +29,7 @@ class Scene:
         self.players: list[Actor] = []
         self.bystanders: list[Actor] = []
         self.posters: dict[float, Look] = {}  # Portraits on the walls, by their bearing from the table.
+        self.warm_up_turn_s = 0.0  # If the scene opens with a warm-up.
         self.more_truth: dict[str, Any] = {}
 
     def add_player(self, look: Look, manner: Manner | None = None, seat: Chair | None = None) -> Actor:

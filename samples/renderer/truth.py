@@ -16,14 +16,18 @@ Json = dict[str, Any]
 def truth_of(scene: Scene, cast: list[Performance], videos: list[str]) -> Json:
     signals = [(signal.kind, _signal(scene, person, signal)) for person in cast for signal in person.actor.signals]
     signals.sort(key=lambda pair: pair[1]["start"])
+    warm_up_s = scene.warm_up_turn_s * len(scene.players)
+    warm_up = [signal for _, signal in signals if signal["start"] < warm_up_s]
+    signals = signals[len(warm_up) :]
     return {
         "seconds": scene.seconds,
         "notes": scene.notes,
         "videos": videos,
-        "options": scene.cameras[0].options,
+        "options": scene.cameras[0].options + ["--warm-up", f"{scene.warm_up_turn_s:g}"] * bool(warm_up),
         "seats": [_seat(scene, player) for player in scene.players],
         "winks": [signal for kind, signal in signals if kind == "wink"],
         "other_signals": [{"kind": kind, **signal} for kind, signal in signals if kind != "wink"],
+        **({"warm_up": warm_up, "unclear": [[0, warm_up_s]]} if warm_up else {}),
         **scene.more_truth,
     }
 

@@ -11,6 +11,7 @@ from samples.renderer.head import Look, random_look
 from samples.renderer.scene import Scene
 from samples.renderer.tables import Table
 
+Act = Callable[[Actor, Actor, float], None]
 # Red, blue, green, yellow, purple, orange, pink, teal: everyone wears the colour of their chip.
 SHIRTS = (
     (0.7, 0.17, 0.18),
@@ -40,6 +41,12 @@ def propped_phones(table: Table, seed: int, size_px: tuple[int, int] = (480, 640
     return [Selfie.before(seat, rng.uniform(25, 40), rng.uniform(-8, 8), size_px) for seat in table.seats]
 
 
+def close_phones(table: Table, places_deg: Sequence[tuple[float, float]]) -> list[Selfie]:
+    """One for each seat, so far below its line of sight and to its right. Each films only its middle: small files."""
+    pairs = zip(table.seats, places_deg, strict=True)
+    return [replace(Selfie.before(seat, *at_deg, (300, 400)), fov_deg=44) for seat, at_deg in pairs]
+
+
 def introduce_everyone(scene: Scene, each_s: float) -> None:
     """The scene opens with everyone looking at the first player, then at the second, and so on round the table."""
     for turn, target in enumerate(scene.players):
@@ -49,11 +56,20 @@ def introduce_everyone(scene: Scene, each_s: float) -> None:
     scene.more_truth["introductions"] = each_s
 
 
+def warm_everyone_up(scene: Scene, each_s: float, signals: Sequence[Act] = (Actor.wink,) * 8) -> None:
+    """The scene opens with everyone signalling to the first player, then to the second, and so on round the table."""
+    for turn, target in enumerate(scene.players):
+        for player, signal in zip(scene.players, signals, strict=False):
+            if player is not target:
+                signal(player, target, turn * each_s + scene.rng.uniform(0.9, 1.2))
+    scene.warm_up_turn_s = each_s
+
+
 def trade_signals(
     scene: Scene,
     start_s: float,
     each: int,
-    signals: Sequence[Callable[[Actor, Actor, float], None]] = (Actor.wink,),
+    signals: Sequence[Act] = (Actor.wink,),
 ) -> None:
     """From then on, everyone gives `each` signals, taking the kinds in turn and the other players in a random order."""
     slot_s = (scene.seconds - 1 - start_s) / each

@@ -1,15 +1,13 @@
 """The acting of the sample game. Its moves are in game.toml; the secrets are only here."""
 
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from samples.renderer.actor import Actor, Manner
-from samples.renderer.cameras import Selfie
 from samples.renderer.scene import Scene
 from samples.renderer.tables import round_table
-from samples.scenes.directing import introduce_everyone, looks
+from samples.scenes.directing import close_phones, introduce_everyone, looks
 
 MOVES_FILE = Path(__file__).parents[1] / "game.toml"
 SEEDS = (14, 11, 30, 34)
@@ -20,13 +18,11 @@ MANNERS = (
     Manner(head_share=0.55, wink_eye="left", other_eye_shut=0.05, wink_s=0.55, blinks_per_min=12),
 )
 PHONES_DEG = ((25, 4), (24, -3), (25, -3), (24, 3))  # Below each player's line of sight, and to their right.
-PICTURE_PX, FOV_DEG = (300, 400), 44  # The middle of a phone's picture, which keeps the files small.
 
 
 def game() -> Scene:
     script, table = tomllib.loads(MOVES_FILE.read_text(encoding="utf-8")), round_table(4)
-    phones = [Selfie.before(seat, *at_deg, PICTURE_PX) for seat, at_deg in zip(table.seats, PHONES_DEG, strict=True)]
-    scene = Scene(table, [replace(phone, fov_deg=FOV_DEG) for phone in phones], 67, seed=1, notes="the sample game")
+    scene = Scene(table, close_phones(table, PHONES_DEG), 67, seed=1, notes="the sample game")
     scene.quality_crf, scene.sensor_noise = 21, 3.0
     cast = {
         player["colour"]: scene.add_player(look, manner)

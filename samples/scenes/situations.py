@@ -5,7 +5,15 @@ from samples.renderer.cameras import LENS_HEIGHT_M, Flat, Panorama
 from samples.renderer.scene import Scene
 from samples.renderer.space import heading
 from samples.renderer.tables import EYE_HEIGHT_M, Chair, horseshoe, oblong_table, round_table
-from samples.scenes.directing import introduce_everyone, looks, propped_phones, seat_everyone, trade_signals
+from samples.scenes.directing import (
+    close_phones,
+    introduce_everyone,
+    looks,
+    propped_phones,
+    seat_everyone,
+    trade_signals,
+    warm_everyone_up,
+)
 
 STANDING_M = 0.8  # Eyes above the table.
 
@@ -14,6 +22,21 @@ def signals() -> Scene:
     scene = Scene(round_table(4), [Panorama((2880, 400))], 36, seed=30, notes="the other signals, amid talk and laughs")
     seat_everyone(scene, (8, 39, 26, 15))
     trade_signals(scene, 4, each=4, signals=(Actor.raise_brows, Actor.kiss, Actor.nod, Actor.double_blink))
+    return scene
+
+
+def own_signals() -> Scene:
+    table, notes = round_table(4), "a warm-up and play, by seat with brows, a kiss, a nod and a double blink"
+    scene = Scene(table, close_phones(table, [(25, 3), (27, -3)] * 2), 40, seed=36, notes=notes, fps=20)
+    scene.quality_crf, scene.sensor_noise = 25, 3.0
+    players, acts = (
+        seat_everyone(scene, (61, 62, 63, 64)),
+        (Actor.raise_brows, Actor.kiss, Actor.nod, Actor.double_blink),
+    )
+    warm_everyone_up(scene, 3.5, acts)
+    for seat, (player, act) in enumerate(zip(players, acts, strict=True)):
+        for turn in range(4):
+            act(player, players[(seat + 1 + turn % 3) % 4], 17 + 6 * turn + scene.rng.uniform(0, 2))
     return scene
 
 

@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("moderngl", reason="the `render` extra is not installed")
 
 from samples.__main__ import FOOTAGE, SCENES
-from samples.renderer.actor import Manner
+from samples.renderer.actor import WINK_STYLES, Manner
 from samples.renderer.cameras import Panorama
 from samples.renderer.head import Look
 from samples.renderer.room import Backdrop
@@ -57,6 +57,18 @@ def test_head_and_eyes_together_point_at_the_target(target):
     # From the centre of a round table, a seat that far round lies 90° less half of it from the lens.
     assert pose.yaw_deg + pose.iris_yaw_deg == pytest.approx(90 - 45 * target / 2, abs=1.5)
     assert (pose.shut_left, pose.shut_right) == pytest.approx((1, 0.1))
+
+
+@pytest.mark.parametrize(
+    ("style", "both_shut"), [("both_first", 1), ("both_ends", 2), ("squint", 0), ("flick", 0), ("long", 0)]
+)
+def test_every_style_holds_one_eye_shut_with_the_other_open_however_often_both_shut(style, both_shut):
+    scene, (other,) = Scene(round_table(4), [CAMERA], 6, seed=0, notes=""), table_of(1)[1]
+    player = scene.add_player(Look(), WINK_STYLES[style])
+    player.wink(other, 2)
+    left, right = player.face["shut_left"], player.face["shut_right"]
+    assert ((left > 0.95) & (right < 0.45)).any()
+    assert np.count_nonzero(np.diff((right > 0.9).astype(int)) == 1) == both_shut
 
 
 def test_improvised_blinks_come_at_the_persons_rate_and_are_never_winks():
