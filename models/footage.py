@@ -57,11 +57,13 @@ def read_scene(truth_path: Path, signal: str = "wink", videos_in: Path | None = 
     return Scene(truth_path, truth, detection, sorted(readings, key=lambda reading: reading[:3]))
 
 
-def kept_scene(truth_path: Path, work: Path) -> Scene:
+def kept_scene(truth_path: Path, work: Path, signal: str = "wink") -> Scene:
     """A scene that is read only if `work` does not hold it yet."""
-    kept = work / f"readings-{truth_path.parent.name}-{truth_path.stem}.pickle"
+    kept = (
+        work / f"readings-{'' if signal == 'wink' else f'{signal}-'}{truth_path.parent.name}-{truth_path.stem}.pickle"
+    )
     if not kept.exists():
         work.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(pickle.dumps(read_scene(truth_path)))
+        kept.write_bytes(pickle.dumps(read_scene(truth_path, signal)))
     scene: Scene = pickle.loads(kept.read_bytes())
     return scene

@@ -169,11 +169,11 @@ class Actor:
         self.nod_deg -= self.rng.uniform(10, 15) * dip
         self._signal(TrueSignal("nod", start_s, start_s + length_s, at))
 
-    def double_blink(self, at: "Actor", start_s: float) -> None:
-        second_s = start_s + self.rng.uniform(0.34, 0.48)
-        self.blink(start_s, 0.25)
-        self.blink(second_s, 0.25)
-        self._signal(TrueSignal("double_blink", start_s, second_s + 0.25, at))
+    def double_blink(self, at: "Actor", start_s: float, each_s: float = 0.25) -> None:
+        second_s = start_s + self.rng.uniform(0.34, 0.48) + (each_s - 0.25)
+        self.blink(start_s, each_s)
+        self.blink(second_s, each_s)
+        self._signal(TrueSignal("double_blink", start_s, second_s + each_s, at))
 
     def lean(self, start_s: float, end_s: float, right_m: float = 0, forward_m: float = 0) -> None:
         shift = heading(self.seat.facing_deg + 90) * right_m + heading(self.seat.facing_deg) * forward_m

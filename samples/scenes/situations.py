@@ -1,11 +1,14 @@
 """Short scenes, each of one thing that the detector must get right."""
 
+from functools import partial
+
 from samples.renderer.actor import Actor, Manner
 from samples.renderer.cameras import LENS_HEIGHT_M, Flat, Panorama
 from samples.renderer.scene import Scene
 from samples.renderer.space import heading
 from samples.renderer.tables import EYE_HEIGHT_M, Chair, horseshoe, oblong_table, round_table
 from samples.scenes.directing import (
+    Act,
     close_phones,
     introduce_everyone,
     looks,
@@ -26,13 +29,11 @@ def signals() -> Scene:
 
 
 def own_signals() -> Scene:
-    table, notes = round_table(4), "a warm-up and play, by seat with brows, a kiss, a nod and a double blink"
+    table, notes = round_table(4), "a warm-up and play, by seat with brows, a kiss, a nod and a firm double blink"
     scene = Scene(table, close_phones(table, [(25, 3), (27, -3)] * 2), 40, seed=36, notes=notes, fps=20)
     scene.quality_crf, scene.sensor_noise = 25, 3.0
-    players, acts = (
-        seat_everyone(scene, (61, 62, 63, 64)),
-        (Actor.raise_brows, Actor.kiss, Actor.nod, Actor.double_blink),
-    )
+    players = seat_everyone(scene, (61, 62, 63, 64))
+    acts: list[Act] = [Actor.raise_brows, Actor.kiss, Actor.nod, partial(Actor.double_blink, each_s=0.45)]
     warm_everyone_up(scene, 3.5, acts)
     for seat, (player, act) in enumerate(zip(players, acts, strict=True)):
         for turn in range(4):

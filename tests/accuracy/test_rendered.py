@@ -3,6 +3,7 @@
 import pytest
 
 from tests.accuracy.footage import calibrated, judged_for, rendered, warmed_up
+from tests.accuracy.other_signals import own_tally, seats_after_warm_up
 from tests.accuracy.tally import tally
 from winkcam.game.events import Away
 
@@ -51,3 +52,12 @@ def test_the_other_signals_are_found_at_their_targets(kind, found):
     assert counts["target first"] == counts["found"] >= found
     assert counts["false calls"] <= 1
     assert counts["innocent clear"] >= 0.6 * counts["innocent"]
+
+
+@pytest.mark.parametrize(("seat", "found"), [(0, 0), (1, 0), (2, 3), (3, 3)], ids=["brows", "kiss", "nod", "blinks"])
+def test_a_player_who_is_calibrated_for_another_signal_is_never_wrongly_judged(seat, found):
+    scene = rendered("own_signals", "kiss")
+    seats = seats_after_warm_up(scene)
+    counts = own_tally(scene, seats, seats[seat])
+    assert (counts["given"], counts["wrongly cleared"], counts["false calls"]) == (4, 0, 0)
+    assert counts["found"] >= found

@@ -7,6 +7,7 @@ import pytest
 from tests.accuracy.footage import FOOTAGE
 from tests.evening.night import NAMES, WITH_CAMERA, WITH_PHONES, Night
 from tests.vision.readings import eyes
+from tests.vision.signals.test_other_signals import dip
 from winkcam.capture.rig import SteppedRig
 from winkcam.capture.source import Source
 from winkcam.evening import commands as do
@@ -78,6 +79,31 @@ def test_a_latecomer_or_a_changed_chair_costs_only_their_own_winks(night, change
     assert night.warm_up() < 35
     assert all(prompt.startswith(f"{mover}: ") or prompt == f"Everyone wink at {mover}" for prompt in night.prompts)
     assert looks(night) == dict.fromkeys(night.chairs, len(night.chairs) - 1) and night.names == night.chairs
+
+
+def test_a_guest_who_takes_up_another_signal_is_calibrated_for_it_or_told_that_it_does_not_show(night):
+    night.join(*NAMES[:4])
+    night.warm_up()
+    night.finish_game()
+    night.obey(do.ToLobby())
+    for name in ("Ben", "Cleo"):
+        night.obey(do.SetSignal(night.guest(name).id, "nod"))
+    wink = night.wink
+
+    def wink_and_have_ben_nod(name, target):
+        wink(name, target)
+        for start_s, end_s, measures in dip(1.8, 0.6, 15) if name == "Ben" else ():
+            night.room.act(*night.guest(name).face_ids, start_s, end_s - start_s, measures)
+
+    night.wink = wink_and_have_ben_nod
+    night.obey(do.Start())
+    night.wait_until(lambda: night.view.scene.title == "Nearly")
+    ben, cleo = (night.view.scene.remarks[night.guest(name).id] for name in ("Ben", "Cleo"))
+    assert (ben.tone, cleo.text) == ("good", "We could not tell your signal from talk. Make it bolder.")
+    night.obey(do.Play())
+    stored = {each.name: each.seat.gesture for each in night.game.session.plan.players if each.seat.gesture}
+    assert {name: each.is_distinct for name, each in stored.items()} == {"Ben": True, "Cleo": False}
+    assert {each.name: each.gestures[0] for each in list_profiles().profiles if each.gestures} == stored
 
 
 def test_returning_guests_are_quicker():

@@ -20,7 +20,7 @@ from winkcam.setup.profiles import (
     save_profile,
     tidy_name,
 )
-from winkcam.vision.seating import EyeLevels, EyeProfile
+from winkcam.vision.seating import EyeLevels, EyeProfile, GestureProfile, GestureShape
 
 FORMAT_1 = Path(__file__).parent / "format_1" / "profile.toml"
 TEXT = FORMAT_1.read_text(encoding="utf-8")
@@ -38,9 +38,15 @@ def test_a_format_1_profile_opens():
     assert load_profile(str(FORMAT_1)) == replace(ZOE, path=FORMAT_1)
 
 
-def test_what_is_saved_is_the_documented_text():
-    saved = save_profile(ZOE).path.read_text(encoding="utf-8")
-    assert (tomllib.loads(saved), sorted(saved.splitlines())) == (tomllib.loads(TEXT), sorted(TEXT.splitlines()))
+def test_a_format_1_profile_is_saved_whole_in_format_2():
+    saved = save_profile(replace(read_profile(FORMAT_1), path=None)).path.read_text(encoding="utf-8")
+    assert tomllib.loads(saved) == tomllib.loads(TEXT) | {"format": 2, "gestures": []}
+
+
+def test_the_other_signals_come_back_from_a_profile():
+    nod = GestureProfile("nod", GestureShape(-12.5, 0.6, 0.05, 3), 8, is_distinct=True)
+    saved = save_profile(replace(ZOE, gestures=(nod, GestureProfile("kiss"))))
+    assert read_profile(saved.path) == saved
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -79,7 +85,7 @@ def test_a_name_is_found_however_its_accents_and_capitals_are_typed():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "line 2: has format 2"),
+        ("format = 1", "format = 3", "line 2: has format 3"),
         ('name = "Zoë 🎭"', "name = Zoë", "line 3: invalid value"),
         ('name = "Zoë 🎭"', 'name = " "', "line 3: needs a name"),
         ('"teal"', "7", "line 4: `colour`"),

@@ -45,6 +45,8 @@ def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> 
 
     run(load)
     for profile in saved:
-        click.echo(f"Saved {profile.name}{'' if profile.eyes else ', not calibrated,'} in {profile.path}")
+        click.echo(
+            f"Saved {profile.name}{'' if profile.eyes or profile.gestures else ', not calibrated,'} in {profile.path}"
+        )
     if not saved:
         click.echo("No profile was saved.")

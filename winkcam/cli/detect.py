@@ -64,7 +64,7 @@ def command(
     """
     from winkcam.vision.detect import detect
 
-    lens, eyes = options.chosen_lens(layout, fov), options.chosen_eyes(profiles)
+    lens, saved = options.chosen_lens(layout, fov), options.chosen_profiles(profiles)
     with progress_bar("Reading faces") as show_progress:
         detection = detect(
             videos,
@@ -72,7 +72,7 @@ def command(
             signal,
             introductions_s=introductions,
             warm_up_s=warm_up,
-            profiles=eyes,
+            profiles=saved,
             on_progress=show_progress,
         )
     for warning in detection.warnings:

@@ -13,7 +13,7 @@ from winkcam.game.events import SIGNAL_KINDS
 
 if TYPE_CHECKING:
     from winkcam.capture.layout import Lens
-    from winkcam.vision.seating import EyeProfile
+    from winkcam.vision.seating import Calibrated
 
 
 def _finite(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
@@ -88,7 +88,7 @@ def chosen_lens(layout: str | None, fov: float | None) -> Lens | None:
     return Lens(Layout(layout or "flat"), fov) if layout or fov else None
 
 
-def chosen_eyes(profiles: dict[int, str]) -> dict[int, EyeProfile | None]:
+def chosen_profiles(profiles: dict[int, str]) -> dict[int, Calibrated]:
     from winkcam.setup.profiles import load_profile
 
-    return {seat: load_profile(name).eyes for seat, name in profiles.items()}
+    return {seat: load_profile(name) for seat, name in profiles.items()}

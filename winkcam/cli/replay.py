@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from winkcam.capture.layout import Lens
     from winkcam.replay.replay import Replay
     from winkcam.ui.app import MakeScreen
-    from winkcam.vision.seating import EyeProfile
+    from winkcam.vision.seating import Calibrated
 
 _CLIP_SUFFIXES = (".gif", ".mp4")
 
@@ -30,10 +30,10 @@ class _VideoOptions(NamedTuple):
     signal: str
     profiles: dict[int, str]
 
-    def loaded(self) -> tuple[Lens, str, dict[int, EyeProfile | None]]:
+    def loaded(self) -> tuple[Lens, str, dict[int, Calibrated]]:
         from winkcam.capture.layout import Lens
 
-        return options.chosen_lens(self.layout, self.fov) or Lens(), self.signal, options.chosen_eyes(self.profiles)
+        return options.chosen_lens(self.layout, self.fov) or Lens(), self.signal, options.chosen_profiles(self.profiles)
 
 
 @click.command("replay")

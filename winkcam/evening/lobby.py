@@ -102,6 +102,7 @@ def edit_guest(state: State, edit: do.GuestEdit) -> None:
             roster.use_profile(guest, next((p for p in roster.free_profiles() if str(p.path) == edit.file), None))
         case do.SetSignal():
             guest.own_signal = edit.signal
+            guest.take_up_signal(edit.signal or state.settings.signal)
         case do.SetEyes():
             guest.eyes = edit.eyes
         case do.WarmUpAgain():
@@ -147,8 +148,10 @@ def switch(state: State, command: do.Switch) -> None:
 
 def change_settings(state: State, settings: Settings) -> None:
     """A yes to a camera that keeps nothing is no yes to a recording, so those guests are asked again."""
-    state.settings = settings
+    is_new_signal, state.settings = settings.signal != state.settings.signal, settings
     for guest in state.roster.everyone:
+        if is_new_signal and not guest.own_signal:
+            guest.take_up_signal(settings.signal)
         if settings.record and guest.camera == "on" and not guest.agreed_to_recording:
             guest.camera = "unasked"
 

@@ -11,7 +11,7 @@ from winkcam.game.wording import short_name
 from winkcam.setup.profiles import Profile, same_name, save_profile, tidy_name
 from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.reading import FaceId
-from winkcam.vision.seating import EyeProfile, FacePosition, Facing, Seat, SignalKind
+from winkcam.vision.seating import EyeProfile, FacePosition, Facing, GestureProfile, Seat, SignalKind
 
 CameraChoice = Literal["unasked", "on", "off"]
 
@@ -46,6 +46,7 @@ class Guest:
     profile_file: str | None = None
     own_signal: SignalKind | None = None
     eyes: EyeProfile | None = None
+    gestures: tuple[GestureProfile, ...] = ()
     facings: tuple[Facing, ...] = ()
     facings_from: tuple[FacePosition, ...] = ()
     """Where they sat when `facings` were measured."""
@@ -75,6 +76,11 @@ class Guest:
     @property
     def face_ids(self) -> set[FaceId]:
         return {place.face_id for place in self.places}
+
+    def take_up_signal(self, kind: str) -> None:
+        """Have the next warm-up ask for this guest's signals again, unless that kind is calibrated."""
+        if not (self.eyes if kind == "wink" else any(each.kind == kind for each in self.gestures)):
+            self.introduced_to = frozenset()
 
     def take_places(self, places: Iterable[FacePosition]) -> None:
         """Replace the places that the guest had in the same cameras."""
@@ -187,10 +193,12 @@ class Roster:
         """Give a guest what that profile holds, in place of what their last one did."""
         if guest.profile_file:
             guest.profile_file = guest.own_signal = guest.eyes = None
+            guest.gestures = ()
         if profile is None:
             return
         guest.profile_file, guest.name, guest.is_confirmed = str(profile.path), profile.name, True
         guest.eyes = guest.eyes or profile.eyes
+        guest.gestures = tuple({each.kind: each for each in (*profile.gestures, *guest.gestures)}.values())
         guest.own_signal = None if profile.signal == "wink" else profile.signal
         chosen = {other.colour for other in self.guests if other.name or other.in_game}
         if profile.colour in COLOURS and profile.colour not in chosen and guest in self.guests:
@@ -200,10 +208,12 @@ class Roster:
         """Save what is new about each named guest who has warmed up or played, or about an unnamed one by colour."""
         saved = []
         for guest in self.guests:
-            name = guest.name or (guest.colour.capitalize() if unnamed_too and guest.eyes else "")
+            is_calibrated = guest.eyes or guest.gestures
+            name = guest.name or (guest.colour.capitalize() if unnamed_too and is_calibrated else "")
             old = next((each for each in self.profiles if str(each.path) == guest.profile_file), Profile(""))
             new = replace(old, name=name, eyes=guest.eyes, signal=guest.own_signal or "wink", colour=guest.colour)
-            if name and new != old and (guest.eyes or guest.played_colour or old.path):
+            new = replace(new, gestures=guest.gestures)
+            if name and new != old and (is_calibrated or guest.played_colour or old.path):
                 saved.append(save_profile(new if new.eyes == old.eyes else replace(new, saved=None)))
                 self.profiles = [*(each for each in self.profiles if each is not old), saved[-1]]
                 guest.profile_file = str(saved[-1].path)
@@ -247,7 +257,7 @@ class Roster:
         for guest in self.guests:
             cameras = {place.camera for place in guest.places}
             facings = tuple(facing for facing in guest.facings if facing.camera in cameras)
-            seats.append(Seat(guest.id, guest.places, guest.own_signal or signal, guest.eyes, facings))
+            seats.append(Seat(guest.id, guest.places, guest.own_signal or signal, guest.eyes, facings, guest.gestures))
         return seats
 
     # Games
@@ -268,6 +278,7 @@ class Roster:
             guest.id, guest.in_game, guest.is_confirmed = seat.id, True, True
             guest.own_signal = None if seat.signal == plan.signal else seat.signal
             guest.eyes, guest.facings, guest.facings_from = seat.eyes or guest.eyes, seat.facings, seat.places
+            guest.gestures = seat.gestures or guest.gestures
             guest.places, guest.had_face = seat.places, bool(seat.places)
             players.append(guest)
         self.guests, self.is_order_fixed = [*players, *by_colour.values()], True

@@ -27,6 +27,7 @@ _APPLAUSE_S = 0.8
 _LATE_READINGS_S = 1.0
 _READY_HZ, _DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
 _MOST_NAMED = 2
+_INDISTINCT = "We could not tell your signal from talk. Make it bolder."
 
 Wanted = Mapping[int, Collection[int]]
 """The winkers that are asked for, by target."""
@@ -169,7 +170,7 @@ class WarmUp:
         for seat in findings.seats:
             guest, cameras = self._guests[seat.id], {place.camera for place in seat.places}
             guest.introduced_to |= {cue.target for cue in self._earlier_cues if seat.id in cue.winkers}
-            guest.eyes = seat.eyes
+            guest.eyes, guest.gestures = seat.eyes, seat.gestures
             guest.facings = (*(each for each in guest.facings if each.camera not in cameras), *seat.facings)
             guest.take_places(seat.places)  # One may have turned out to be mirrored.
             guest.facings_from = guest.places
@@ -214,7 +215,8 @@ class WarmUp:
         if strangers and len(strangers) == len(self._guests) - 1:
             return Remark("We could not see you. Prop up your phone, and repeat.", "bad")
         if self._findings and guest.id in self._findings.indistinct and self._count_cues(guest) >= LEAST_SIGNALS:
-            return Remark("We could not tell your wink from a blink.", "bad")
+            is_wink = self._signal_of(guest.id) == "wink"
+            return Remark("We could not tell your wink from a blink." if is_wink else _INDISTINCT, "bad")
         if strangers:
             names = [self._roster.short_label(each) for each in strangers]
             return Remark(f"We missed your look at {listed(names) if len(names) <= _MOST_NAMED else 'some'}.", "warn")

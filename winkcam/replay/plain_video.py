@@ -21,7 +21,7 @@ from winkcam.store import disk, folders
 from winkcam.store.faces import StoredFaces
 from winkcam.store.recorder import Recorder
 from winkcam.vision.detect import Detection, detect
-from winkcam.vision.seating import EyeProfile
+from winkcam.vision.seating import Calibrated
 from winkcam.vision.signals.watcher import OPENING_S
 
 _PREFIX = "winkcam-replay-"
@@ -47,7 +47,7 @@ def open_video(
     path: Path,
     lens: Lens | None = None,
     signal: str = "wink",
-    profiles: Mapping[int, EyeProfile | None] | None = None,
+    profiles: Mapping[int, Calibrated] | None = None,
     *,
     on_progress: Callable[[float, float | None], None] | None = None,
     keep_faces: bool = True,

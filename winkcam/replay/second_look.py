@@ -75,9 +75,12 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
 
 
 def _seat_today(player: SeatedPlayer, profiles: list[Profile]) -> Seat:
-    """Their seat with the eyes of their saved profile, unless several have their name."""
+    """Their seat with the calibration of their saved profile, unless several have their name."""
     named = [profile for profile in profiles if same_name(profile.name, player.name)]
-    return replace(player.seat, eyes=named[0].eyes) if len(named) == 1 and named[0].eyes else player.seat
+    seat = player.seat
+    if len(named) != 1:
+        return seat
+    return replace(seat, eyes=named[0].eyes or seat.eyes, gestures=named[0].gestures or seat.gestures)
 
 
 def _read_again(stored: Iterable[Sighting]) -> Iterator[Reading]:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from winkcam.datafile import TomlFile, as_table, write_toml
 from winkcam.errors import InputError
 from winkcam.resources import user_folder
-from winkcam.vision.seating import EyeProfile, SignalKind
+from winkcam.vision.seating import EyeProfile, GestureProfile, SignalKind
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no `gestures`."""
 MAX_NAME_LENGTH = 40
 _DIGITS = 3
 """More than the eye model can tell apart, and few enough to read."""
@@ -39,6 +40,7 @@ class Profile:
     """The colour they last played."""
     saved: date | None = None
     path: Path | None = None
+    gestures: tuple[GestureProfile, ...] = ()
 
 
 class ProfileList(NamedTuple):

@@ -26,8 +26,8 @@ from winkcam.vision.seating import (
     SignalKind,
 )
 
-FORMAT = 3
-"""In formats 1 and 2 the cameras have no `number`, and are numbered by their position."""
+FORMAT = 4
+"""Before format 4 the players have no `gestures`. Before 3 the cameras have no `number`, and go by their position."""
 _TICK_S = 0.001
 """Stored times are whole milliseconds."""
 _MOST_CAMERAS = MAX_CAMERAS + MAX_SEATS

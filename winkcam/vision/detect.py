@@ -23,7 +23,7 @@ from winkcam.game.events import SeatEvidence, Signal, Watched
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import REMEMBERED_S, Pipeline
 from winkcam.vision.reading import FaceId, Reading, Sighting
-from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, SIGNAL_KINDS, EyeProfile, Seat
+from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, SIGNAL_KINDS, Calibrated, Seat
 from winkcam.vision.signals.watcher import OPENING_S, Watcher
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import load_thresholds
@@ -95,7 +95,7 @@ def detect(
     *,
     introductions_s: float | None = None,
     warm_up_s: float | None = None,
-    profiles: Mapping[int, EyeProfile | None] | None = None,
+    profiles: Mapping[int, Calibrated] | None = None,
     on_progress: OnProgress | None = None,
     on_sighting: Callable[[Sighting], None] | None = None,
     on_camera_move: Callable[[float], None] | None = None,
@@ -128,7 +128,7 @@ def detect(
 
 
 def _detect_selfies(
-    playback: "_Playback", signal: str, profiles: Mapping[int, EyeProfile | None], opening: Opening | None
+    playback: "_Playback", signal: str, profiles: Mapping[int, Calibrated], opening: Opening | None
 ) -> Detection:
     """Judge a table of phones. A phone's number is its owner's, also if it has shown no face yet."""
     pipeline, videos = playback.pipeline, playback.videos
@@ -303,11 +303,12 @@ def _with_profiles(
     seats: Sequence[Seat],
     videos: Sequence[str | PathLike[str]],
     signal: str,
-    profiles: Mapping[int, EyeProfile | None],
+    profiles: Mapping[int, Calibrated],
 ) -> list[Seat]:
     if unseated := sorted(profiles.keys() - {seat.id for seat in seats}):
         raise InputError(videos[0], f"has no seat {unseated[0]} for a profile; its last seat is {len(seats) - 1}")
-    return [replace(seat, signal=signal, eyes=profiles.get(seat.id)) for seat in seats]
+    pairs = ((seat, profiles.get(seat.id, seat)) for seat in seats)
+    return [replace(seat, signal=signal, eyes=saved.eyes, gestures=saved.gestures) for seat, saved in pairs]
 
 
 def _latecomers(pipeline: Pipeline, seats: Sequence[Seat], signal: str) -> list[Seat]:

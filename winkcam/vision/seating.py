@@ -1,7 +1,7 @@
 """Who is watched where, and what calibration has learned about them."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from winkcam.datafile import between, one_of
 from winkcam.game.events import SIGNAL_KINDS as SIGNAL_KINDS
@@ -93,6 +93,42 @@ class EyeProfile:
 
 
 @dataclass(frozen=True, slots=True)
+class GestureShape:
+    """The measures of one raise of the brows, kiss, nod or double blink, and of how still the face was otherwise."""
+
+    size: Annotated[float, between(-180, 180)]
+    """In its kind's own unit. Negative for a dip of the chin."""
+    duration_s: Annotated[float, between(0, 4)]
+    lips_speed: Annotated[float, between(0, 100)]
+    """In eye spans a second. Talk shows in it."""
+    head_deg: Degrees
+    """How far the head moved, other than by nodding."""
+
+
+@dataclass(frozen=True, slots=True)
+class GestureProfile:
+    """How a player gives one of the signals other than the wink. It carries over from one game night to the next."""
+
+    kind: SignalKind
+    usual: GestureShape | None = None
+    """None if their signal did not show at all."""
+    everyday_size: Annotated[float, between(0, 180)] = 0.0
+    """Of the largest movement of that shape that they made unasked."""
+    is_distinct: bool = False
+    """Whether it can be told from what their face does anyway. If not, they are neither convicted nor cleared."""
+
+
+class Calibrated(Protocol):
+    """What calibration has learned of a player, as a seat and a saved profile hold it."""
+
+    @property
+    def eyes(self) -> EyeProfile | None: ...
+
+    @property
+    def gestures(self) -> tuple[GestureProfile, ...]: ...
+
+
+@dataclass(frozen=True, slots=True)
 class Facing:
     """How a player looks to one camera when signalling to the seat `target`. It holds for one seating."""
 
@@ -113,6 +149,13 @@ class Seat:
     signal: SignalKind = "wink"
     eyes: EyeProfile | None = None
     facings: tuple[Facing, ...] = ()
+    gestures: tuple[GestureProfile, ...] = ()
+    """One for each kind that they were calibrated for."""
+
+    @property
+    def gesture(self) -> GestureProfile | None:
+        """The profile of the signal that they give."""
+        return next((each for each in self.gestures if each.kind == self.signal), None)
 
     @property
     def face_ids(self) -> list[FaceId]:

@@ -4,13 +4,14 @@ In each turn the players look at one of them, and give their signal. A game's wa
 only in how they collect the turns' readings.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition, Facing, Seat
-from winkcam.vision.signals.calibration import Calibration, calibrate
+from winkcam.vision.signals.calibration import calibrate
+from winkcam.vision.signals.gesture_calibration import calibrate_gesture
 from winkcam.vision.signals.history import eye_traces
 from winkcam.vision.table.aim import facing_during
 from winkcam.vision.table.gaze import GazeSample
@@ -85,29 +86,56 @@ def learn(
     """
     learned, missed, indistinct = [], {}, set()
     for seat in seats:
-        own = {turn.target: turn for turn in turns if seat.id in turn.players}
-        faces = set(seat.face_ids)
-        takes = [[each for each in turn.readings if each.face_id in faces] for turn in own.values()]
-        result = Calibration()
-        if has_signals and own:
-            result = calibrate(seat, takes, thresholds)
-            missed[seat.id] = {target for number, target in enumerate(own) if number in result.missed}
+        asked = {turn.target: turn for turn in turns if seat.id in turn.players}
+        takes = [_own_readings(seat, turn) for turn in asked.values()]
+        result = _Calibrated(seat)
+        if has_signals and asked:
+            unasked = {turn.target: _own_readings(seat, turn) for turn in turns if turn.target not in asked}
+            result = _calibrated(seat, takes, [each for own in unasked.values() for each in own], thresholds)
+            missed[seat.id] = {target for number, target in enumerate(asked) if number in result.missed}
         if not result.is_distinct:
             indistinct.add(seat.id)
-        looks = [look for place in seat.places for look in _facings(place, list(own), takes, result, thresholds)]
+        looks = [each for place in seat.places for each in _facings(place, [*asked], takes, result.spans_s, thresholds)]
         others = {other.id for other in seats} - {seat.id}
         latest = {(look.camera, look.target): look for look in (*seat.facings, *looks) if look.target in others}
-        # A latecomer's one turn must not replace what a whole round taught of the others.
-        eyes = (result.eyes or seat.eyes) if len(own) >= LEAST_SIGNALS else (seat.eyes or result.eyes)
-        learned.append(replace(seat, eyes=eyes, facings=tuple(latest.values())))
+        learned.append(replace(result.seat, facings=tuple(latest.values())))
     return Findings(*_seated_by_phones(learned, phones, in_order=in_order), missed, indistinct)
+
+
+class _Calibrated(NamedTuple):
+    """What the calibrations of all kinds of signal have in common."""
+
+    seat: Seat
+    spans_s: Mapping[int, tuple[float, float]] = {}
+    missed: tuple[int, ...] = ()
+    is_distinct: bool = True
+
+
+def _own_readings(seat: Seat, turn: Turn) -> list[Reading]:
+    faces = set(seat.face_ids)
+    return [each for each in turn.readings if each.face_id in faces]
+
+
+def _calibrated(
+    seat: Seat, takes: Sequence[Sequence[Reading]], unasked: Sequence[Reading], thresholds: Thresholds
+) -> _Calibrated:
+    """Calibrate a player for their signal. The one turn at a latecomer must not replace what a whole round taught."""
+    is_whole_round = len(takes) >= LEAST_SIGNALS
+    if seat.signal == "wink":
+        wink = calibrate(seat, takes, thresholds)
+        eyes = (wink.eyes or seat.eyes) if is_whole_round else (seat.eyes or wink.eyes)
+        return _Calibrated(replace(seat, eyes=eyes), wink.spans_s, wink.missed, wink.is_distinct)
+    profile, spans_s, missed = calibrate_gesture(seat, takes, unasked, thresholds)
+    if profile and is_whole_round:
+        seat = replace(seat, gestures=(*(each for each in seat.gestures if each.kind != seat.signal), profile))
+    return _Calibrated(seat, spans_s, missed, seat.gesture is None or seat.gesture.is_distinct)
 
 
 def _facings(
     place: FacePosition,
     targets: Sequence[int],
     takes: Sequence[Sequence[Reading]],
-    calibration: Calibration,
+    spans_s: Mapping[int, tuple[float, float]],
     thresholds: Thresholds,
 ) -> list[Facing]:
     """Return how one face looked in each take: in its signal, as it may look away after that, or once it had turned."""
@@ -117,11 +145,11 @@ def _facings(
     facings = []
     for number, (target, take) in enumerate(zip(targets, takes, strict=True)):
         looks = [GazeSample.of(each, closures[each.t_s]) for each in take if each.found]
-        if looks and number not in calibration.spans_s:
+        if looks and number not in spans_s:
             turned_s = take[0].t_s + _REACTION_SHARE * (take[-1].t_s - take[0].t_s)
             looks = [look for look in looks if look.t_s >= turned_s]
         if len(looks) >= _LEAST_FRAMES:
-            start_s, end_s = calibration.spans_s.get(number, (looks[0].t_s, looks[-1].t_s))
+            start_s, end_s = spans_s.get(number, (looks[0].t_s, looks[-1].t_s))
             facings.append(facing_during(looks, start_s, end_s, place.camera, target))
     return [facing for facing in facings if facing]
 

@@ -33,7 +33,7 @@ from winkcam.ui.replay.library import League, Library
 from winkcam.ui.replay.names import NamesScreen
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
-from winkcam.vision.seating import EyeProfile
+from winkcam.vision.seating import Calibrated
 
 _BAR_STEPS = 1000
 
@@ -90,7 +90,7 @@ class ReplayFlow(QWidget):
         *,
         lens: Lens | None = None,
         signal: str = "wink",
-        profiles: Mapping[int, EyeProfile | None] | None = None,
+        profiles: Mapping[int, Calibrated] | None = None,
         alone: bool = False,
     ) -> None:
         super().__init__()

@@ -4,13 +4,14 @@ from winkcam.vision.signals.base import SignalDetector
 from winkcam.vision.signals.brows import BrowsDetector
 from winkcam.vision.signals.double_blink import DoubleBlinkDetector
 from winkcam.vision.signals.kiss import KissDetector
+from winkcam.vision.signals.movement import MovementDetector
 from winkcam.vision.signals.nod import NodDetector
 from winkcam.vision.signals.wink import WinkDetector
 
-DETECTORS: dict[str, type[SignalDetector]] = {
-    "wink": WinkDetector,
+GESTURE_DETECTORS: dict[str, type[MovementDetector]] = {
     "brows": BrowsDetector,
     "kiss": KissDetector,
     "nod": NodDetector,
     "double_blink": DoubleBlinkDetector,
 }
+DETECTORS: dict[str, type[SignalDetector]] = {"wink": WinkDetector, **GESTURE_DETECTORS}

@@ -55,7 +55,7 @@ class _View:
 
 
 def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Calibration:
-    """Learn what the takes show of a player. One whose signal is not the wink only has to face each target."""
+    """Learn what the takes show of a player who winks."""
     own = dict(enumerate(takes if seat.places else ()))
     views = [_View(place, own, thresholds.sight.max_hidden) for place in seat.places]
     winks: list[WinkCandidate] = []
@@ -63,13 +63,13 @@ def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Cali
     missed: list[int] = []
     for number in own:
         seen = [view.samples[number] for view in views if number in view.samples]
-        if wink := _likeliest_wink(views, number) if seat.signal == "wink" else None:
+        if wink := _likeliest_wink(views, number):
             winks.append(wink)
             spans_s[number] = wink.start_s, wink.end_s
         # Where no camera had both eyes, a repeat would go no better.
-        elif not seen or (seat.signal == "wink" and any(map(_shows_both_eyes, seen))):
+        elif not seen or any(map(_shows_both_eyes, seen)):
             missed.append(number)
-    if seat.signal != "wink" or not any(view.samples for view in views):
+    if not any(view.samples for view in views):
         return Calibration(missed=tuple(missed))
     view = max(views, key=lambda view: sum(map(len, view.samples.values())))
     left, right = (

@@ -49,6 +49,7 @@ class FaceWatcher:
         if seat.eyes:
             self._history.expect(seat.eyes)
         self._detector = DETECTORS[seat.signal](seat.eyes, thresholds)
+        self._detector.expect(seat.gesture)
         self._last_found: Reading | None = None
         self._now_s = -math.inf
         self._looks: deque[_Look] = deque()

@@ -10,13 +10,16 @@ import numpy as np
 
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import EpisodeDetector, Gesture, sureness
+from winkcam.vision.signals.base import Gesture, sureness
 from winkcam.vision.signals.closure import Sample
+from winkcam.vision.signals.movement import Movement, MovementDetector
 from winkcam.vision.thresholds import Thresholds
 
 _ONSET_S = 0.6
 """A signal reaches its height within this time."""
 _STEADY_DEG = 5.0
+_TURNED_DEG = 20.0
+"""A head is seldom turned further, so its rest there is poorly known."""
 
 
 class _RestingLevel:
@@ -55,7 +58,7 @@ class _Rise(NamedTuple):
     rise: float
 
 
-class RiseDetector(EpisodeDetector):
+class RiseDetector(MovementDetector):
     """A kind defines `measure`, and how high and how long a signal is."""
 
     pause_s = 0.1
@@ -75,18 +78,20 @@ class RiseDetector(EpisodeDetector):
     @abstractmethod
     def measure(self, sample: Sample) -> float: ...
 
-    def can_see(self, sample: Sample) -> bool:
-        return not math.isnan(self._rest.value) and super().can_see(sample)
+    def shows_in(self, sample: Sample) -> bool:
+        return not math.isnan(self._rest.value) and super().shows_in(sample)
 
     def stands_out(self, sample: Sample) -> bool:
         value = self.measure(sample)
         self._rest.learn(sample.reading, value)
-        self._recent.append(_Rise(sample.reading, value, value - max(self._rest.value, self.lowest_rest)))
+        is_turned = abs(sample.reading.yaw_deg) > _TURNED_DEG
+        rest = min(self._rest.value, self._just_before(sample.reading) if is_turned else math.inf)
+        self._recent.append(_Rise(sample.reading, value, value - max(rest, self.lowest_rest)))
         while self._recent[0].reading.t_s < self.undecided_since(sample.t_s) - _ONSET_S:
             self._recent.popleft()
         return self._recent[-1].rise >= self.noticed_height
 
-    def judge(self, episode: Sequence[Sample]) -> Gesture | None:
+    def judge(self, episode: Sequence[Sample]) -> Movement | None:
         if episode[-1].t_s - episode[0].t_s < self.shortest_s / 3:
             return None
         rises = self._between(episode[0].t_s, episode[-1].t_s)
@@ -94,11 +99,18 @@ class RiseDetector(EpisodeDetector):
         peak = max(each.rise for each in rises)
         high = [each for each in rises if each.rise >= peak / 2]
         start_s, end_s = high[0].reading.t_s, high[-1].reading.t_s
+        height = self._height_of(high)
         confidence = min(
-            sureness(self._height_of(high), self.height, self.height / 3),
+            sureness(height, self.height, self.height / 3),
             sureness(end_s - start_s, self.shortest_s, self.shortest_s / 2),
         )
-        return Gesture(start_s, end_s, confidence)
+        return self.measured(Gesture(start_s, end_s, confidence), max(height, 0.0))
+
+    def _just_before(self, reading: Reading) -> float:
+        """Return the level at this pose just before the onset; infinite if the head was elsewhere."""
+        lead_in = self._between(-math.inf, self.undecided_since(reading.t_s))
+        steady = sorted(each.value for each in lead_in if _turn_deg(each.reading, reading) < _STEADY_DEG)
+        return steady[len(steady) // 4] if steady else math.inf
 
     def _height_of(self, high: Sequence[_Rise]) -> float:
         """Over the moment before, which is the best yardstick unless the head has moved since."""
@@ -106,10 +118,11 @@ class RiseDetector(EpisodeDetector):
         before = sorted(lead_in, key=lambda each: each.value)[len(lead_in) // 4]
         top = sorted(high, key=lambda each: each.value)[len(high) // 2]
         height = top.value - max(before.value, self.lowest_rest)
-        turn_deg = math.hypot(
-            top.reading.yaw_deg - before.reading.yaw_deg, top.reading.pitch_deg - before.reading.pitch_deg
-        )
-        return height if turn_deg < _STEADY_DEG else min(height, top.rise)
+        return height if _turn_deg(top.reading, before.reading) < _STEADY_DEG else min(height, top.rise)
 
     def _between(self, start_s: float, end_s: float) -> list[_Rise]:
         return [each for each in self._recent if start_s <= each.reading.t_s <= end_s]
+
+
+def _turn_deg(one: Reading, other: Reading) -> float:
+    return math.hypot(one.yaw_deg - other.yaw_deg, one.pitch_deg - other.pitch_deg)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from winkcam.vision.seating import EyeProfile
-from winkcam.vision.signals.base import EpisodeDetector, Gesture
 from winkcam.vision.signals.closure import Sample
+from winkcam.vision.signals.movement import Movement, MovementDetector
 from winkcam.vision.thresholds import Thresholds
 
 _FOOT = 0.2
@@ -22,6 +22,7 @@ class Swing(NamedTuple):
     samples: Sequence[Sample]
     depth: float
     """The smaller of the way there and the way back."""
+    direction: int
 
     @property
     def start_s(self) -> float:
@@ -39,10 +40,10 @@ def deepest_swing(samples: Sequence[Sample], values: Sequence[float], direction:
     peak = int(np.argmax(heights - bases))
     depth = float(heights[peak] - bases[peak])
     low = np.flatnonzero(heights <= bases[peak] + _FOOT * depth)
-    return Swing(samples[low[low <= peak][-1] : low[low >= peak][0] + 1], depth)
+    return Swing(samples[low[low <= peak][-1] : low[low >= peak][0] + 1], depth, direction)
 
 
-class SwingDetector(EpisodeDetector):
+class SwingDetector(MovementDetector):
     """Looks for a swing in the last `window_s`. A kind defines `measure` and `weigh`."""
 
     pause_s = 0.22  # The mesh of a still face is renewed every 0.2 s.
@@ -62,7 +63,7 @@ class SwingDetector(EpisodeDetector):
         """NaN where it cannot be taken."""
 
     @abstractmethod
-    def weigh(self, swing: Swing) -> Gesture: ...
+    def weigh(self, swing: Swing) -> Movement: ...
 
     def stands_out(self, sample: Sample) -> bool:
         """True while a swing is still coming back."""
@@ -77,15 +78,14 @@ class SwingDetector(EpisodeDetector):
         self._swing = swing
         return True
 
-    def judge(self, episode: Sequence[Sample]) -> Gesture | None:
+    def judge(self, episode: Sequence[Sample]) -> Movement | None:
         swing, self._swing = self._swing, None
         if swing is None:
             return None
         self._forget_before(swing.end_s)
         earlier = [other for other in self._judged if swing.start_s - other.end_s < _RESTLESS_S]
         self._judged = [*earlier, swing]
-        gesture = self.weigh(swing)
-        return gesture if all(swing.depth >= _OUTDOES_BY * other.depth for other in earlier) else gesture.as_doubt()
+        return self.weigh(swing)._replace(is_alone=all(swing.depth >= _OUTDOES_BY * other.depth for other in earlier))
 
     def _forget_before(self, t_s: float) -> None:
         while self._recent and self._recent[0][0].t_s < t_s:
