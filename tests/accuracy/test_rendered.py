@@ -10,7 +10,14 @@ from winkcam.game.events import Away
 
 @pytest.mark.parametrize(
     ("name", "found", "target_first"),
-    [("game", 3, 3), ("two_cameras", 8, 8), ("back_to_back", 11, 10), ("passers", 4, 3), ("play", 25, 25)],
+    [
+        ("game", 3, 3),
+        ("two_cameras", 8, 8),
+        ("back_to_back", 11, 10),
+        ("passers", 4, 3),
+        ("play", 25, 25),
+        ("styles", 8, 8),
+    ],
 )
 def test_winks_are_found_at_the_right_seats(name, found, target_first):
     counts = tally(rendered(name))
