@@ -56,8 +56,8 @@ class Seat:
 def seat(new_phone):
     table = ScriptedTable(phones=EVERYONE, **DEALT)
     table.controller.set_host("blue")
-    for command in (do.BeginPlay(), *map(do.CallCard, (12, 1, 2, 3))):
-        table.send(command)
+    table.send(do.BeginPlay())
+    table.call(12, 1, 2, 3)
     yield lambda colour: Seat(new_phone((360, 640)), table, colour)
     table.close()
 

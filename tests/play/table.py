@@ -9,6 +9,7 @@ from winkcam.play import LiveSession
 from winkcam.play import commands as do
 from winkcam.play.controller import Controller
 from winkcam.play.machine import REVEAL_S
+from winkcam.store.resume import find_interrupted
 from winkcam.vision.pipeline import Pipeline
 
 HANDS = {"red": (1, 2, 3), "blue": (4, 5, 6), "green": (10, 11, 12), "yellow": (7, 8, 9)}
@@ -52,6 +53,17 @@ class ScriptedTable:
         self.clock_s += seconds
         self.controller.settle()
 
+    def call(self, *cards):
+        for card in cards:
+            self.send(do.CallCard(card), self.view.actor)
+
+    def crash_and_resume(self):
+        """Returns the options for `sit`. Closing writes no move, so it leaves what a kill does."""
+        self.close()
+        (rig := ScriptedRig()).run_to(1)
+        session = LiveSession.resume(Pipeline(rig), find_interrupted().folder)
+        return {"session": session, "rig": rig, "phones": self.view.remote}
+
     def accuse(self, accuser, accused, card):
         self.send(do.Buzz(), accuser)
         self.wait(0.3)
@@ -75,8 +87,7 @@ class ScriptedTable:
         """Red calls the 12 at 6 s, and names Green at 10 s."""
         self.send(do.BeginPlay())
         self.rig.run_to(6)
-        for card in (12, 1, 2, 3):
-            self.send(do.CallCard(card))
+        self.call(12, 1, 2, 3)
         self.rig.run_to(10)
         self.send(do.NameHolder("green"), "red")
         return self

@@ -59,7 +59,7 @@ def test_any_command_from_anyone_is_obeyed_only_if_it_was_offered(sit):
 def test_the_race_goes_to_the_earliest_press_and_not_the_first_to_arrive(sit):
     table = sit(phones=EVERYONE, **DEALT)
     table.send(do.BeginPlay())
-    table.send(do.CallCard(12))
+    table.call(12)
     table.rig.run_to(2)
     table.send(do.Buzz(), "blue", pressed_s=1.9)
     table.send(do.Buzz(), "yellow", pressed_s=1.8)
@@ -90,7 +90,10 @@ def test_a_player_sees_their_own_hand_and_gives_their_own_commands_only(sit):
     table = sit(**DEALT)
     table.send(do.BeginPlay())
     assert [each.card for each in table.offered(do.CallCard, "red")] == list(range(4, 13))
-    assert len(table.offered(do.CallCard)) == 12 and not table.offered(object, "blue")
+    assert not table.offered(do.CallCard) and not table.offered(object, "blue")
+    for card in (1, 12):  # Red holds the first.
+        with pytest.raises(flow.CallInPrivate):
+            table.send(do.CallCard(card))
     table.send(do.CallCard(12), "red")
     green = json.loads(msgspec.json.encode(table.controller.player_view("green")))
     assert (green["hand"], green["sought"][0]["text"]) == ([10, 11, 12], "Player 0 seeks your 12")

@@ -204,3 +204,21 @@ def test_a_journal_cut_anywhere_has_no_span_without_its_signal(tmp_path):
     at, signal = next((at, event) for at, event in enumerate(events) if isinstance(event, Signal))
     earlier = [event for event in events[:at] if isinstance(event, Watched) and event.player == signal.player]
     assert all(span.end_s <= signal.start_s for span in earlier)
+
+
+def test_a_game_whose_folder_vanishes_is_written_again_and_the_table_is_told_while_it_cannot_be(tmp_path):
+    rig, folder = ScriptedRig(), tmp_path / "drive" / "game"
+    with LiveSession.start(Pipeline(rig), PLAN, folder, record=False) as session:
+        call(session)
+        try:
+            shutil.rmtree(folder.parent)
+        except PermissionError:
+            pytest.skip("Windows deletes no file that is open")
+        folder.parent.touch()
+        rig.run_to(3)
+        assert session.notices()[0].text.startswith("The game is not being saved")
+        folder.parent.unlink()
+        accuse(session)
+        rig.run_to(6)
+        assert is_in_use(folder) and not session.notices()
+    assert read_journal(folder).game == session.game and find_interrupted(folder).plan.names == PLAN.names

@@ -6,11 +6,13 @@ import pytest
 
 from tests.play.table import DEALT, EVERYONE, FAINT, HIDDEN
 from tests.scripted import green_winks_at_red, shows
-from winkcam.game import Place, Rules, Verdict, result
+from winkcam.game import Accuse, Place, Rules, Show, Verdict, result
 from winkcam.play import commands as do
 from winkcam.play import flow
 from winkcam.play.flow import Phase
+from winkcam.play.machine import WINNERS_STAY_S
 from winkcam.store.journal import read_journal
+from winkcam.store.resume import find_interrupted
 
 
 @pytest.mark.parametrize("decided_after_s", [0, 0.5, 99])
@@ -90,7 +92,9 @@ def test_after_a_wrong_accusation_play_goes_on_and_nobody_is_offered_a_dispute(s
 
 def test_a_dealt_card_is_revealed_after_a_pause_that_the_table_can_skip(sit):
     table = sit(**DEALT)
-    for command in (do.BeginPlay(), do.CallCard(12), do.Buzz("blue"), do.ChooseAccused("green"), do.ChooseCard(12)):
+    table.send(do.BeginPlay())
+    table.call(12)
+    for command in (do.Buzz("blue"), do.ChooseAccused("green"), do.ChooseCard(12)):
         table.send(command)
     assert (table.view.phase, table.offered(object)) == (Phase.REVEAL, [do.RevealVerdict()])
     table.send(do.RevealVerdict())
@@ -122,13 +126,51 @@ def test_the_winners_wait_for_the_last_wink(sit):
     table = sit(green_winks_at_red(7), cards=4, hands={colour: (number,) for number, colour in enumerate(EVERYONE, 1)})
     table.send(do.BeginPlay())
     table.rig.run_to(6)
-    for card in (3, 4, 1, 2):
-        table.send(do.CallCard(card))
+    table.call(3, 4, 1, 2)
     table.rig.run_to(10)
     table.send(do.NameHolder("green"))
     assert (table.view.phase, table.view.winners) == (Phase.LAST_WINK, ())
     table.wait(4)
-    assert table.view.winners == ("red", "green")
+    assert table.view.winners == ("red", "green") and table.offered(do.TakeBack) and not table.view.is_revealed
+    table.wait(WINNERS_STAY_S)
+    with pytest.raises(flow.EndIsFinal):
+        table.send(do.TakeBack())
+
+
+def catch_greens_last_card(sit):
+    table = sit(phones=EVERYONE, **DEALT)
+    for colour, card in (("red", 10), ("blue", 11)):
+        table.session.submit(Place(0, colour, card))
+        table.session.submit(Accuse(0, "yellow", "green", card))
+        table.session.submit(Show(0, holds=True))
+    for move in (Place(0, "green", 1), Place(0, "yellow", 2)):
+        table.session.submit(move)
+    return table.catch_green()
+
+
+def test_a_crash_loses_neither_the_dispute_of_the_last_card_nor_a_vote_on_it(sit):
+    table = sit(**catch_greens_last_card(sit).crash_and_resume())
+    assert table.session.game.over and table.view.phase is Phase.ACCEPT_OR_DISPUTE
+    table.send(do.DisputeResult(), "green")
+    table.rig.run_to(3)
+    table = sit(**table.crash_and_resume())  # The verdict had not been shown.
+    assert (table.view.phase, table.view.verdict) == (Phase.VOTE, Verdict.CLEAR) and table.controller.clip()
+    table.send(do.CastVote(Verdict.SEEN), "red")
+    table = sit(**table.crash_and_resume())
+    assert [viewer for viewer in EVERYONE if table.offered(do.CastVote, viewer)] == ["yellow"]
+    table.send(do.CastVote(Verdict.SEEN), "yellow")
+    table.close()
+    assert result(read_journal(table.session.folder).game)["rulings"] == [{"verdict": "seen", "by": "table"}]
+    assert find_interrupted() is None
+
+
+@pytest.mark.parametrize("command", [do.PlayOn(), do.TakeBack(), do.Overrule(Verdict.SEEN)])
+def test_a_vote_that_has_ended_is_not_resumed(sit, command):
+    table = sit(phones=EVERYONE).catch_green()
+    table.send(do.DisputeResult(), "green")
+    table.wait(2)
+    table.send(command)
+    assert sit(**table.crash_and_resume()).view.phase is not Phase.VOTE
 
 
 @pytest.mark.parametrize("press", [{"pressed_s": 6, "error_s": 0.02}, {"error_s": 1}])

@@ -167,6 +167,21 @@ class Undo:
 
 
 @dataclass(frozen=True, slots=True)
+class Poll:
+    """The table begins or stops voting on the verdict just given. Neither it nor a `Vote` is a move, or scores."""
+
+    t: float
+    is_open: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    t: float
+    player: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
 class Signal(Generic[Who]):
     t: float
     player: Who
@@ -216,7 +231,7 @@ class Away(Generic[Who]):
 
 Move = Place | Pass | Name | Accuse | Show | Dispute | Review | End | Accept | Skip | Leave
 Evidence = Signal | Watched | Away
-Event = Start | Move | Undo | Evidence
+Event = Start | Move | Undo | Poll | Vote | Evidence
 SeatEvidence = Signal[int] | Watched[int] | Away[int]
 
 

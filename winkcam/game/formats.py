@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from winkcam.game.events import LASTING_DOUBT, LASTING_GAP_S, SURE, Accept, Away, Leave, Skip
+from winkcam.game.events import LASTING_DOUBT, LASTING_GAP_S, SURE, Accept, Away, Leave, Poll, Skip, Vote
 
 
 class Format(NamedTuple):
@@ -14,11 +14,13 @@ class Format(NamedTuple):
     lasting_gap_s: float | None  # an older gap that is this long still prevents `clear`
 
 
+_SINCE_3 = (Poll, Vote)
+_SINCE_2 = (Accept, Skip, Leave, Away, *_SINCE_3)
 # fmt: off
 FORMATS = {
-    #         lacks                        bonus  point  accuser  confidence     gap
-    1: Format((Accept, Skip, Leave, Away), False, False, True,    0.0,           None),
-    2: Format((),                          True,  True,  True,    SURE,          None),
-    3: Format((),                          True,  True,  False,   LASTING_DOUBT, LASTING_GAP_S),
+    #         lacks     bonus  point  accuser  confidence     gap
+    1: Format(_SINCE_2, False, False, True,    0.0,           None),
+    2: Format(_SINCE_3, True,  True,  True,    SURE,          None),
+    3: Format((),       True,  True,  False,   LASTING_DOUBT, LASTING_GAP_S),
 }
 # fmt: on

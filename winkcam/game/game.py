@@ -32,6 +32,7 @@ class Game:
     start: ev.Start
     last: Step | None = None
     evidence: EvidenceLog = field(default_factory=EvidenceLog, repr=False)
+    votes: tuple[ev.Vote, ...] | None = None  # while the table votes on the last move's verdict
 
     @classmethod
     def begin(cls, start: ev.Event) -> "Game":
@@ -46,12 +47,17 @@ class Game:
             raise errors.BadEvent("the game has already started")
         check_players(self.start, event)
         if isinstance(event, ev.Evidence):
-            return Game(self.start, self.last, self.evidence.add(event))
+            return Game(self.start, self.last, self.evidence.add(event), self.votes)
+        if isinstance(event, ev.Poll):
+            is_ruled = self.last is not None and isinstance(self.last.outcome, Ruling)
+            return replace(self, votes=() if event.is_open and is_ruled else None)
+        if isinstance(event, ev.Vote):
+            return self if self.votes is None else replace(self, votes=(*self.votes, event))
         if isinstance(event, ev.Undo):
             if self.last is None:
                 raise errors.NothingToUndo
-            return replace(self, last=self.last.previous)
-        return replace(self, last=Step(event, *self._play(event), previous=self.last))
+            return replace(self, last=self.last.previous, votes=None)
+        return replace(self, last=Step(event, *self._play(event), previous=self.last), votes=None)
 
     @property
     def position(self) -> Position:
@@ -60,6 +66,12 @@ class Game:
     @property
     def over(self) -> bool:
         return self.position.ending is not None
+
+    @property
+    def has_open_dispute(self) -> bool:
+        """Whether the last move may yet be disputed, or is being voted on. Only a format with polls records that."""
+        is_open = self.position.disputable is not None or self.votes is not None
+        return is_open and ev.Poll not in FORMATS[self.start.format].lacks
 
     @property
     def steps(self) -> tuple[Step, ...]:

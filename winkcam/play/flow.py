@@ -85,6 +85,14 @@ class DecideFirst(IllegalMove):
     wording = "First {player} must accept or dispute."
 
 
+class CallInPrivate(IllegalMove):
+    wording = "{player} calls a card on their phone, or with “Call a card” while the others look away."
+
+
+class EndIsFinal(IllegalMove):
+    wording = "The winks have been shown, so the game cannot be reopened."
+
+
 class ChoosePlayerFirst(IllegalMove):
     wording = "Choose a player first."
 
@@ -123,6 +131,8 @@ class Flow:
     host: str | None = None  # whose phone may act for the table
     is_paused: bool = False
     is_revealing: bool = False
+    is_revealed: bool = False  # the game has been over for long enough that its awards and highlights may be shown
+    is_final: bool = False  # they give winks away, so its end cannot be undone
     may_dispute: bool = True  # the accusation that was just settled, if there is one
     accusation: OpenAccusation | None = None
     review: OpenReview | None = None
@@ -247,7 +257,7 @@ def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -
     for player in (sender, getattr(command, "player", None), getattr(command, "other", None)):
         if player is not None and player not in flow.names:
             raise NoSuchPlayer
-    # Once the game is over its highlights give every secret away, so only the table's screen can reopen it.
+    # Only the table's screen can reopen a game that is over.
     if (
         sender == flow.host
         and flow.phase is not Phase.OVER
@@ -258,6 +268,7 @@ def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -
         raise TableOnly
     if flow.phase not in _PHASES[type(command)]:
         raise _out_of_phase(flow, command)
+    _check_secrets(flow, command, sender)
     if isinstance(command, do.TableCommand | do.PlayOn | do.CastVote | do.ShowFootage):
         if not _is_open(flow, command, sender):
             raise NotNow
@@ -266,6 +277,14 @@ def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -
             raise TableOnly
         raise (errors.NotYourTurn if flow.phase is Phase.TURN else NotYours)(flow.actor)
     _check_rules(flow, command, sender, hand)
+
+
+def _check_secrets(flow: Flow, command: Command, sender: str | None) -> None:
+    if flow.is_final and isinstance(command, do.TakeBack | do.Overrule):
+        raise EndIsFinal
+    # Every card gets the same answer, since refusing only some would show the table that they are in the hand.
+    if flow.has_hands and sender is None and isinstance(command, do.CallCard | do.PassTurn):
+        raise CallInPrivate(flow.game.position.turn)
 
 
 def legal_commands(flow: Flow, sender: str | None, hand: Hand = None) -> list[Command]:

@@ -16,6 +16,7 @@ from winkcam.play.commands import Command
 from winkcam.play.flow import BuzzedLate, BuzzExpired, Flow, OpenAccusation, OpenReview, Phase, check
 from winkcam.play.review import FaceClip
 from winkcam.play.session import LiveSession
+from winkcam.store.folders import close_for_good
 
 RACE_S = 0.25  # how long the first buzz waits for an earlier one from a phone: a slow trip over home Wi-Fi
 OLDEST_BUZZ_S = 8.0  # a buzz outlives a short outage; after a longer one the table has moved on
@@ -23,6 +24,7 @@ REVEAL_S = 1.8  # from an accusation to the showing of a dealt card
 RULING_WAIT_S = 0.8  # how long a signal that was under way at the buzzer is waited for, once the frames are in
 SUSPENSE_S = 0.2  # added to that wait, to hide the time that it takes to look for footage
 WINK_CAM_S = 3.5
+WINNERS_STAY_S = 6.0  # the time in which a slip that ended the game can be undone, before the awards give winks away
 
 T = TypeVar("T")
 Scene = Generator[None, None, T]
@@ -60,11 +62,13 @@ class FlowMachine:
         self._scene: Scene[None] | None = None
         self._is_skipped = self._is_guided = self._is_menu_open = False
         self._closed_show: Move | None = None  # one that may not be disputed, though the journal would allow it
-        self._turn_began = clock()
+        self._turn_began = self._podium_began = clock()
         self._timeouts_in_a_row = 0
         self._buzzers_open_s = -math.inf
         self._step_began_s = session.now_s()
         self._reset()
+        if game.votes is not None:
+            self._start(self._resume_vote())
 
     @property
     def is_busy(self) -> bool:
@@ -86,6 +90,10 @@ class FlowMachine:
             unseen=tuple(colour for colour in session.unseen() if colour in playing),
             in_picture=session.in_picture() if self._is_menu_open else (),
         )
+        if self.flow.phase is not Phase.OVER or self._is_menu_open:
+            self._podium_began = self._clock()
+        elif not self.flow.is_revealed and self._clock() >= self._podium_began + WINNERS_STAY_S:
+            self._reveal()
         if self._seconds_left() == 0:
             self._timeouts_in_a_row += 1
             self._make(moves.Skip(session.now_s(), game.position.turn))
@@ -113,6 +121,7 @@ class FlowMachine:
                 self._is_skipped = True
                 self._resume_scene()
             case do.PlayOn():
+                self._close_poll()
                 self._reset()
             case do.Pause():
                 self._reset()
@@ -203,8 +212,17 @@ class FlowMachine:
             is_revealing=False,
             review=None,
             wink_cam=None,
+            is_revealed=False,
             guided_turn=turns if self._is_guided else None,
         )
+
+    def _reveal(self) -> None:
+        """Let the awards and highlights be shown. If they can give a wink away, the game's end is final."""
+        game = self._session.game
+        is_final = any(isinstance(line, moves.Signal) and line.is_sure for line in game.evidence)
+        if is_final and game.has_open_dispute:
+            close_for_good(self._session.folder)
+        self.change(is_revealed=True, is_final=is_final)
 
     def _take_back(self) -> None:
         flow = self.flow
@@ -326,8 +344,12 @@ class FlowMachine:
         session = self._session
         self.change(review=review, accusation=None)
         quiet_until = yield from self._wait_for_evidence(lambda: session.game.apply(move).rulings[-1].finding)
-        finding = session.submit(move, save=False).rulings[-1].finding
+        # In one write with the verdict, so that no crash leaves the verdict without its vote.
+        polls = [moves.Poll(session.now_s(), is_open=True)] if review.must_show else []
+        finding = session.submit(move, *polls, save=False).rulings[-1].finding
         question, must_show = finding.question, review.must_show and not finding.proof
+        if not must_show:
+            self._close_poll()
         # This long after the buzzer, no signal can have kept the referee waiting.
         is_long_ago = session.has_heard(question.accused_s + LONGEST_SIGNAL_S, question.accused)
 
@@ -341,10 +363,26 @@ class FlowMachine:
         if must_show or not (clip and (finding.proof or is_long_ago)):
             yield from self._sleep(quiet_until - self._clock())
         self.clip = clip
+        if not clip:
+            self._close_poll()
         if clip and not must_show:
             yield from self._sleep(clip.playback().first_run_s)
         grounds = reviews.grounds(finding, None if must_show else clip, wording.name_in_sentences(self.flow.names))
-        self._announce(replace(review, may_show=may_show, votes=() if must_show and clip else None), grounds)
+        self._announce(replace(review, may_show=may_show), grounds)
+
+    def _resume_vote(self) -> Scene[None]:
+        """Go on with a vote that a crash cut short, with its pictures if they were recorded."""
+        ruling = self._session.game.rulings[-1]
+        question, disputed = ruling.finding.question, ruling.disputed
+        review = OpenReview(question.accused, question.seeker, disputed.claim.claimant if disputed else None)
+        self._announce(review, "The vote goes on.")
+        self.clip = yield from self._decode(lambda: reviews.footage(self._session, question))
+        if self.flow.review and not self.clip:
+            self._announce(review, "The vote goes on, without the pictures, which were not kept.")
+
+    def _close_poll(self) -> None:
+        if self._session.game.votes is not None:
+            self._session.note_voting(moves.Poll(self._session.now_s(), is_open=False))
 
     def _wait_for_evidence(self, examine: Callable[[], Finding]) -> Scene[float]:
         """Wait for a proof, which no later evidence can undo, or else for all evidence from before the buzzer.
@@ -363,9 +401,10 @@ class FlowMachine:
         return deadline + SUSPENSE_S
 
     def _announce(self, review: OpenReview, grounds: str) -> None:
-        view = public_view(self._session.game)
+        view, cast = public_view(self._session.game), self._session.game.votes
         assert isinstance(view.outcome, PublicRuling)
-        self.change(game=view, review=replace(review, ruling=view.outcome, grounds=grounds))
+        votes = None if cast is None else tuple((vote.player, vote.verdict) for vote in cast)
+        self.change(game=view, review=replace(review, ruling=view.outcome, grounds=grounds, votes=votes))
 
     def _obey_in_review(self, review: OpenReview, command: Command, sender: str | None) -> None:
         match command:
@@ -374,6 +413,7 @@ class FlowMachine:
             case do.ShowFootage():
                 self._start(self._show_footage(replace(review, may_show=False)))
             case do.CastVote() if sender:
+                self._session.note_voting(moves.Vote(self._session.now_s(), sender, command.verdict))
                 review = replace(review, votes=(*(review.votes or ()), (sender, command.verdict)))
                 self.change(review=review)
                 if set(self.flow.voters) <= dict(review.votes or ()).keys():
@@ -385,7 +425,9 @@ class FlowMachine:
         question = self._session.game.rulings[-1].finding.question
         self.change(review=review)
         self.clip = yield from self._decode(lambda: reviews.footage(self._session, question))
-        self.change(review=replace(review, votes=() if self.clip else None))
+        if self.clip:
+            self._session.note_voting(moves.Poll(self._session.now_s(), is_open=True))
+        self._announce(review, review.grounds)
 
     def _count_votes(self, review: OpenReview) -> None:
         count = Counter(verdict for _, verdict in review.votes or ())
@@ -399,8 +441,9 @@ class FlowMachine:
     def _conclude(self, review: OpenReview, verdict: Verdict | None, grounds: str) -> None:
         if verdict and review.ruling and verdict is not review.ruling.verdict:
             self._session.overrule(verdict)
+        self._close_poll()
         self._scene = self.decoding = None
-        self._announce(replace(review, may_show=False, votes=None), grounds)
+        self._announce(replace(review, may_show=False), grounds)
 
     # Scenes
 
@@ -417,6 +460,7 @@ class FlowMachine:
             if self._scene is scene:  # It may have started another.
                 self._scene = None
         except Exception:
+            self._close_poll()
             self._reset()  # The game goes on, and shows the verdict if one was given.
             raise
 

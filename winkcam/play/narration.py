@@ -222,7 +222,7 @@ class Narration:
         if review.ruling is None:
             return "", ["Watch closely…" if self._flow.has_clip else "The referee is looking…"]
         if review.votes is not None:
-            lines = [f"{review.grounds} Now look for yourselves.", self._tally(review)]
+            lines = [review.grounds + " Now look for yourselves." * self._flow.has_clip, self._tally(review)]
             return VERDICT_WORDS[review.ruling.verdict], lines
         effect = wording.describe_effect(review.ruling.effect, review.ruling.disputed, self.name_of)
         if review.may_show:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Opened(NamedTuple):
     game: Game
     thresholds: Thresholds
     record: bool
+    started: datetime
     clock_s: float
     notices: Sequence[str] = ()
 
@@ -42,10 +44,12 @@ def open_new(folder: Path, plan: TablePlan, record: bool, clock_s: float, versio
     with _locked(folder, create=True) as lock:
         if (folder / JOURNAL_NAME).exists():
             raise InputError(folder, "already holds a session; choose another folder")
-        write_plan(folder, plan, recorded=record)
+        started = datetime.now().astimezone().replace(microsecond=0)
+        write_plan(folder, plan, recorded=record, started=started)
         write_thresholds(folder / THRESHOLDS_NAME, thresholds)
         write_journal(folder / JOURNAL_NAME, [game.start])  # Last: with it, the folder is a session.
-        return Opened(folder, lock, JournalWriter(folder / JOURNAL_NAME), plan, game, thresholds, record, clock_s)
+        writer = JournalWriter(folder / JOURNAL_NAME)
+        return Opened(folder, lock, writer, plan, game, thresholds, record, started, clock_s)
 
 
 def open_interrupted(folder: Path, sources: Sequence[Source], record: bool) -> Opened:
@@ -58,8 +62,17 @@ def open_interrupted(folder: Path, sources: Sequence[Source], record: bool) -> O
         clock_s = round(max(salvaged.journal.end_s, faces_end_s(folder, plan)) + away_s, 3)
         journal = repair(salvaged, clock_s)
         writer, notices = JournalWriter(journal.path), [_RESUMED, *salvaged.notes]
-        record = record and salvaged.stored.recorded
-        return Opened(folder, lock, writer, plan, journal.game, salvaged.thresholds, record, clock_s, notices)
+        record, started = record and salvaged.stored.recorded, salvaged.stored.started
+        return Opened(folder, lock, writer, plan, journal.game, salvaged.thresholds, record, started, clock_s, notices)
+
+
+def write_anew(opened: Opened, plan: TablePlan) -> None:
+    """Put back a session whose folder has vanished in mid-game. Its faces so far stay lost."""
+    write_plan(opened.folder, plan, recorded=opened.record, started=opened.started)
+    write_thresholds(opened.folder / THRESHOLDS_NAME, opened.thresholds)
+    opened.journal.write_anew()
+    opened.lock.release()
+    opened.lock.acquire(timeout=0)
 
 
 def _with_sources(plan: TablePlan, sources: Sequence[Source]) -> TablePlan:

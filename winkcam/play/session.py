@@ -10,17 +10,17 @@ from typing import Self
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout
 from winkcam.capture.source import Source
-from winkcam.game import FORMATS, Accuse, Event, Game, Move, Review, Signal, Undo, Verdict
+from winkcam.game import FORMATS, Accuse, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
 from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
 from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
 from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
-from winkcam.play.opening import Opened, open_interrupted, open_new
+from winkcam.play.opening import Opened, open_interrupted, open_new, write_anew
 from winkcam.play.recorder_thread import RecorderThread
 from winkcam.store import disk
 from winkcam.store.faces import FaceStore, StoredFaces
 from winkcam.store.folders import free_folder
-from winkcam.store.plan import TablePlan, read_plan, write_plan
+from winkcam.store.plan import TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import FaceId, Sighting
@@ -95,20 +95,26 @@ class LiveSession:
     def now_s(self) -> float:
         return round(self._rig.now_s() + self._offset_s, 3)
 
-    def submit(self, move: Move | Undo, *, save: bool = True) -> Game:
+    def submit(self, move: Move | Undo, *then: Poll, save: bool = True) -> Game:
         """Make a move, or raise its `IllegalMove`. It outlasts a crash, and with `save` a power cut too.
 
         A dispute or review without a verdict gets the referee's; wait for `has_decided` first.
+        The lines in `then` go in the same write.
         """
         with self._lock:
             self._flush()
-            self._play([self.game.with_verdict(move)])
+            self._play([self.game.with_verdict(move), *then])
         if isinstance(move, Accuse | Review):
             self._pin(move.accused, move.t - WATCH_S, move.t)
         self._has_unsaved_moves = True
         if save:
             self.save_moves()
         return self.game
+
+    def note_voting(self, line: Poll | Vote) -> None:
+        with self._lock:
+            self._play([line])
+        self._has_unsaved_moves = True
 
     def save_moves(self) -> None:
         if self._has_unsaved_moves:
@@ -204,7 +210,7 @@ class LiveSession:
 
     def _reseat(self, plan: TablePlan) -> None:
         # First, and it may raise: a game resumed under the old seating would give winks to the wrong players.
-        write_plan(self.folder, plan, recorded=self.is_recorded, started=read_plan(self.folder).started)
+        write_plan(self.folder, plan, recorded=self.is_recorded, started=self._opened.started)
         self.pipeline.stop_watching(keep_seats=True)
         self._note(self._watcher.finish)
         self.plan, self._health.players, reseated = plan, plan.players, self._watcher.reseated
@@ -230,7 +236,7 @@ class LiveSession:
         game = self.game
         for event in events:
             game = game.apply(event)
-        self._journal.append(events)
+        self._journal.append([event for event in events if not isinstance(event, FORMATS[game.start.format].lacks)])
         self.game = game
         self._ended_s = min(self._ended_s, self.now_s()) if game.over else math.inf
         self._ignore_those_done()
@@ -296,12 +302,21 @@ class LiveSession:
 
     def _save(self) -> None:
         self._journal.sync()
-        # Noted here and not as it happens, since it may be a signal's line that the disk refuses first.
-        self._journal_fault = self._journal.fault
+        try:
+            if not self._journal.path.exists():
+                with self._lock:
+                    if not (self._is_closed or self._journal.path.exists()):
+                        write_anew(self._opened, self.plan)
+        except OSError as error:
+            self._journal_fault = error
+        else:
+            # Noted here and not as it happens, since it may be a signal's line that the disk refuses first.
+            self._journal_fault = self._journal.fault
 
     def _disk_notices(self) -> list[HealthNotice]:
         if fault := self._journal_fault:
-            text = f"The game is not being saved: {disk.describe(fault)}. Until that is mended, no one can be cleared"
+            text = f"The game is not being saved: {disk.describe(fault)}"
+            text += ". Until that is mended, no one can be cleared" if self._journal.fault else ""
         elif fault := self._recorder.recorder.fault:
             text = f"Faces are not being recorded: {disk.describe(fault)}. The referee still watches"
         elif self._recorder.has_failed:

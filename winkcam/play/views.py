@@ -94,6 +94,7 @@ class TableView(_View, frozen=True, kw_only=True):
     accusation: OpenAccusation | None
     wink_cam: Claim | None
     has_hands: bool
+    is_revealed: bool  # the awards and highlights may be shown
     remote: tuple[str, ...]
     turn_timer_s: int | None
     notices: tuple[str, ...]
@@ -112,6 +113,7 @@ def table_view(flow: Flow, version: int = 0, step: int = 0) -> TableView:
         accusation=flow.accusation,
         wink_cam=flow.wink_cam,
         has_hands=flow.has_hands,
+        is_revealed=flow.is_revealed,
         remote=tuple(colour for colour in flow.names if colour in flow.remote),
         turn_timer_s=flow.turn_timer_s,
         notices=tuple(words.notices()),

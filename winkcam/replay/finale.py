@@ -23,10 +23,6 @@ class Honours(NamedTuple):
     """The awards that somebody earned, with their face in the middle of that wink."""
     reel: list[Clip]
 
-    @property
-    def tell_secrets(self) -> bool:
-        return bool(self.reel) or any(award.signal for award, _ in self.awards)
-
 
 def faces_of(session: LiveSession) -> ReadFaces:
     def read(player: str, start_s: float, end_s: float) -> Iterator[Still]:

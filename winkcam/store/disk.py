@@ -30,6 +30,11 @@ class GrowingFile:
     def tell(self) -> int:
         return self._file.tell()
 
+    def content(self) -> bytes:
+        """Return all that it holds, also once it has been deleted. The position is then its end."""
+        self._file.seek(0)
+        return self._file.readall()
+
     def cut_back(self, length: int) -> None:
         self._file.truncate(length)
         self._file.seek(length)

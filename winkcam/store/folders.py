@@ -20,7 +20,8 @@ THRESHOLDS_NAME = "thresholds.toml"
 PHONES_NAME = "phones.json"
 FACES_NAME = "faces"
 LOCK_NAME = ".lock"
-LEFTOVERS = (WAITING_NAME, *(f"{name}.damaged-*" for name in (JOURNAL_NAME, PLAN_NAME, THRESHOLDS_NAME)))
+_CLOSED_NAME = ".closed"
+LEFTOVERS = (WAITING_NAME, _CLOSED_NAME, *(f"{name}.damaged-*" for name in (JOURNAL_NAME, PLAN_NAME, THRESHOLDS_NAME)))
 """Patterns of the files that a fault can leave in a session folder."""
 _LAST_GAME_NAME, _LAST_GAME_FORMAT = "last-game.toml", 1
 # Another winkcam may hold the lock for an instant, just to see whether it is free.
@@ -54,6 +55,16 @@ def note_last_played(folder: Path) -> None:
 def last_session(wanted: Path | None = None) -> Path | None:
     """The session that was played last, in the user's data folder or under `free_folder(wanted)`'s names."""
     return next(iter(_played(wanted)[::-1] if wanted else list_sessions()), None)
+
+
+def close_for_good(folder: Path) -> None:
+    """Mark a game that its journal leaves open as never to be resumed. Without room for the mark, it is offered."""
+    with suppress(OSError):
+        (folder / _CLOSED_NAME).touch()
+
+
+def is_closed_for_good(folder: Path) -> bool:
+    return (folder / _CLOSED_NAME).exists()
 
 
 def free_folder(wanted: Path | None = None) -> Path:

@@ -243,7 +243,7 @@ class JournalWriter:
     def __init__(self, path: Path) -> None:
         self.fault: OSError | None = None
         self._reserve = ReservedFile(path.with_name(WAITING_NAME), _WAITING_BYTES)
-        self._file = GrowingFile(path)
+        self.path, self._file = path, GrowingFile(path)
         self._length = self._file.tell()
         self._waiting: list[Event] = []
         self._lock, self._syncing = threading.Lock(), threading.Lock()
@@ -277,6 +277,17 @@ class JournalWriter:
                         self._reserve.sync()
             except OSError as error:
                 self.fault = error
+
+    def write_anew(self) -> None:
+        """Write the whole journal to its path again, after it was deleted or moved, and append there from now on."""
+        with self._syncing, self._lock:
+            if not self._is_closed:
+                write_atomically(self.path, self._file.content()[: self._length])
+                file, reserve = GrowingFile(self.path), ReservedFile(self.path.with_name(WAITING_NAME), _WAITING_BYTES)
+                self._file.close()
+                self._reserve.close(keep=True)
+                self._file, self._reserve = file, reserve
+                reserve.overwrite(_encode(self._waiting))
 
     def close(self) -> None:
         self.sync()

@@ -41,7 +41,7 @@ _RULES = {
     **dict.fromkeys(("type", "player", "named", "accused", "seeker", "signal", "kind"), _WORD),
     **dict.fromkeys(("t", "start", "end"), _TIME),
     **dict.fromkeys(("format", "card", "cards"), _WHOLE),
-    **dict.fromkeys(("holds", "referee_only", "by"), _FLAG),
+    **dict.fromkeys(("holds", "referee_only", "by", "open"), _FLAG),
     **dict.fromkeys(("confidence", "target_confidence"), _SHARE),
     **dict.fromkeys(("players", "targets"), _Rule(tuple[_Word, ...], "a list of players")),
     **dict.fromkeys(("verdict", "overruled"), _one_of(ev.Verdict)),
@@ -52,7 +52,7 @@ _RULES = {
     "hands": _Rule(dict[str, tuple[int, ...]], "an object that gives players a list of cards"),
     "leave.cards": _Rule(tuple[int, ...], "a list of cards"),
 }
-_KEYS = {"start_s": "start", "end_s": "end", "error_s": "error", "by_table": "by"}
+_KEYS = {"start_s": "start", "end_s": "end", "error_s": "error", "by_table": "by", "is_open": "open"}
 _EVENTS = {event.__name__.lower(): event for event in get_args(ev.Event)}
 
 

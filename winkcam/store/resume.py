@@ -10,7 +10,7 @@ from typing import NamedTuple
 from winkcam.errors import InputError
 from winkcam.game import COLOURS, FORMATS, Away, Start, wording
 from winkcam.game.events import LONGEST_SIGNAL_S
-from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, is_in_use, last_session
+from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, is_closed_for_good, is_in_use, last_session
 from winkcam.store.journal import JOURNAL_NAME, Journal, mend, read_journal
 from winkcam.store.plan import SeatedPlayer, StoredPlan, TablePlan, read_plan, write_plan
 from winkcam.vision.seating import Seat
@@ -35,11 +35,14 @@ class Interrupted(NamedTuple):
     notes: tuple[str, ...]
 
 
-def find_interrupted(wanted: Path | None = None) -> Interrupted | None:
-    """The last game, if it is unfinished and not in play. `wanted` is as for `free_folder`. It raises no file error."""
+def find_interrupted(wanted: Path | None = None, *, session: Path | None = None) -> Interrupted | None:
+    """Return the game in `session`, or else the last one, if it is unfinished and not in play.
+
+    `wanted` is as for `free_folder`. It raises no file error.
+    """
     try:
-        folder = last_session(wanted)
-        if folder is None or is_in_use(folder):
+        folder = session or last_session(wanted)
+        if folder is None or not (folder / JOURNAL_NAME).exists() or is_in_use(folder) or is_closed_for_good(folder):
             return None
         written = _last_written(folder)
     except OSError:
@@ -47,7 +50,7 @@ def find_interrupted(wanted: Path | None = None) -> Interrupted | None:
         return None
     try:
         journal = read_journal(folder, skim=True, salvage=True)
-        if journal.game.over:
+        if journal.game.over and not journal.game.has_open_dispute:
             return None
         salvaged = salvage(journal)
     except InputError as error:
@@ -74,6 +77,8 @@ class Salvaged:
             notes.append(f"The record is damaged, so the game goes back by the last {moves} or more.")
         elif damage.lines:
             notes.append("A part of the record is damaged, and is left out. Check the scores.")
+        if self.journal.game.votes is not None:
+            notes.append("The table was voting.")
         if damage.lost_to_full_disk:
             notes.append("The disk was full, so the last moves were not saved. Enter them again.")
         elif damage.torn_line:

@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QWidget
 from tests.scripted import PLAN, ScriptedRig, green_winks_at_red
 from tests.ui.table.players import Keyboard
 from winkcam.game import End, Name, Place, Show
-from winkcam.play import LiveSession
+from winkcam.play import LiveSession, machine
 from winkcam.play.controller import Controller
 from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.ui.finale import end_page
@@ -35,7 +35,7 @@ def finish(window, keys, monkeypatch):
     opened = []
 
     def play(acts=(), plan=PLAN, record=True, winners_stay_s=0):
-        monkeypatch.setattr(end_page, "WINNERS_STAY_S", winners_stay_s)
+        monkeypatch.setattr(machine, "WINNERS_STAY_S", winners_stay_s)
         monkeypatch.setattr(end_page, "AWARDS_STAY_S", 0)
         rig, offered = ScriptedRig(acts), []
         session = LiveSession.start(Pipeline(rig), plan, record=record)

@@ -1,10 +1,10 @@
 """The last page of a game. The winners come first, then the awards, and then the highlights play by themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PyQt6.QtCore import QRectF, QTimer, pyqtSlot
-from PyQt6.QtGui import QHideEvent, QPainter, QShowEvent
+from PyQt6.QtGui import QHideEvent, QPainter
 from PyQt6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from winkcam.capture.frame import Image
@@ -23,8 +23,6 @@ from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.replay.reel import ReelPlayer
 
-# The time in which a slip that ended the game can be undone, before the awards give winks away.
-WINNERS_STAY_S = 6.0
 AWARDS_STAY_S = 9.0
 _AWARD_PX = (292, 116)
 
@@ -60,9 +58,8 @@ class EndPage(Tabletop):
         self.download_note = Label("", "small", colours.GOLD, wrap=True)
         self.download_note.hide()
         self._timer = QTimer(self)
-        self._then: Callable[[], object] | None = None
         self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self._go_on)
+        self._timer.timeout.connect(self._switch)
         no_winner = "No winner this time" if view.scores else "The masks come off"
         title = describe_win(winners, name_of) if (winners := view.credited_winners) else no_winner
         self._middle, self._winners, self._shown = row((self._podium, 1)), QWidget(), QStackedWidget()
@@ -78,10 +75,6 @@ class EndPage(Tabletop):
     @property
     def is_playing(self) -> bool:
         return self._shown.currentWidget() is self.reel
-
-    def showEvent(self, event: QShowEvent | None) -> None:
-        if self._finale and not self._finale.honours:
-            self._after(WINNERS_STAY_S, self._finale.reveal)
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         self._timer.stop()
@@ -115,15 +108,7 @@ class EndPage(Tabletop):
         self.download_note.setVisible(is_offered or self._finale.is_filming)
         if honours.reel and not self._finale.has_played and self.isVisible():
             self._finale.has_played = True
-            self._after(AWARDS_STAY_S, self._switch)
-
-    def _after(self, delay_s: float, then: Callable[[], object]) -> None:
-        self._then = then
-        self._timer.start(round(1000 * delay_s))
-
-    def _go_on(self) -> None:
-        if self._then:
-            self._then()
+            self._timer.start(round(1000 * AWARDS_STAY_S))
 
     def _switch(self) -> None:
         self._timer.stop()

@@ -42,8 +42,6 @@ class Finale(QObject):
         self.honours: Honours | None = None
         self.faces, self.jobs = faces_of(session), Jobs()
         self.is_offered = self.has_played = False
-        self.has_told_secrets = False
-        """Whether a wink has been shown, after which the game must not be reopened."""
         self._session, self._offer = session, offer
         self._ending: object = None
         self._left_out: frozenset[str] = frozenset()
@@ -64,8 +62,13 @@ class Finale(QObject):
             )
 
     def reveal(self) -> None:
-        """Fetch the awards and the highlights."""
-        self._is_revealed = True
+        """Fetch the awards and the highlights, once."""
+        self.begin()
+        if not self._is_revealed:
+            self._is_revealed = True
+            self._fetch_honours()
+
+    def _fetch_honours(self) -> None:
         name_of, left_out = name_in_sentences(self._session.plan.names), self._left_out
         self.run_job(partial(honours, self._session, name_of, left_out), partial(self._take_honours, left_out))
 
@@ -84,7 +87,7 @@ class Finale(QObject):
             self.honours = self.honours._replace(reel=[])
             self.changed.emit()
         if self._is_revealed:
-            self.reveal()
+            self._fetch_honours()
 
     def run_job(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Run `work` off the UI thread, unless the finale has been shut down, as it may be before its page is."""
@@ -113,7 +116,6 @@ class Finale(QObject):
             return
         self._withdraw()
         self.honours, self._stop_filming = found, threading.Event()
-        self.has_told_secrets |= found.tell_secrets
         if found.reel and self._offer and self._session.is_recorded:
             self._filming.run(
                 partial(self._film, found.reel, self._stop_filming), self._take_video, self._filming_failed

@@ -42,14 +42,14 @@ def call_in_private(screen: AsideScreen, view: PlayerView) -> None:
 
     def call(card: int) -> None:
         if card in cards:
-            screen.send(do.CallCard(card))
+            screen.send(do.CallCard(card), sender=view.me)
 
     screen.show_aside(
         Aside(
             Prompt("Everyone else, look away! Call a bright card.", view.me),
             lit=cards,
             on_card=call,
-            on_done=partial(screen.send, do.PassTurn()) if view.allows(do.PassTurn()) else None,
+            on_done=partial(screen.send, do.PassTurn(), sender=view.me) if view.allows(do.PassTurn()) else None,
             done_text="Pass",
             hint=_sought(view),
             ends_with_turn=True,

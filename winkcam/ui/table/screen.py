@@ -89,8 +89,6 @@ class TableScreen(KeyedScreen):
         self._answered.connect(self._take_answer, Qt.ConnectionType.QueuedConnection)
         self._menu = TableMenu(self, self._preferences, self._name_of)
         self._connect()
-        if finale:
-            finale.changed.connect(self.refresh)
         self._unsubscribe = controller.subscribe(self._changed.emit)
         self.refresh()
 
@@ -119,6 +117,8 @@ class TableScreen(KeyedScreen):
                 self._set_aside(None)
         self._sound.follow(before, self.view, self._preferences.sound)
         self._draw()
+        if self._finale and self.view.is_revealed:
+            self._finale.reveal()
 
     def handle_key(self, key: str) -> None:
         self._typed_ahead.append((key, self.controller.now_s()))
@@ -143,10 +143,10 @@ class TableScreen(KeyedScreen):
 
     # Input
 
-    def send(self, command: Command, pressed_s: float | None = None) -> None:
+    def send(self, command: Command, pressed_s: float | None = None, *, sender: str | None = None) -> None:
         self._unanswered += 1
         self._cursor.reset()
-        self.controller.send(command, pressed_s=pressed_s, step=self.view.step).add_done_callback(self._tell)
+        self.controller.send(command, sender, pressed_s=pressed_s, step=self.view.step).add_done_callback(self._tell)
 
     def _tell(self, future: Future[None]) -> None:
         if not self._is_shut_down:
@@ -201,8 +201,9 @@ class TableScreen(KeyedScreen):
     def _offered_cards(self) -> Sequence[int]:
         if self._aside:
             return range(1, len(self.view.game.position.crowd) + 1) if self._aside.on_card else ()
-        kinds = (do.CallCard, do.ChooseCard)
-        return [choice.command.card for choice in self.view.choices if isinstance(choice.command, kinds)]
+        if self.view.phase is Phase.TURN:
+            return self.view.game.position.free_cards
+        return [command.card for command in self.view.offered(do.ChooseCard)]
 
     def _tap_player(self, colour: str) -> None:
         view = self.view
@@ -230,8 +231,6 @@ class TableScreen(KeyedScreen):
             self.send(do.ChooseCard(card))
         elif card == position.player(position.turn).chip:
             self._begin_naming()
-        elif self.view.has_hands:  # Calling it from here would show, by the refusal, whether it is in their hand.
-            self._refuse(self._how_to_call())
         else:
             self.send(do.CallCard(card))
 
@@ -253,17 +252,12 @@ class TableScreen(KeyedScreen):
         self._draw_page()
         is_asking = aside is not None and not aside.is_naming
         can_open_menu = not is_asking and view.phase not in (Phase.RACE, Phase.REVEAL, *_IN_REVIEW)
-        can_undo = view.allows(do.TakeBack()) and not self._has_told_secrets
-        footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or can_undo))
+        footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or view.allows(do.TakeBack())))
         footer.offer(*self._footer_buttons())
         footer.teach("" if is_asking else view.tip)
         footer.warn(view.notices)
         footer.ask_about_chairs(0 if aside or view.phase not in BETWEEN_MOVES else len(view.doubted))
         footer.say(self._refusal or self._hint(), colours.BAD if self._refusal else colours.MUTED)
-
-    @property
-    def _has_told_secrets(self) -> bool:
-        return self._finale is not None and self._finale.has_told_secrets
 
     def _footer_buttons(self) -> list[Button]:
         view, aside, footer = self.view, self._aside, self.footer
@@ -274,11 +268,11 @@ class TableScreen(KeyedScreen):
             overrules = [choice for choice in view.choices if isinstance(choice.command, do.Overrule)]
             footer.bonus.setText(overrules[0].label if overrules else "")
             wanted = {
-                footer.bonus: bool(overrules) and not self.review and not self._has_told_secrets,
+                footer.bonus: bool(overrules) and not self.review,
                 footer.peek: view.phase in (Phase.DEAL, Phase.TURN) and bool(hands.without_phones(view)),
                 footer.call: view.phase is Phase.TURN and view.actor in hands.without_phones(view),
                 footer.name: bool(view.offered(do.NameHolder)),
-                footer.pass_turn: view.allows(do.PassTurn()) and not view.has_hands,
+                footer.pass_turn: view.allows(do.PassTurn()),
                 footer.cancel: view.allows(do.CancelBuzz()),
                 footer.buzzer: view.phase in (Phase.TURN, Phase.WATCHING),
             }
@@ -301,7 +295,8 @@ class TableScreen(KeyedScreen):
     def _draw_page(self) -> None:
         view, aside, clip = self.view, self._aside, self.controller.clip()
         cameras = (view.in_picture, view.unseen) if aside and aside.shows_cameras else None
-        drawn = (view.step, view.title, view.lines, view.choices, view.wink_cam, id(clip), aside, cameras)
+        choices = () if view.phase is Phase.OVER else view.choices  # The last page has buttons of its own.
+        drawn = (view.step, view.title, view.lines, choices, view.wink_cam, id(clip), aside, cameras)
         if drawn == self._drawn:
             return
         self._drawn = drawn
