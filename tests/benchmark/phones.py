@@ -10,8 +10,8 @@ from tests.benchmark.game import measure, open_window, wait, wait_until
 from tests.benchmark.uploads import FPS
 from tests.phone.table import LOOPBACK
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Options
 from winkcam.evening.settings import Settings
+from winkcam.evening.state import Options
 from winkcam.ui.navigation import Launch, Navigator
 
 SET_UP_S = 4.0

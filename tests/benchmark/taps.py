@@ -19,7 +19,7 @@ from tests.phone.browser import Chromium
 from tests.phone.client import PhoneClient
 from tests.phone.table import LOOPBACK
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Options
+from winkcam.evening.state import Options
 from winkcam.game import MAX_PLAYERS
 from winkcam.play.flow import Phase
 from winkcam.ui.kit import theme

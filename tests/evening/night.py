@@ -1,19 +1,25 @@
 """A real evening before made-up faces, whose guests do as the screen says. Time passes only in `wait`."""
 
 import math
+import shutil
 from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from tests.scripted import CAMERA, ScriptedRig, ScriptedTracker
 from tests.vision.readings import LOST, PANORAMA, eyes, facing, film, round_table
 from winkcam.capture.layout import Layout
+from winkcam.capture.source import SourceKind
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Evening, Options
-from winkcam.evening.state import Stage
+from winkcam.evening.evening import Evening
+from winkcam.evening.looks import LOOK_S, Looks
+from winkcam.evening.state import Options, Stage
+from winkcam.evening.stored import game_to_resume
 from winkcam.game import public_view
 from winkcam.play import commands as play
-from winkcam.store.resume import find_interrupted
+from winkcam.resources import user_folder
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import Sighting
 from winkcam.vision.seating import FacePosition
@@ -42,12 +48,20 @@ class Room(ScriptedRig):
     def __init__(self, count=0):
         super().__init__()
         self._make_tracker = lambda camera, lens: _Tracker(self, camera, lens)
-        self.faces, self._acts = {}, defaultdict(list)
+        self.faces, self._acts, self._off_until_s = {}, defaultdict(list), defaultdict(float)
+        self.is_on = lambda source: True
         for seat in round_table(count):
             self.arrive(seat.places[0])
 
     def arrive(self, place, **always):
         self.faces[place.face_id] = film(seconds=1, fps=1, place=place, **always)[0]
+
+    def switch_off(self, camera, seconds):
+        self._off_until_s[camera] = self.now_s() + seconds
+
+    def _read(self, camera, frame):
+        if frame.t_s >= self._off_until_s[camera.number] and self.is_on(camera.source):
+            super()._read(camera, frame)
 
     def leave(self, face, seconds=math.inf):
         self.act(face, 0, seconds, LOST)
@@ -67,27 +81,39 @@ class Night:
 
     def __init__(self, evening):
         self.evening, self.room = evening, evening.pipeline.rig
+        self.room.is_on = lambda source: (
+            source.kind != SourceKind.PHONE or source in evening.for_phones.sources.values()
+        )
         self.chairs, self.asleep, self.prompts = [], set(), []
         self.lapses = {}
         """By name and target's name: how often that guest ignores that prompt."""
         self.cannot_wink = set()
-        self._cued = None
+        self.turned_deg = defaultdict(float)
+        """By guest id: how far aside their phone stands."""
+        self.slow_to_tap = set()
+        self._cued, self._is_killed = None, False
 
     @classmethod
     def open(cls, options=WITH_PHONES, faces=0, *, offers_resume=False):
-        return cls(Evening(Pipeline(Room(faces)), options, find_interrupted() if offers_resume else None))
+        return cls(Evening(Pipeline(Room(faces)), options, game_to_resume(options.out) if offers_resume else None))
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.evening.close()
+        if not self._is_killed:
+            self.evening.close()
 
     def kill(self):
-        """Its threads and locks go, as a process's would, and nothing is tidied."""
-        writer = self.evening._writer
-        writer.close = lambda is_over, close=writer.close: close(is_over=False)
-        self.evening.close()
+        """Its threads and locks go, as a process's would, and its files are left as they are just now."""
+        with TemporaryDirectory() as folder:
+            self.evening._writer.wait()
+            user_folder().mkdir(parents=True, exist_ok=True)
+            copy = shutil.copytree(user_folder(), Path(folder, "home"), ignore=shutil.ignore_patterns("*.lock"))
+            self.evening.close()
+            self._is_killed = True
+            shutil.rmtree(user_folder())
+            shutil.copytree(copy, user_folder())
 
     @property
     def view(self):
@@ -151,16 +177,42 @@ class Night:
 
     def wink(self, name, target=None, after_s=1.8):
         """Having turned to the target, and then blinking."""
-        chairs, guest = self.chairs or self.names, self.guest(name)
-        chairs = chairs if all(chairs) else [self.roster.label(each) for each in self.roster.guests]
-        seats_on = (chairs.index(target) - chairs.index(name)) % len(chairs) if target else len(chairs) / 2
-        for face in guest.face_ids:
-            self.room.act(face, after_s - 1, 2.4, facing(0.8 * (90 - 180 * seats_on / len(chairs))))
+        self.look(name, target, after_s - 1, 2.4)
+        for face in self.guest(name).face_ids:
             self.room.act(face, after_s, 0.4, eyes(left=1, right=float(name in self.cannot_wink)))
             self.room.act(face, after_s + 2.2, 0.2, eyes(1, 1))
 
+    def look(self, name, target, after_s, seconds):
+        chairs = self.chairs or self.names
+        chairs = chairs if all(chairs) else [self.roster.label(each) for each in self.roster.guests]
+        seats_on = (chairs.index(target) - chairs.index(name)) % len(chairs) if target else len(chairs) / 2
+        for face in self.guest(name).face_ids:
+            bearing_deg = 0.8 * (90 - 180 * seats_on / len(chairs)) + self.turned_deg[self.guest(name).id]
+            self.room.act(face, after_s, seconds, facing(bearing_deg))
+
+    def look_round(self):
+        """From the lobby to the end of the looks."""
+        self.wait(2)
+        self.obey(do.Start())
+        self.wait_until(lambda: not isinstance(self.evening.state.round, Looks))
+
+    def rematch(self):
+        """Returns the time from Rematch to the deal."""
+        last = self.game
+        self.obey(do.Rematch())
+        return self.wait_until(lambda: self.game not in (None, last))
+
     def _follow_prompt(self):
-        scene = self.view.scene
+        for token, view in self.evening.for_phones.views.items():
+            if view.camera and view.camera.needs_tap and token not in self.asleep | self.slow_to_tap:
+                self.send(token, view.choices[0].command)
+        scene, round_ = self.view.scene, self.evening.state.round
+        if isinstance(round_, Looks) and scene.target is not None and (round_.begins_s, scene.chime) != self._cued:
+            self._cued, label = (round_.begins_s, scene.chime), self.roster.label
+            for guest in round_.lookers:
+                self.look(label(guest), label(self.roster.guest(scene.target)), 0.6, LOOK_S)
+        if isinstance(round_, Looks):
+            return
         if scene.chime == self._cued or scene.hides_faces or scene.target is None:
             return
         self._cued, label = scene.chime, self.roster.label

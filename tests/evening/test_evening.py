@@ -12,17 +12,21 @@ import pytest
 
 from tests.evening.night import NAMES, Night
 from winkcam.evening import commands as do
-from winkcam.evening import evening, stored
+from winkcam.evening import games, stored, writer
 from winkcam.evening.door import AWAY_S, WrongSecret
-from winkcam.evening.evening import Options
 from winkcam.evening.roster import Refusal
 from winkcam.evening.settings import Settings
-from winkcam.evening.state import Stage
+from winkcam.evening.state import Options, Stage
+from winkcam.evening.tally import tally
 from winkcam.game import Rules
 from winkcam.play import commands as play
 from winkcam.play.dealing import deal
 from winkcam.setup.profiles import Profile, save_profile
 from winkcam.store.folders import sessions_folder
+
+
+def standings(night):
+    return tally(night.evening.state.games, night.roster)
 
 
 def begin(night, count=4):
@@ -92,7 +96,7 @@ def test_the_first_turn_moves_on_also_through_the_lobby_and_an_abandoned_game_is
         for command in way:
             night.obey(command)
         openers.append(night.game.session.plan.players[0].name)
-    assert (openers, len(night.evening.state.series)) == (["Ben", "Cleo", "Dev"], 0)
+    assert (openers, standings(night).games) == (["Ben", "Cleo", "Dev"], 0)
 
 
 def test_a_game_without_a_move_is_not_kept_and_costs_nobody_the_first_turn(night):
@@ -119,57 +123,29 @@ def test_the_first_phone_that_is_awake_calls_a_short_rematch_with_the_bonus(nigh
     assert (night.game.session.plan.rules, night.game.session.plan.cards) == (Rules.BONUS, 16)
 
 
-def test_an_objection_withdraws_the_highlights_and_outlasts_its_guest(night):
-    begin(night)
-    night.finish_game()
-    night.evening.offer_highlights(b"a film")
-    night.send("Ben", do.AnswerCamera(in_highlights=False))
-    assert night.evening.for_phones.highlights is None
-    night.obey(do.ToLobby())
-    night.send("Ben", do.Leave())
-    assert night.view.left_out == {"blue"}
-
-
 def test_the_stored_evening_is_tried_again_until_the_disk_takes_it(night, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(stored, "write_atomically", refuse)
+        patch.setattr(writer, "write_atomically", refuse)
         night.join("Anna")
         assert night.view.notice.startswith("The seats are not being saved")
     night.wait(3)
     assert (night.view.notice, b"Anna" in stored.evening_file().read_bytes()) == ("", True)
 
 
-def test_an_evening_ends_with_its_window_or_after_half_a_day():
-    with Night.open() as night:
-        night.join("Anna")
-        assert stored.unfinished_evening() is None  # A second winkcam does not take it over.
+@pytest.mark.parametrize("garbage", [b"", b"\xff\xfe", b"[" * 9999, b'{"format": 4}'], ids=len)
+def test_with_a_damaged_guest_list_a_game_resumes_with_its_server_and_no_newcomer_gets_a_hand(user_home, garbage):
     night = Night.open()
-    assert night.names == []
-    night.join("Anna")
+    begin(night)
     night.kill()
-    assert stored.unfinished_evening()
-    os.utime(stored.evening_file(), (0, 0))
-    assert stored.unfinished_evening() is None
-
-
-@pytest.mark.parametrize("garbage", [b"", b"\xff\xfe", b"[" * 9999, b'{"format": 3}'], ids=len)
-@pytest.mark.parametrize("files", [["phones.json"], ["evening.json"], ["phones.json", "evening.json"]], ids="+".join)
-def test_damaged_lists_of_phones_never_leave_a_resumed_game_without_its_server(user_home, files, garbage):
-    night = Night.open()
-    night.obey(do.ChangeSettings(Settings(deals=False)))
-    night.join(*NAMES[:4], films=False)
-    night.obey(do.Start())
-    folder = night.game.session.folder
-    night.kill()
-    for name in files:
-        ((folder if name == "phones.json" else user_home) / name).write_bytes(garbage)
+    (user_home / "evening.json").write_bytes(garbage)
     with Night.open(Options(), offers_resume=True) as again:
+        again.join("Eve")
         again.obey(do.Resume())
-        assert (again.view.stage, again.view.has_phones, again.names) == (Stage.GAME, True, [*NAMES[:4]])
-        assert again.phone("Anna") if len(files) == 1 else "scan again" in again.view.notice
+        assert (again.view.stage, again.view.has_phones, again.names) == (Stage.GAME, True, [*NAMES[:4], "Eve"])
+        assert again.phone("Eve").stage == "lobby" and "scan again" in again.view.notice
 
 
 def test_with_a_damaged_plan_the_game_resumes_and_the_next_has_the_guests_names():
@@ -201,7 +177,7 @@ def test_a_released_session_resumes_with_its_phones():
     anna = hashlib.sha256("token-of-Anna".ljust(32, "x").encode()).hexdigest()
     with Night.open(Options(), offers_resume=True) as night:
         night.obey(do.Resume())
-        assert (night.view.secret, night.names) == ("x2xO_J1YGIj0Cr3Y_jUyCQ", ["Anna", "Zoë", "Chen", "Dev"])
+        assert night.names == ["Anna", "Zoë", "Chen", "Dev"]
         assert (night.phone(anna).stage, night.phone(anna).camera.choice) == ("game", "unasked")
 
 
@@ -239,7 +215,7 @@ def test_the_laptop_stays_awake_in_the_lobby_until_nobody_has_done_anything_for_
 
 
 def test_a_game_that_is_played_out_counts_at_once_and_also_after_a_kill(monkeypatch):
-    monkeypatch.setattr(evening, "deal", partial(deal, rng=random.Random(1)))
+    monkeypatch.setattr(games, "deal", partial(deal, rng=random.Random(1)))
     night = Night.open()
     night.obey(do.ChangeSettings(Settings(deals=True, hand_size=2)))
     begin(night)
@@ -248,8 +224,7 @@ def test_a_game_that_is_played_out_counts_at_once_and_also_after_a_kill(monkeypa
         offered, chip = controller.player_view(view.actor).offered, view.game.position.player(view.actor).chip
         namings = [each for each in offered(play.NameHolder) if chip in hands[each.player]]
         controller.send((namings or offered(play.CallCard) or [play.PassTurn()])[0], view.actor).result()
-    assert len(night.evening.state.series) == 1
-    night.evening.tick()
+    assert standings(night).games == 1
     night.kill()
     with Night.open() as again:
-        assert again.evening.state.series.results == night.evening.state.series.results
+        assert standings(again) == standings(night)

@@ -16,6 +16,7 @@ from winkcam.game import MAX_PLAYERS, IllegalMove
 from winkcam.play import commands as play
 
 tokens = st.sampled_from([*NAMES, "Ida", "Jo", "spare", "stranger"])
+IN_GAME = (Stage.GAME, Stage.FINALE)
 picks = st.integers(0, 9)
 
 
@@ -28,7 +29,7 @@ class AnyEvening(RuleBasedStateMachine):
         os.environ["WINKCAM_HOME"] = self._home.name
         self.night = Night.open()
         self.seat_of, self.agrees, self.shut_out, self.gone = {}, set(), set(), set()
-        self.played, self.game_id = set(), None
+        self.played, self.ever_played, self.game_id, self.last_phone = set(), set(), None, {}
 
     def teardown(self):
         self.night.evening.close()
@@ -54,6 +55,8 @@ class AnyEvening(RuleBasedStateMachine):
         self.unseat(guest_id)
         self.seat_of[token] = guest_id
         self.shut_out.discard(token)
+        self.gone.discard(guest_id)
+        self.last_phone[guest_id] = token
 
     @initialize(count=st.integers(3, MAX_PLAYERS))
     def gather(self, count):
@@ -66,7 +69,9 @@ class AnyEvening(RuleBasedStateMachine):
         is_new = token not in self.seat_of
         if self.accepts(token, do.Join(self.night.view.secret, token)) and is_new:
             assert token not in self.shut_out
-            self.seat(token, self.night.phone(token).me.id)
+            guest_id = self.night.phone(token).me.id
+            assert guest_id not in self.gone or self.last_phone[guest_id] == token, "a stranger gets a leaver's id"
+            self.seat(token, guest_id)
 
     @rule(token=tokens, films=st.booleans())
     def answer_camera(self, token, films):
@@ -76,6 +81,8 @@ class AnyEvening(RuleBasedStateMachine):
     @rule(token=tokens, command=st.sampled_from([do.Leave(), do.WrongSeat()]))
     def leave(self, token, command):
         if self.accepts(token, command) and (seat := self.seat_of.get(token)) is not None:
+            if command == do.Leave() and self.night.game and seat in self.played:
+                return  # They go when the game is closed.
             self.unseat(seat)
             self.gone |= {seat} if command == do.Leave() else set()
 
@@ -83,7 +90,7 @@ class AnyEvening(RuleBasedStateMachine):
     @rule(token=tokens, number=picks, allow=st.sampled_from([True, False, None]))
     def ask_for_seat(self, token, number, allow):
         guest = self.pick(number)
-        is_free = not (guest.has_phone or guest.in_game or guest.id in self.played or token in self.shut_out)
+        is_free = not (guest.has_phone or guest.in_game or guest.id in self.ever_played or token in self.shut_out)
         if token in self.seat_of or not self.accepts(token, do.AskForSeat(self.night.view.secret, guest.id)):
             return
         if not is_free and allow is not None:
@@ -98,7 +105,7 @@ class AnyEvening(RuleBasedStateMachine):
         token = guest.token_hash
         if self.accepts(None, kind(guest.id)):
             self.unseat(guest.id)
-            self.shut_out |= {token} - {None}
+            self.shut_out |= {token} - {None} if kind is do.ShutOut else set()
             self.gone |= {guest.id} if kind is do.Remove else set()
 
     @rule(number=picks, token=st.none() | tokens)
@@ -115,8 +122,11 @@ class AnyEvening(RuleBasedStateMachine):
 
     def step(self, token, command):
         night = self.night
-        game, leavers = night.game, {guest.id for guest in night.roster.guests if guest.has_left_game}
-        self.accepts(token, command)
+        game, leavers = night.game, {guest.id for guest in night.roster.guests if guest.is_leaving}
+        if isinstance(command, do.AnswerCamera | do.Leave | do.Stay):
+            self.accepts(token, command)
+        elif self.accepts(token, command) and isinstance(command, do.SendHome):
+            self.let_go({command.guest})
         if game and night.game is not game:
             self.let_go(leavers)
         self.note_game()
@@ -133,7 +143,8 @@ class AnyEvening(RuleBasedStateMachine):
             assert not set(seats) & self.gone, "a leaver is dealt in"
             assert set(seats) == {guest.id for guest in night.roster.guests}, "a guest is left out"
             self.played, self.game_id = set(seats), night.game.id
-            night.evening.offer_highlights(b"a film")
+            self.ever_played |= self.played
+            night.evening.offer_highlights(night.game.session.folder, b"a film")
 
     @precondition(lambda self: self.night.view.stage is Stage.GAME)
     @rule(number=picks, deed=st.sampled_from(["call", "leave", "end"]))
@@ -153,8 +164,8 @@ class AnyEvening(RuleBasedStateMachine):
     @rule(resumes=st.booleans())
     def kill(self, resumes):
         before = self.night
-        secret, was_in_game = before.view.secret, before.view.stage is Stage.GAME
-        leavers = {guest.id for guest in before.roster.guests if guest.has_left_game}
+        secret, was_in_game = before.view.secret, bool(before.game) and before.view.stage is not Stage.FINALE
+        leavers = {guest.id for guest in before.roster.guests if guest.is_leaving}
         before.kill()
         night = self.night = Night.open(offers_resume=was_in_game)
         assert night.view.secret == secret
@@ -164,7 +175,7 @@ class AnyEvening(RuleBasedStateMachine):
             self.game_id = night.game.id
         else:
             self.let_go(leavers)
-        assert (night.view.stage is Stage.GAME) == (was_in_game and resumes)
+        assert bool(night.game) == (was_in_game and resumes)
 
     @invariant()
     def the_roster_is_true(self):
@@ -181,7 +192,7 @@ class AnyEvening(RuleBasedStateMachine):
         seated = {token: view for token, view in night.evening.for_phones.views.items() if view.stage != "asking"}
         assert {token: view.me.id for token, view in seated.items()} == self.seat_of
         for view in seated.values():
-            assert (view.stage == "game") == (night.game is not None and view.me.id in self.played)
+            assert (view.stage == "game") == (night.view.stage in IN_GAME and view.me.id in self.played)
             assert view.me.id in self.played or not view.has_highlights
 
     @invariant()

@@ -12,7 +12,7 @@ from tests.vision.readings import SIZE, eyes
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Source
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Options
+from winkcam.evening.state import Options
 from winkcam.setup.profiles import Profile, list_profiles, save_profile
 from winkcam.vision.seating import FacePosition
 

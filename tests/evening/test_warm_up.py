@@ -11,8 +11,8 @@ from tests.vision.signals.test_other_signals import dip
 from winkcam.capture.rig import SteppedRig
 from winkcam.capture.source import Source
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Evening, Options
-from winkcam.evening.state import Purpose, Stage
+from winkcam.evening.evening import Evening
+from winkcam.evening.state import Options, Purpose, Stage
 from winkcam.setup.profiles import list_profiles
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import Pipeline
@@ -59,8 +59,9 @@ def test_a_guest_whose_wink_is_a_blink_holds_up_the_deal_until_the_table_decides
     assert night.game is None and night.view.scene.remarks[night.guest("Cleo").id].tone == "bad"
     night.send("Anna", do.Play())
     night.finish_game()
-    night.obey(do.Rematch())
-    assert night.view.stage is Stage.GAME
+    night.prompts.clear()
+    night.rematch()
+    assert night.view.stage is Stage.GAME and not night.prompts
 
 
 @pytest.mark.parametrize("change", ["latecomer", "chair"])
@@ -76,7 +77,8 @@ def test_a_latecomer_or_a_changed_chair_costs_only_their_own_winks(night, change
         night.send(mover := "Eve", do.ChangedChairs())
     night.chairs, night.prompts = ["Ben", mover, *(name for name in night.names[1:] if name != mover)], []
     assert night.view.stage is Stage.LOBBY
-    assert night.warm_up() < 35
+    night.look_round()
+    assert night.wait_until(lambda: night.game) < 35
     assert all(prompt.startswith(f"{mover}: ") or prompt == f"Everyone wink at {mover}" for prompt in night.prompts)
     assert looks(night) == dict.fromkeys(night.chairs, len(night.chairs) - 1) and night.names == night.chairs
 
@@ -113,20 +115,20 @@ def test_returning_guests_are_quicker():
             night.join(*NAMES[:4])
             times_s.append(night.warm_up())
             night.finish_game()
+            for command in (do.ToLobby(), do.EndEvening()):
+                night.obey(command)
     assert times_s[1] < times_s[0] - 6
 
 
-def test_the_looks_outlive_a_kill_between_games():
+def test_after_a_kill_between_games_the_guests_look_round_and_need_not_wink():
     night = Night.open()
     night.join(*NAMES[:4])
     night.warm_up()
-    seats = {seat.id: seat.facings for seat in night.game.session.plan.seats}
     night.finish_game()
     night.kill()
     with Night.open() as again:
-        assert again.warm_up() == 0
-        plan = again.game.session.plan
-        assert {seat.id: seat.facings for seat in plan.seats} == seats and plan.players[0].name == "Ben"
+        again.warm_up()
+        assert not again.prompts and list(looks(again).items()) == [(name, 3) for name in (*NAMES[1:4], "Anna")]
 
 
 def test_a_guest_who_joins_during_the_round_is_not_dealt_in_unasked(night):
@@ -224,20 +226,7 @@ def test_six_rendered_players_are_calibrated_through_the_real_pipeline():
                 evening.obey(do.Start())
         assert all(len(guest.facings) >= 4 for guest in evening.state.roster.guests)
     winking_eyes = [next(each["eye"] for each in truth["winks"] if each["seat"] == seat) for seat in range(6)]
-    assert [each.eyes.winks_with for each in evening.saved_profiles.values()] == winking_eyes
-
-
-def test_a_new_phone_in_mid_game_is_not_judged_by_the_old_ones_looks_and_warms_up_before_the_next(night):
-    night.join(*NAMES[:4])
-    night.warm_up()
-    night.send("spare", do.AskForSeat(night.view.secret, night.guest("Ben").id))
-    night.obey(do.AnswerRequest(night.view.request.code, allow=True))
-    night.send("spare", do.AnswerCamera(films=True))
-    assert looks(night) == {"Anna": 3, "Ben": 0, "Cleo": 3, "Dev": 3} and len(night.evening.for_phones.sources) == 4
-    night.finish_game()
-    night.obey(do.Rematch())
-    night.prompts.clear()
-    assert night.warm_up() < 20 and night.prompts == [f"Ben: wink at {name}" for name in ("Cleo", "Dev", "Anna")]
+    assert [each.eyes.winks_with for each in evening.stages.saved_profiles.values()] == winking_eyes
 
 
 def test_a_table_that_has_skipped_the_warm_up_can_have_it_later(night):

@@ -8,8 +8,10 @@ from dataclasses import replace
 from tests.phone.client import PhoneClient
 from tests.scripted import PLAN, ScriptedRig
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Evening, Options
+from winkcam.evening.evening import Evening
+from winkcam.evening.state import Options
 from winkcam.evening.stored import evening_file
+from winkcam.game import FORMAT
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play.session import LiveSession
 from winkcam.store.folders import free_folder
@@ -108,7 +110,8 @@ class ServedTable(ExitStack):
                 self.controller.close()
                 self.session.close()
             record = self.evening.state.settings.record
-            self.evening.play(LiveSession.start(self.evening.pipeline, plan, free_folder(), record=record))
+            session = LiveSession.start(self.evening.pipeline, plan, free_folder(), record=record, format=FORMAT)
+            self.evening.games.play(session)
             self.evening.settle()
 
     def moves(self):

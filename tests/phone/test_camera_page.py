@@ -9,6 +9,7 @@ from tests.scripted import ScriptedTracker, sighting
 from tests.vision.readings import eyes
 from winkcam.capture.rig import LiveRig
 from winkcam.evening import commands as do
+from winkcam.evening.stored import evening_file
 from winkcam.game import Signal
 from winkcam.phone import video
 from winkcam.play.commands import EndGame, LeaveGame
@@ -133,7 +134,9 @@ def test_in_chromium_the_question_says_who_will_see_and_a_guest_can_stay_out_of_
     anna.sees("every player can keep the highlights")
     anna.sees("It saves video of your face")
     assert anna.snags() == []
-    anna.page.get_by_label("Leave me out of the highlights").check()
+    anna.page.get_by_label("Leave me out of the highlights").tap()
+    until(anna.page.get_by_label("Leave me out of the highlights").is_checked)
+    assert b'"in_highlights":false' in evening_file().read_bytes()
     anna.tap("No camera")
     until(lambda: (table.guests[0].camera, table.guests[0].in_highlights) == ("off", False))
     anna.sees("the referee cannot clear you")
@@ -172,6 +175,8 @@ def test_in_chromium_the_camera_is_let_go_in_a_hidden_tab_and_at_the_finale(tabl
     anna.sees("Not filming until the next game")
     assert not holds_camera(anna)
     table.obey(do.ToLobby())
+    anna.sees("Not filming until you tap Ready")
+    anna.tap("Ready")
     anna.sees("Filming you")
     more_frames(table)
 

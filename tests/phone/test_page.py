@@ -104,7 +104,7 @@ def test_in_chromium_a_guest_types_the_address_and_the_number_and_the_first_phon
     table.controller.send(EndGame()).result()
     table.settle()
     table.rig.run_to(5)
-    table.evening.offer_highlights(b"a film")
+    table.evening.offer_highlights(table.session.folder, b"a film")
     with anna.page.expect_download() as download:
         anna.tap("Save the highlights")
     assert Path(download.value.path()).read_bytes() == b"a film"

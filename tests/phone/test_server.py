@@ -1,14 +1,17 @@
 """Phones in a game, through the real server and controller."""
 
 import json
+import socket
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from tests.phone.table import HANDS, ServedTable, until
+from tests.evening.night import Night
+from tests.phone.table import HANDS, LOOPBACK, ServedTable, until
 from tests.scripted import ScriptedRig, green_winks_at_red
 from winkcam.errors import InputError
 from winkcam.evening import commands as do
+from winkcam.evening.commands import EndEvening
 from winkcam.game import Signal
 from winkcam.phone import network, routes, server
 from winkcam.phone.network import Address
@@ -169,7 +172,7 @@ def test_the_highlights_are_for_those_who_played(table):
     anna, *_ = begin(table)
     (eve,) = table.seat(["Eve"])
     assert anna.request("/api/download").status == 404
-    table.evening.offer_highlights(b"a film")
+    table.evening.offer_highlights(table.session.folder, b"a film")
     anna.until(lambda state: state.get("has_highlights"))
     assert anna.request("/api/download").body == b"a film"
     assert (eve.request("/api/download").status, "has_highlights" in eve.state) == (404, False)
@@ -212,3 +215,19 @@ def test_a_port_that_is_taken_is_named(table):
     port = table.phone().address[1]
     with pytest.raises(InputError, match=f"port {port}: .* another program"):
         PhoneServer(table.evening, Endpoint("127.0.0.1", port))
+
+
+def test_any_port_is_the_last_one_and_a_start_that_fails_on_a_busy_port_loses_no_seat():
+    with ServedTable() as table:
+        table.seat(["Anna"])
+        url = table.server.url
+    with Night.open() as night, socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(InputError):
+        PhoneServer(night.evening, Endpoint(*busy.getsockname()))
+    with Night.open() as night, PhoneServer(night.evening, LOOPBACK) as server:
+        assert (server.url, night.names) == (url, ["Anna"])
+
+
+def test_a_phone_is_told_that_the_evening_is_over(table):
+    (anna,) = table.seat(["Anna"])
+    table.obey(EndEvening())
+    assert anna.poll().json == {"error": "The evening is over. Thanks for playing!"}

@@ -80,7 +80,7 @@ def seat_everyone(table, phones, filming):
     looks = {guest: facings(guest.id, guest.places[0].camera) for guest in table.guests if guest.films}
     with table.lock:
         for guest, own in looks.items():
-            guest.facings = own
+            guest.facings, guest.measured_s = own, table.rig.now_s()
         players = table.evening.state.roster.players("wink")
         table.play(TablePlan(players, table.evening.pipeline.cameras, cards=8, hands=HANDS))
 

@@ -44,10 +44,3 @@ def test_a_look_at_a_chair_is_now_for_whoever_sits_there():
     red = replace(red, seat=replace(red.seat, facings=(Facing(0, 1, -40, 0), Facing(0, 3, 40, 0))))
     swapped = replace(PLAN, players=(red, *others)).with_chairs_swapped(("blue", "green"), 5)
     assert swapped.seat_of("red").facings == (Facing(0, 2, -40, 0), Facing(0, 3, 40, 0))
-
-
-def test_a_player_with_another_phone_loses_their_facings_also_after_a_resume():
-    players = tuple(replace(each, seat=replace(each.seat, facings=(Facing(0, 9, -40, 0),))) for each in PLAN.players)
-    with LiveSession.start(Pipeline(ScriptedRig()), replace(PLAN, players=players)) as session:
-        session.forget_facings("blue")
-    assert [len(seat.facings) for seat in Recording(session.folder).plan.seats] == [1, 0, 1, 1]

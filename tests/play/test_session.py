@@ -39,7 +39,7 @@ def test_an_old_gap_prevents_clear_and_the_session_makes_none_of_its_own(acts, v
         rig.run_to(4.1)
         call(session)
         rig.run_to(9)
-        session.forget_facings("yellow")
+        session.reseat({player.colour: player.seat for player in PLAN.players}, 9)
         rig.run_to(13)
         session.swap_chairs("blue", "yellow")
         rig.run_to(30)

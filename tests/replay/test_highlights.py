@@ -50,12 +50,14 @@ def test_whoever_objects_is_in_no_clip(events, left_out):
 
 
 def test_an_objection_holds_in_a_later_replay_and_so_does_one_that_cannot_be_read(party):
-    store_left_out(party, FOUR, frozenset({"blue"}))
+    store_left_out(party, frozenset({"blue"}))
     assert {player for clip in reel_of(open_session(party), str) for player in clip.players} == {
         "red",
         "green",
         "yellow",
     }
+    captions = " ".join(" ".join(clip.caption) for clip in reel_of(open_session(party), "Dear {}".format))
+    assert "Dear green" in captions and "Blue" in captions and "Dear blue" not in captions
     (party / "marks.toml").write_text("?", encoding="utf-8")
     with pytest.raises(InputError, match="marks"):
         reel_of(open_session(party), str)

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +9,7 @@ from tests.replay.party import CAUGHT, DOUBT, EVENTS, contents
 from winkcam.errors import InputError
 from winkcam.replay.comparison import SignalPair, pair_up
 from winkcam.replay.figures import marks_summary
-from winkcam.replay.marks import Marks, SignalKey, load_marks, missed_signal
+from winkcam.replay.marks import Marks, SignalKey, load_marks, missed_signal, store_left_out
 from winkcam.replay.stored import open_session
 from winkcam.store.journal import write_journal
 
@@ -82,9 +84,17 @@ def test_a_broken_file_is_named_and_never_written_over(party, text, message):
     assert (party / "marks.toml").read_text(encoding="utf-8") == text
 
 
+def test_a_no_that_comes_while_a_replay_is_open_outlasts_its_next_mark(party):
+    replay = open_session(party)
+    store_left_out(party, frozenset({"blue"}))
+    replay.set_marks(MARKS)
+    assert open_session(party).marks.left_out == {"blue"}
+
+
 def test_a_mark_that_cannot_be_saved_does_not_count(party):
     replay = open_session(party)
-    (party / "marks.toml").mkdir()
+    shutil.rmtree(party)
+    party.touch()
     with pytest.raises(InputError, match="cannot be written"):
         replay.set_marks(MARKS)
     assert replay.marks == Marks()

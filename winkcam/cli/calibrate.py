@@ -36,8 +36,7 @@ def command(cameras: tuple[str, ...], layout: str | None, fov: float | None) -> 
     saved: list[Profile] = []
 
     def load() -> "MakeScreen":
-        from winkcam.evening.evening import Options
-        from winkcam.evening.state import Purpose
+        from winkcam.evening.state import Options, Purpose
         from winkcam.ui.navigation import Launch, Navigator
 
         chosen = Options(Purpose.CALIBRATE, sources=sources, lens=lens)

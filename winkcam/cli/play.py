@@ -63,7 +63,7 @@ def command(
 
     def load() -> "MakeScreen":
         from winkcam.doctor import Request, examine
-        from winkcam.evening.evening import Options
+        from winkcam.evening.state import Options
         from winkcam.phone.server import Endpoint
         from winkcam.store.folders import check_can_record
         from winkcam.ui.navigation import Launch, Navigator

@@ -11,6 +11,7 @@ from winkcam.capture.source import Camera, SourceKind
 from winkcam.evening.faces import Faces
 from winkcam.evening.matching import match_faces
 from winkcam.evening.roster import Guest, Roster
+from winkcam.play.breaks import Breaks
 from winkcam.setup import advice
 from winkcam.setup.advice import Guidance
 from winkcam.setup.camera_choice import CameraChoice
@@ -52,6 +53,8 @@ class TableCameras:
         self._pipeline, self._roster, self._thresholds = pipeline, roster, thresholds
         self._lenses: dict[int, Lens | None] = {}
         self._looked_s = -math.inf
+        self._breaks = Breaks()
+        pipeline.rig.add_listener(self._breaks.receive)
 
     @property
     def shared(self) -> list[CameraStatus]:
@@ -79,6 +82,18 @@ class TableCameras:
             if number is not None and all(place.camera != number for place in guest.places):
                 self._find_owner(guest, number)
 
+    def note_breaks(self) -> None:
+        """Drop the looks of each guest whose phone has been off since they were measured."""
+        for guest in self._roster.guests:
+            number = self.phone_of(guest)
+            if number is not None and guest.facings and self._breaks.ended_s(number) > guest.measured_s:
+                guest.lose_aim()
+
+    def confirm_owner(self, guest: Guest) -> None:
+        """Take whoever is before the guest's phone for them."""
+        for face in (face for face in guest.face_ids if face.camera == self.phone_of(guest)):
+            self._pipeline.confirm(face)
+
     def look(self, signal: str, *, admit: bool) -> None:
         """Follow the faces, and renew the advice. With `admit`, a new face in a shared camera becomes a guest."""
         now_s = self._pipeline.rig.now_s()
@@ -98,7 +113,9 @@ class TableCameras:
         """Drop the looks of whoever no longer sits where theirs were measured."""
         for guest in self._roster.guests:
             pairs = ((now, then) for now in guest.places for then in guest.facings_from if now.camera == then.camera)
-            if any(abs((now.x - then.x + 0.5) % 1 - 0.5) > _MOVED_FACES * then.size for now, then in pairs):
+            if not guest.needs_looks and any(
+                abs((now.x - then.x + 0.5) % 1 - 0.5) > _MOVED_FACES * then.size for now, then in pairs
+            ):
                 self._roster.forget_looks(guest)
 
     def _find_owner(self, guest: Guest, phone: int) -> None:

@@ -27,7 +27,11 @@ class AskForSeat(_Command, frozen=True, tag="ask"):
 
 
 class Leave(_Command, frozen=True, tag="leave"):
-    """Go off the roster, or stop asking for a seat."""
+    """Go off the roster, at the finale once the game is closed, or stop asking for a seat."""
+
+
+class Stay(_Command, frozen=True, tag="stay"):
+    """Play in the next game after all."""
 
 
 class WrongSeat(_Command, frozen=True, tag="wrong_seat"):
@@ -48,7 +52,7 @@ class AnswerCamera(_Command, frozen=True, tag="camera"):
     is_me: bool = False
 
 
-OwnCommand = Join | AskForSeat | Leave | WrongSeat | ChangeName | ChangedChairs | AnswerCamera
+OwnCommand = Join | AskForSeat | Leave | Stay | WrongSeat | ChangeName | ChangedChairs | AnswerCamera
 
 # Steps of the evening. A view offers those that its viewer may take.
 
@@ -58,7 +62,7 @@ class Start(_Command, frozen=True, tag="start"):
 
 
 class Play(_Command, frozen=True, tag="play"):
-    """Deal now, whatever the warm-up has measured."""
+    """Deal now, or go back to the game, whatever the round has measured."""
 
 
 class Repeat(_Command, frozen=True, tag="repeat"):
@@ -71,6 +75,16 @@ class PlayMinute(_Command, frozen=True, tag="minute"):
 
 class Catch(_Command, frozen=True, tag="catch"):
     """In the one-minute game: I saw this guest wink."""
+
+    guest: int
+
+
+class LookRound(_Command, frozen=True, tag="look_round"):
+    """Stop the game for a round of looks."""
+
+
+class SendHome(_Command, frozen=True, tag="send_home"):
+    """Take out a guest whose phone is not here."""
 
     guest: int
 
@@ -103,7 +117,9 @@ class SetShort(_Command, frozen=True, tag="short"):
     is_on: bool
 
 
-Step = Start | Play | Repeat | PlayMinute | Catch | ToLobby | Rematch | Resume | CloseGame | Finish
+Step = (
+    Start | Play | Repeat | PlayMinute | Catch | LookRound | SendHome | ToLobby | Rematch | Resume | CloseGame | Finish
+)
 Switch = SetBonus | SetShort
 PhoneCommand = OwnCommand | Step | Switch
 
@@ -210,6 +226,10 @@ class ChangeSettings(_Command, frozen=True):
     settings: Settings
 
 
+class EndEvening(_Command, frozen=True):
+    pass
+
+
 class SeatFriends(_Command, frozen=True):
     """Give the guests last time's names. Each time, the names move on by one seat."""
 
@@ -234,5 +254,5 @@ class ShowTraces(_Command, frozen=True):
     is_on: bool
 
 
-TableEdit = ChangeSettings | SeatFriends | LookForWebcams | UseCamera | SetLens | ShowTraces
+TableEdit = ChangeSettings | EndEvening | SeatFriends | LookForWebcams | UseCamera | SetLens | ShowTraces
 Command = PhoneCommand | DoorCommand | GuestEdit | FaceEdit | TableEdit

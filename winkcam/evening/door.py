@@ -5,6 +5,7 @@ token alone is its seat. Only the tokens' hashes get here, so the stored evening
 """
 
 import hmac
+import math
 import secrets
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from winkcam.setup.profiles import same_name, tidy_name
 AWAY_S = 6.0
 """A page calls every two seconds, so after three missed calls it is asleep or off the network."""
 CODE_DIGITS = 6
+_BETWEEN_QUESTIONS_S = 2.0
+"""The second half of a double click on Allow must find nothing to answer."""
 _SECRET_BYTES = 16
 _REQUEST_CODES = range(100, 1000)
 
@@ -39,6 +42,10 @@ class Door:
         """By token hash."""
         self.heard_s: dict[str, float] = {}
         """When each phone last called, by token hash. Any thread may write it."""
+        self.told_goodbye: set[str] = set()
+        """The token hashes of the evening before this one."""
+        self.next_question_s = -math.inf
+        """From when the table is asked about another phone."""
         self.change_codes()
 
     def change_codes(self) -> None:
@@ -84,7 +91,8 @@ class Door:
             raise Refusal("The table took this phone out. To come back, have your name added there, and tap it here.")
         if len(self._roster.queue) >= MAX_PLAYERS:
             raise Refusal(f"Wink takes {MAX_PLAYERS} players, and as many are waiting already.")
-        self._give_seat(self._roster.add(self.free_name(typed_name)), token_hash)
+        returning = next((guest for guest in reversed(self._roster.former) if guest.token_hash == token_hash), None)
+        self._give_seat(self._roster.add(self.free_name(typed_name), returning=returning), token_hash)
 
     def free_name(self, typed: str, own: Guest | None = None) -> str:
         if not (name := tidy_name(typed)):
@@ -99,7 +107,7 @@ class Door:
         guest, earlier = self._roster.guest(guest_id), self.requests.get(token_hash)
         if self.guest_of(token_hash):
             return
-        if not (guest.has_phone or guest.in_game or guest.played_colour or token_hash in self.shut_out):
+        if not (guest.has_phone or guest.in_game or guest.has_played or token_hash in self.shut_out):
             self._give_seat(guest, token_hash, takes_over=True)
             return
         if earlier and earlier.guest is guest:
@@ -118,6 +126,7 @@ class Door:
         for token_hash, request in list(self.requests.items()):
             if request.code == code:
                 del self.requests[token_hash]
+                self.next_question_s = self._now_s() + _BETWEEN_QUESTIONS_S
                 if allow and request.guest in self._roster.everyone:
                     self._give_seat(request.guest, token_hash, takes_over=True)
                     return request.guest
@@ -131,15 +140,15 @@ class Door:
 
     def release_seat(self, guest: Guest) -> None:
         """Play this seat from the laptop. The looks, and a yes to the camera, hold for one phone and go with it."""
-        if guest.camera != "unasked":
-            guest.facings, guest.introduced_to = (), frozenset()
+        if guest.films and guest.introduced_to:
+            guest.lose_aim()
         guest.camera = "off" if guest.camera == "off" else "unasked"
-        guest.token_hash = None
+        guest.token_hash, guest.is_resting = None, False
 
     def _give_seat(self, guest: Guest, token_hash: str, *, takes_over: bool = False) -> None:
         self.release_seat(guest)
         guest.token_hash, guest.took_over_seat, guest.is_confirmed = token_hash, takes_over, True
-        guest.has_changed_phones = guest.in_game
+        self.told_goodbye.discard(token_hash)
         self.requests.pop(token_hash, None)
         self.shut_out.discard(token_hash)
         self.heard_s[token_hash] = self._now_s()

@@ -1,4 +1,4 @@
-"""The commands that change the roster, the cameras and the settings. Those that change the stage are in `evening`."""
+"""The commands that change the roster, the cameras and the settings. Those that change the stage are in `stages`."""
 
 import msgspec
 
@@ -8,8 +8,11 @@ from winkcam.evening.roster import Guest, Refusal
 from winkcam.evening.settings import Settings
 from winkcam.evening.state import Purpose, Stage, State
 from winkcam.game import Rules
+from winkcam.setup.profiles import same_name
 from winkcam.vision.reading import FaceId
 from winkcam.vision.seating import FacePosition
+
+_TableEdit = do.ChangeSettings | do.EndEvening | do.SeatFriends | do.UseCamera | do.SetLens
 
 
 def obey_phone(state: State, command: do.OwnCommand, token_hash: str) -> None:
@@ -29,6 +32,8 @@ def obey_phone(state: State, command: do.OwnCommand, token_hash: str) -> None:
             _answer_camera(state, guest, command)
         case do.WrongSeat():
             door.release_seat(guest)
+        case do.Leave() | do.Stay() if guest.in_game and (guest.has_left_game or state.stage is Stage.FINALE):
+            guest.is_leaving = isinstance(command, do.Leave)
         case do.Leave():
             roster.remove(_between_games(state, guest))
         case do.ChangeName():
@@ -56,39 +61,50 @@ def _between_games(state: State, guest: Guest) -> Guest:
 def _answer_camera(state: State, guest: Guest, answer: do.AnswerCamera) -> None:
     if answer.films is not None:
         guest.camera, guest.agreed_to_recording = "on" if answer.films else "off", state.settings.record
-    if answer.in_highlights is not None:
-        if guest.played_colour and guest.in_highlights != answer.in_highlights:
-            state.left_out, state.highlights = state.left_out ^ {guest.played_colour}, None
-        guest.in_highlights = answer.in_highlights
+        guest.is_resting &= answer.films and state.stage is Stage.FINALE
+    if answer.is_me:
+        state.cameras.confirm_owner(guest)
+    if answer.in_highlights not in (None, guest.in_highlights):
+        guest.in_highlights = not guest.in_highlights
+        if state.highlights and guest.id in state.highlights.game.players.values():
+            state.highlights = None
 
 
 def obey_table(state: State, command: do.DoorCommand) -> None:
     door, roster = state.door, state.roster
     match command:
-        case do.OpenToPhones() if not state.has_phones:
-            state.has_phones = True
-            roster.guests = [guest for guest in roster.guests if guest.is_confirmed]
-            state.settings = msgspec.structs.replace(state.settings, deals=True)
+        case do.OpenToPhones():
+            state.open_to_phones()
         case do.AnswerRequest():
-            door.answer(command.code, allow=command.allow)
+            guest = door.answer(command.code, allow=command.allow)
+            state.say(f"{roster.short_label(guest)}’s new phone has the seat." if guest else "That phone stays out.")
         case do.ChangeCodes():
             door.change_codes()
         case do.ShutOut():
             door.shut_out_phone(roster.guest(command.guest))
         case do.Remove():
-            guest = _between_games(state, roster.guest(command.guest))
-            door.shut_out_phone(guest)
-            roster.remove(guest)
+            roster.remove(_between_games(state, roster.guest(command.guest)))
         case do.SetInHighlights():
             _answer_camera(state, roster.guest(command.guest), do.AnswerCamera(in_highlights=command.in_highlights))
         case do.AddGuest():
             if roster.is_full:
                 raise Refusal("The table is full.")
             name = command.name and door.free_name(command.name)
-            roster.add(name, [_spare_face(state, command.face)] if command.face else [])
+            returning = next((guest for guest in roster.former if name and same_name(guest.name, name)), None)
+            places = [_spare_face(state, command.face)] if command.face else []
+            door.release_seat(roster.add(name, places, returning=returning))
 
 
-def edit_guest(state: State, edit: do.GuestEdit) -> None:
+def edit(state: State, command: do.GuestEdit | do.FaceEdit | _TableEdit) -> None:
+    if isinstance(command, do.GuestEdit):
+        _edit_guest(state, command)
+    elif isinstance(command, do.FaceEdit):
+        _edit_faces(state, command)
+    else:
+        _edit_table(state, command)
+
+
+def _edit_guest(state: State, edit: do.GuestEdit) -> None:
     roster, guest = state.roster, _seated(state, edit.guest)
     guest.is_confirmed = True
     match edit:
@@ -109,7 +125,7 @@ def edit_guest(state: State, edit: do.GuestEdit) -> None:
             roster.forget_looks(guest)
 
 
-def edit_faces(state: State, edit: do.FaceEdit) -> None:
+def _edit_faces(state: State, edit: do.FaceEdit) -> None:
     roster, guest = state.roster, _seated(state, edit.guest)
     state.cameras.has_guessed_faces = False
     match edit:
@@ -147,7 +163,7 @@ def switch(state: State, command: do.Switch) -> None:
 
 
 def change_settings(state: State, settings: Settings) -> None:
-    """A yes to a camera that keeps nothing is no yes to a recording, so those guests are asked again."""
+    """Apply the settings, and ask for consent again if recording is now on."""
     is_new_signal, state.settings = settings.signal != state.settings.signal, settings
     for guest in state.roster.everyone:
         if is_new_signal and not guest.own_signal:
@@ -166,7 +182,7 @@ def use_usual_cameras(state: State) -> None:
         state.roster.add().is_confirmed = False
 
 
-def edit_table(state: State, edit: do.ChangeSettings | do.SeatFriends | do.UseCamera | do.SetLens) -> None:
+def _edit_table(state: State, edit: _TableEdit) -> None:
     choice = state.cameras.choice
     match edit:
         case do.ChangeSettings():
@@ -174,6 +190,8 @@ def edit_table(state: State, edit: do.ChangeSettings | do.SeatFriends | do.UseCa
         case do.SeatFriends() if state.friends and not any(guest.has_phone for guest in state.roster.guests):
             seat_friends(state.roster, state.friends)
             state.friends.insert(0, state.friends.pop())
+        case do.EndEvening():
+            state.end_evening()
         case do.UseCamera():
             (choice.use if edit.is_used else choice.drop)(edit.source)
         case do.SetLens():

@@ -1,6 +1,6 @@
 """Who is here: each guest's seat, phone, camera choice and calibration."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
@@ -22,7 +22,7 @@ class Refusal(Exception):
 
 @dataclass(eq=False)
 class Guest:
-    """One person. `id` is also their seat's, and stays when the name, the colour or the phone changes."""
+    """One person. `id` is also their seat's. It stays when the name, colour or phone changes, or they come back."""
 
     id: int
     colour: Annotated[str, one_of(COLOURS)]
@@ -35,23 +35,30 @@ class Guest:
     camera: CameraChoice = "unasked"
     agreed_to_recording: bool = False
     in_highlights: bool = True
+    is_resting: bool = False
+    """Their camera stays off until they tap. An iPhone that opens it without a tap asks for permission again."""
 
     in_game: bool = False
     has_left_game: bool = False
-    has_changed_phones: bool = False
-    """In this game, which has yet to drop the looks that the old phone measured."""
-    played_colour: str | None = None
-    """Theirs in the last game, if they played it."""
+    is_leaving: bool = False
+    """They give their seat up when this game is closed."""
+    has_played: bool = False
+    is_carried_over: bool = False
+    """They are here only as a player of an earlier evening's unfinished game."""
 
     profile_file: str | None = None
     own_signal: SignalKind | None = None
     eyes: EyeProfile | None = None
     gestures: tuple[GestureProfile, ...] = ()
     facings: tuple[Facing, ...] = ()
+    measured_s: float = 0.0
+    """When the first of `facings` began to be measured, on this run's clock."""
     facings_from: tuple[FacePosition, ...] = ()
     """Where they sat when `facings` were measured."""
     introduced_to: frozenset[int] = frozenset()
     """The guests at whom a warm-up has asked them to wink, whether or not it saw them do so."""
+    needs_looks: bool = False
+    """Their phone may have been moved since `facings` were measured, so those are gone."""
 
     places: tuple[FacePosition, ...] = ()
     had_face: bool = False
@@ -82,6 +89,14 @@ class Guest:
         if not (self.eyes if kind == "wink" else any(each.kind == kind for each in self.gestures)):
             self.introduced_to = frozenset()
 
+    def lose_aim(self) -> None:
+        self.facings, self.needs_looks = (), True
+
+    def rest_camera(self) -> None:
+        self.is_resting = self.films
+        if self.films and self.introduced_to:
+            self.lose_aim()
+
     def take_places(self, places: Iterable[FacePosition]) -> None:
         """Replace the places that the guest had in the same cameras."""
         by_camera = {place.camera: place for place in (*self.places, *places)}
@@ -95,6 +110,8 @@ class Roster:
         """Clockwise, from whoever has the next game's first turn."""
         self.queue: list[Guest] = []
         """Those who wait for a free seat. Their colour means nothing yet."""
+        self.former: list[Guest] = []
+        """Those who have gone. Their wins still count, and their no still holds."""
         self.profiles = list(profiles)
         self.next_id = 0
         self.is_order_fixed = False
@@ -110,6 +127,18 @@ class Roster:
     @property
     def everyone(self) -> list[Guest]:
         return [*self.guests, *self.queue]
+
+    @property
+    def known(self) -> list[Guest]:
+        return [*self.everyone, *self.former]
+
+    @property
+    def players_in_game(self) -> list[Guest]:
+        return [guest for guest in self.guests if guest.in_game]
+
+    @property
+    def needs_looks(self) -> bool:
+        return any(guest.films and (guest.needs_looks or guest.is_resting) for guest in self.guests)
 
     @property
     def in_view(self) -> list[Guest]:
@@ -133,10 +162,14 @@ class Roster:
 
     # Coming and going
 
-    def add(self, name: str = "", places: Sequence[FacePosition] = ()) -> Guest:
-        """Seat a guest in the first free colour, or at a full table put them in the queue."""
-        guest = Guest(self.next_id, self._free_colour() or COLOURS[0])
-        self.next_id += 1
+    def add(self, name: str = "", places: Sequence[FacePosition] = (), *, returning: Guest | None = None) -> Guest:
+        """Seat a new or former guest in a free colour, or at a full table put them in the queue."""
+        if guest := returning:
+            self.former.remove(guest)
+        else:
+            guest, self.next_id = Guest(self.next_id, COLOURS[0]), self.next_id + 1
+        if any(other.colour == guest.colour for other in self.guests):
+            guest.colour = self._free_colour() or guest.colour
         (self.queue if self.is_full else self.guests).append(guest)
         guest.take_places(places)
         self.dismissed_faces -= guest.face_ids
@@ -148,6 +181,11 @@ class Roster:
         self.dismissed_faces |= guest.face_ids
         self.forget_looks(guest)
         (self.guests if guest in self.guests else self.queue).remove(guest)
+        if guest.has_played or guest.has_phone:
+            guest.places, guest.had_face, guest.has_left_game, guest.is_leaving = (), False, False, False
+            self.former.append(guest)
+        for stranger in [each for each in self.former if not each.has_played][:-MAX_PLAYERS]:
+            self.former.remove(stranger)
         if self.queue and (colour := self._free_colour()):
             self.queue[0].colour = colour
             self.guests.append(self.queue.pop(0))
@@ -167,6 +205,10 @@ class Roster:
         self.guests.remove(guest)
         self.guests.insert(max(position, 0), guest)
         self.is_order_fixed = True
+
+    def reorder(self, first: Sequence[Guest]) -> None:
+        """Seat these guests in this order, before any others."""
+        self.guests, self.is_order_fixed = [*first, *(guest for guest in self.guests if guest not in first)], True
 
     def recolour(self, guest: Guest, colour: str) -> None:
         """Give a guest that colour. Whoever had it gets the guest's old one."""
@@ -213,7 +255,7 @@ class Roster:
             old = next((each for each in self.profiles if str(each.path) == guest.profile_file), Profile(""))
             new = replace(old, name=name, eyes=guest.eyes, signal=guest.own_signal or "wink", colour=guest.colour)
             new = replace(new, gestures=guest.gestures)
-            if name and new != old and (is_calibrated or guest.played_colour or old.path):
+            if name and new != old and (is_calibrated or guest.has_played or old.path):
                 saved.append(save_profile(new if new.eyes == old.eyes else replace(new, saved=None)))
                 self.profiles = [*(each for each in self.profiles if each is not old), saved[-1]]
                 guest.profile_file = str(saved[-1].path)
@@ -247,9 +289,14 @@ class Roster:
     def forget_looks(self, guest: Guest) -> None:
         """Drop how this guest looks at the others, and they at this guest. The next warm-up asks for just those."""
         guest.facings, guest.facings_from, guest.introduced_to = (), (), frozenset()
+        guest.needs_looks = False
+        self.forget_looks_at(guest)
+        for other in self.guests:
+            other.introduced_to -= {guest.id}
+
+    def forget_looks_at(self, guest: Guest) -> None:
         for other in self.guests:
             other.facings = tuple(facing for facing in other.facings if facing.target != guest.id)
-            other.introduced_to -= {guest.id}
 
     def seats(self, signal: str) -> list[Seat]:
         """The guests as vision knows them. `signal` is the table's."""
@@ -266,37 +313,28 @@ class Roster:
         pairs = zip(self.guests, self.seats(signal), strict=True)
         return tuple(SeatedPlayer(guest.colour, self.label(guest), seat) for guest, seat in pairs)
 
-    def follow_plan(self, plan: TablePlan) -> None:
-        """Take the order and the seats of a game that has begun, was resumed, or in which chairs were swapped."""
-        by_colour, players = {guest.colour: guest for guest in self.guests}, []
-        for player in plan.players:
+    def follow_plan(self, plan: TablePlan, ids: Mapping[str, int]) -> None:
+        """Take the order and the seats of a game that has begun, or was reseated. `ids` are its guests', by colour."""
+        self.reorder([self.guest(ids[player.colour]) for player in plan.players])
+        for guest, player in zip(self.guests, plan.players, strict=False):
             seat = player.seat
-            guest = by_colour.pop(player.colour, None) or Guest(seat.id, player.colour, typed_name(player))
-            if player.earlier_chairs or guest.id != seat.id or not seat.places or (guest.facings and not seat.facings):
+            if not guest.films and (player.earlier_chairs or not seat.places):
                 guest.introduced_to = frozenset()
+            guest.needs_looks |= guest.films and bool(player.earlier_chairs) and not seat.facings
             guest.introduced_to |= {facing.target for facing in seat.facings}
-            guest.id, guest.in_game, guest.is_confirmed = seat.id, True, True
             guest.own_signal = None if seat.signal == plan.signal else seat.signal
-            guest.eyes, guest.facings, guest.facings_from = seat.eyes or guest.eyes, seat.facings, seat.places
-            guest.gestures = seat.gestures or guest.gestures
+            guest.eyes, guest.facings_from = seat.eyes or guest.eyes, seat.places
+            guest.facings = () if guest.needs_looks else seat.facings
             guest.places, guest.had_face = seat.places, bool(seat.places)
-            players.append(guest)
-        self.guests, self.is_order_fixed = [*players, *by_colour.values()], True
-        self.next_id = max(self.next_id, *(guest.id + 1 for guest in self.everyone))
-        for guest in self.everyone:
-            guest.played_colour = guest.colour if guest in players else None
-            # Format 1 of phones.json numbered its guests apart from their seats.
-            if guest not in players and guest.id in {player.id for player in players}:
-                guest.id, self.next_id = self.next_id, self.next_id + 1
 
     def end_game(self, *, was_played: bool) -> None:
-        """Move the first turn one seat on, and let go of those who left."""
-        players = [guest for guest in self.guests if guest.in_game]
+        """Move the first turn one seat on, and let go of those who are leaving."""
+        players = self.players_in_game
         if players and was_played:
             self.move(players[0], len(players) - 1)
         for guest in players:
-            guest.in_game = guest.has_changed_phones = False
-            if guest.has_left_game:
+            guest.in_game = guest.has_left_game = False
+            if guest.is_leaving:
                 self.remove(guest)
 
 

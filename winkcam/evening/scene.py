@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from winkcam.capture.frame import Image
-from winkcam.evening.commands import Step, Switch
+from winkcam.evening.commands import PhoneCommand
 from winkcam.evening.roster import Guest
 from winkcam.game.events import Signal
 from winkcam.vision.reading import Sighting
@@ -15,7 +15,7 @@ Tone = Literal["good", "warn", "bad", "plain"]
 class Choice(NamedTuple):
     """Something that a viewer may do now."""
 
-    command: Step | Switch
+    command: PhoneCommand
     label: str
     style: Literal["primary", "plain", "quiet", "on", "off"] = "plain"
     """The last two are for a switch, and say how it stands."""

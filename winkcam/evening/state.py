@@ -1,24 +1,35 @@
-"""All that the evening knows. `evening` and `lobby` change it, and `views` only reads it."""
+"""All that the evening knows. `stages`, `games` and `lobby` change it, and `views` only reads it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
+import msgspec
+
+from winkcam.capture.layout import Lens
+from winkcam.capture.source import Source
+from winkcam.errors import InputError
 from winkcam.evening.cameras import TableCameras
 from winkcam.evening.door import Door
-from winkcam.evening.friends import Friend
-from winkcam.evening.roster import Roster
+from winkcam.evening.friends import Friend, last_friends
+from winkcam.evening.roster import Guest, Roster
 from winkcam.evening.scene import Round
 from winkcam.evening.settings import Settings
+from winkcam.evening.tally import PlayedGame
 from winkcam.evening.traces import Traces
 from winkcam.game import MIN_PLAYERS
 from winkcam.play import LiveSession
 from winkcam.play.controller import Controller
-from winkcam.play.series import Series
+from winkcam.play.flow import Phase
+from winkcam.setup.camera_choice import CameraChoice
+from winkcam.setup.profiles import list_profiles
+from winkcam.store.plan import TablePlan
 from winkcam.store.resume import Interrupted
-from winkcam.vision.thresholds import Thresholds
+from winkcam.vision.pipeline import Pipeline
+from winkcam.vision.thresholds import Thresholds, load_thresholds
 
 _NOTICE_STAYS_S = 12.0
 
@@ -34,10 +45,20 @@ class Stage(Enum):
     """The table is asked whether to resume."""
     LOBBY = auto()
     ROUND = auto()
-    """The warm-up, the one-minute game or the try-out."""
+    """The warm-up, the one-minute game, the try-out, or a round of looks, which can also interrupt a game."""
     GAME = auto()
     FINALE = auto()
     OVER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    purpose: Purpose = Purpose.PLAY
+    phones: bool = False
+    sources: Sequence[Source] = ()
+    lens: Lens | None = None
+    out: Path | None = None
+    record: bool = True
 
 
 class GameInPlay(NamedTuple):
@@ -45,10 +66,18 @@ class GameInPlay(NamedTuple):
     """By this a phone's tap is tied to one game."""
     session: LiveSession
     controller: Controller
+    record: PlayedGame
+
+
+class Highlights(NamedTuple):
+    game: PlayedGame
+    video: bytes
+    """An MP4."""
 
 
 @dataclass
 class State:
+    options: Options
     purpose: Purpose
     roster: Roster
     door: Door
@@ -59,20 +88,35 @@ class State:
     stage: Stage = Stage.LOBBY
     stage_began_s: float = 0.0
     has_phones: bool = False
-    series: Series = field(default_factory=Series)
+    address: tuple[str, int] | None = None
+    """Where phones are served. The server sets it, and after a restart finds it here again."""
+    games: list[PlayedGame] = field(default_factory=list)
+    """In order, with the one that is in play or interrupted."""
     interrupted: Interrupted | None = None
     round: Round | None = None
     game: GameInPlay | None = None
     is_game_closed: bool = False
-    highlights: bytes | None = None
-    """The last game's, as MP4."""
-    left_out: frozenset[str] = frozenset()
-    """The colours in the last game of those who want to stay out of its highlights."""
+    highlights: Highlights | None = None
+    stored_objectors: frozenset[int] = frozenset()
+    """The guests whose no to the highlights is on disk. The writer's thread sets it."""
     friends: list[Friend] = field(default_factory=list)
     traces: Traces | None = None
     camera_fault: Callable[[int], str | None] = lambda guest_id: None
     """Why a guest's phone sends no pictures."""
     _notice: tuple[str, float] = ("", -math.inf)
+
+    @classmethod
+    def opening(cls, pipeline: Pipeline, options: Options) -> Self:
+        """Return an empty lobby."""
+        thresholds, (profiles, broken_profiles) = load_thresholds(), list_profiles()
+        roster, now_s = Roster(profiles), pipeline.rig.now_s
+        cameras = TableCameras(pipeline, roster, CameraChoice(options.sources, options.lens), thresholds)
+        settings = Settings(deals=options.phones, record=options.record and options.purpose is Purpose.PLAY)
+        state = cls(options, options.purpose, roster, Door(roster, now_s), cameras, thresholds, settings, now_s())
+        state.has_phones, state.friends = options.phones, last_friends()
+        for broken in broken_profiles[:1]:
+            state.pass_over(broken)
+        return state
 
     @property
     def notice(self) -> str:
@@ -82,6 +126,57 @@ class State:
     def say(self, text: str) -> None:
         """Put a line on the table's screen for a few seconds."""
         self._notice = (text, self.now_s)
+
+    def pass_over(self, broken: InputError) -> None:
+        self.say(f"{InputError(Path(broken.source).name, broken.cause, broken.line)}. It is passed over.")
+
+    def open_to_phones(self) -> None:
+        if not self.has_phones:
+            self.has_phones = True
+            self.roster.guests = [guest for guest in self.roster.guests if guest.is_confirmed]
+            self.settings = msgspec.structs.replace(self.settings, deals=True)
+
+    def add_game(self, folder: Path, plan: TablePlan) -> None:
+        """Note a game whose seats are numbered by their guests' ids."""
+        self.games.append(PlayedGame(str(folder.absolute()), {each.colour: each.seat.id for each in plan.players}))
+        self._seat_players()
+
+    def interrupt(self, game: Interrupted) -> None:
+        self.interrupted, self.stage = game, Stage.INTERRUPTED
+        if game.plan:
+            self._seat_players()
+
+    def _seat_players(self) -> None:
+        for colour, guest_id in self.games[-1].players.items():
+            guest = self.roster.guest(guest_id)
+            guest.in_game = guest.has_played = True
+            self.roster.recolour(guest, colour)
+
+    def end_evening(self) -> None:
+        """Let every guest go, and forget the tally and the codes. The lobby stays open, for another evening."""
+        roster, door = self.roster, self.door
+        door.told_goodbye = {guest.token_hash for guest in roster.everyone if guest.token_hash}
+        roster.guests, roster.queue, roster.former, roster.is_order_fixed = [], [], [], False
+        self.games, self.highlights = [], None
+        door.change_codes()
+        self.say("The evening is over.")
+
+    @property
+    def last_game(self) -> PlayedGame | None:
+        return self.games[-1] if self.games else None
+
+    def is_filmed_by_phone(self, guest: Guest) -> bool:
+        """Whether their phone's pictures are read at this stage, once they have tapped."""
+        if self.game is None:
+            return guest.films and self.stage in (Stage.LOBBY, Stage.ROUND)
+        is_playing = guest.in_game and not guest.has_left_game and self.stage is not Stage.FINALE
+        return guest.films and is_playing and self.cameras.phone_of(guest) is not None
+
+    @property
+    def can_look_round(self) -> bool:
+        """Whether a game is between moves, and has a player whose phone needs a round of looks."""
+        is_calm = self.game and self.game.controller.table_view().phase in (Phase.DEAL, Phase.TURN, Phase.WATCHING)
+        return bool(is_calm) and any(each.needs_looks and self.is_filmed_by_phone(each) for each in self.roster.guests)
 
     @property
     def missing_guests(self) -> int:

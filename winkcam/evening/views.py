@@ -82,7 +82,10 @@ class EveningView(NamedTuple):
     """The player on turn, if their phone is away."""
     game: GameInPlay | None
     is_game_closed: bool
-    left_out: frozenset[str]
+    left_out: Mapping[str, frozenset[str]]
+    """By session folder, the colours that stay out of its highlights."""
+    unaimed: Sequence[str]
+    """The players for whom a game offers a round of looks."""
     cameras: CamerasView
     traces: Mapping[int, Sequence[Closure]]
     free_profiles: Sequence[Profile]
@@ -106,7 +109,9 @@ class PhoneChoice(msgspec.Struct, frozen=True):
 class PhoneCamera(msgspec.Struct, frozen=True):
     choice: CameraChoice
     in_highlights: bool
+    """False only once the no is stored."""
     is_wanted: bool
+    needs_tap: bool
     is_recorded: bool
     guidance: dict[str, str | bool] | None
     asks_owner: bool
@@ -131,6 +136,23 @@ class PhoneView(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def choices(state: State, guest: Guest | None) -> list[Choice]:
     """The steps that a guest's phone, or with None the table, may take now."""
+    return [*(_own_choices(state, guest) if guest else ()), *_steps(state, guest)]
+
+
+def _own_choices(state: State, guest: Guest) -> list[Choice]:
+    if guest.in_game and guest.is_leaving:
+        return [Choice(do.Stay(), "Deal me in next time")]
+    if guest.in_game and state.stage is Stage.FINALE:
+        return [Choice(do.Leave(), "I am leaving", "quiet")] if _has_finale_held(state) else []
+    is_asked = guest.is_resting and state.is_filmed_by_phone(guest)
+    return [Choice(do.AnswerCamera(films=True, is_me=True), "Ready", "primary")] if is_asked else []
+
+
+def _has_finale_held(state: State) -> bool:
+    return state.now_s >= state.stage_began_s + _FINALE_HOLD_S
+
+
+def _steps(state: State, guest: Guest | None) -> list[Choice]:
     leads = guest is None or guest is state.door.host
     if state.round:
         return state.round.choices(guest, leads=leads)
@@ -142,13 +164,23 @@ def choices(state: State, guest: Guest | None) -> list[Choice]:
             new = Choice(do.ToLobby(), "New game", "plain" if can_resume else "primary")
             return [new, Choice(do.Resume(), "Resume", "primary")] if can_resume else [new]
         case Stage.LOBBY:
-            return _lobby_choices(state, is_table=guest is None)
-        case Stage.GAME if guest is None and state.game and state.game.session.game.last is None:
-            return [Choice(do.ToLobby(), "Back")]
-        case Stage.FINALE if guest is None or state.now_s >= state.stage_began_s + _FINALE_HOLD_S:
+            return [*(_send_home(state) if guest else ()), *_lobby_choices(state, is_table=guest is None)]
+        case Stage.GAME if state.game:
+            back = [Choice(do.ToLobby(), "Back")] if guest is None and state.game.session.game.last is None else []
+            return [*back, Choice(do.LookRound(), "Look round", "quiet")] if state.can_look_round else back
+        case Stage.FINALE if guest is None or _has_finale_held(state):
             at_table = [Choice(do.CloseGame(), "Replay"), Choice(do.ToLobby(), "Lobby")] if guest is None else []
             return [*_bonus(state), *at_table, Choice(do.Rematch(), "Rematch", "primary")]
     return []
+
+
+def _send_home(state: State) -> list[Choice]:
+    absent = [guest for guest in state.roster.guests if not state.door.is_here(guest.token_hash)]
+    return [
+        Choice(do.SendHome(guest.id), f"{state.roster.short_label(guest)} has gone")
+        for guest in absent
+        if guest.has_phone or guest.has_played
+    ]
 
 
 def _bonus(state: State) -> list[Choice]:
@@ -174,7 +206,7 @@ def _lobby_choices(state: State, *, is_table: bool) -> list[Choice]:
 
 def evening_view(state: State, notice: str) -> EveningView:
     roster, door, cameras = state.roster, state.door, state.cameras
-    request = next(iter(door.open_requests()), None)
+    request = next(iter(door.open_requests()), None) if state.now_s >= door.next_question_s else None
     present = [place for guest in roster.guests for place in guest.places if cameras.faces.is_present(place)]
     spare = [(face, picture) for face in cameras.spare_faces if (picture := cameras.faces.portrait([face])) is not None]
     has_no_names = not any(guest.name for guest in roster.guests)
@@ -196,7 +228,10 @@ def evening_view(state: State, notice: str) -> EveningView:
         awaited=_awaited(state),
         game=state.game,
         is_game_closed=state.is_game_closed,
-        left_out=state.left_out,
+        left_out={game.folder: game.left_out(roster) for game in state.games},
+        unaimed=[
+            roster.short_label(each) for each in roster.guests if each.needs_looks and state.is_filmed_by_phone(each)
+        ],
         cameras=CamerasView(
             cameras.choice.offered,
             cameras.shared,
@@ -279,10 +314,12 @@ def _status(state: State, guest: Guest) -> Remark:
     if guest in state.door.away:
         return Remark("Phone asleep, or off the Wi-Fi.", "warn")
     if state.game:
-        playing = "Has left." if guest.has_left_game else "Playing." if guest.has_phone else "Plays on the laptop."
+        playing = "Has left." if guest.is_leaving else "Playing." if guest.has_phone else "Plays on the laptop."
         return Remark(playing if guest.in_game else "Plays in the next game.")
     if guest.has_phone and guest.camera == "unasked":
         return Remark("Answer the question on your phone.", "warn")
+    if guest.is_resting:
+        return Remark("Tap Ready on your phone.", "warn")
     if guest.films and (fault := state.camera_fault(guest.id)):
         return Remark(_CAMERA_FAULTS[fault], "bad")
     if not guest.places:
@@ -313,7 +350,7 @@ def phone_views(state: State, doubted_cameras: set[int]) -> dict[str, PhoneView]
 
 def _phone_view(state: State, guest: Guest, doubted_cameras: set[int]) -> PhoneView:
     roster, is_seated = state.roster, guest in state.roster.guests
-    game = state.game if guest.in_game else None
+    game = state.game if guest.in_game and not state.round else None
     target_id = state.round.scene().target if state.round and is_seated else None
     title, line = ("", "") if game else _phone_words(state, guest)
     return PhoneView(
@@ -327,7 +364,7 @@ def _phone_view(state: State, guest: Guest, doubted_cameras: set[int]) -> PhoneV
         camera=_phone_camera(state, guest, doubted_cameras) if is_seated else None,
         can_edit=not guest.in_game and (state.stage is not Stage.ROUND or not is_seated),
         took_over_seat=guest.took_over_seat,
-        has_highlights=state.highlights is not None and guest.played_colour is not None,
+        has_highlights=state.highlights is not None and guest.id in state.highlights.game.players.values(),
         game=game.id if game else None,
     )
 
@@ -352,15 +389,15 @@ def _phone_words(state: State, guest: Guest) -> tuple[str, str]:
 
 
 def _phone_camera(state: State, guest: Guest, doubted_cameras: set[int]) -> PhoneCamera:
-    number, stage = state.cameras.phone_of(guest), state.stage
-    is_playing = stage is Stage.GAME and guest.in_game and not guest.has_left_game and number is not None
-    is_wanted = (is_playing and not guest.has_changed_phones) or stage in (Stage.LOBBY, Stage.ROUND)
-    guidance = state.cameras.guidance.get(guest) if stage is Stage.LOBBY and guest.films else None
+    number, is_filmed = state.cameras.phone_of(guest), state.is_filmed_by_phone(guest)
+    is_wanted = is_filmed and not guest.is_resting
+    guidance = state.cameras.guidance.get(guest) if state.stage is Stage.LOBBY and is_wanted else None
     return PhoneCamera(
         choice=guest.camera,
-        in_highlights=guest.in_highlights,
+        in_highlights=guest.in_highlights or guest.id not in state.stored_objectors,
         is_wanted=is_wanted,
+        needs_tap=is_filmed and guest.is_resting,
         is_recorded=state.settings.record,
         guidance=guidance._asdict() if guidance else None,
-        asks_owner=is_wanted and guest.films and number in doubted_cameras,
+        asks_owner=is_wanted and number in doubted_cameras,
     )

@@ -43,6 +43,7 @@ _BEARER = re.compile(r"Bearer ([A-Za-z0-9_-]{22,64})")
 _PAGE = Path(__file__).parent / "page"
 _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".ttf": "font/ttf"}
 _NO_SEAT = "This phone has no seat at the table."
+_GOODBYE = "The evening is over. Thanks for playing!"
 
 _Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
@@ -193,7 +194,7 @@ class Routes:
     def _state_for(self, token_hash: str) -> dict[str, object]:
         shown = self._evening.for_phones
         if (view := shown.views.get(token_hash)) is None:
-            raise RequestRefused(401, _NO_SEAT)
+            raise RequestRefused(410, _GOODBYE) if token_hash in shown.told_goodbye else RequestRefused(401, _NO_SEAT)
         state: dict[str, Any] = msgspec.to_builtins(view)
         if view.camera:
             state["camera"]["codecs"] = self.uploads.codecs(view.me.id)

@@ -40,7 +40,7 @@ class Endpoint:
 class PhoneServer:
     """Thread-safe. Making one opens the port, and raises `InputError` if the given endpoint cannot be had.
 
-    It serves where the evening was served before a crash, so that its phones find their seats again by themselves.
+    It serves where the evening was served before a restart, so that its phones find their seats again by themselves.
     `announce` is told the address to join at, whenever that changes.
     """
 
@@ -53,8 +53,11 @@ class PhoneServer:
         """Whether any device has got as far as the certificate."""
         self._evening, self._endpoint, self._announce = evening, endpoint, announce
         self._routes = Routes(evening, self._changed)
-        self._wanted_ip, earlier_port = evening.address or ("", network.USUAL_PORT)
-        self._port = earlier_port if endpoint.port is None else endpoint.port
+        self._wanted_ip, earlier_port = evening.state.address or (
+            "",
+            network.USUAL_PORT if endpoint.port is None else 0,
+        )
+        self._port = endpoint.port or earlier_port
         self._shown: tuple[str, int] | None = None
         self._announced: str | None = None
         self._listeners: dict[str, socket.socket] = {}
@@ -152,20 +155,18 @@ class PhoneServer:
                 listener = self._listeners.get(_EVERYWHERE) or self._listeners.get(ip) or self._listen(ip)
             except InputError:
                 addresses = [address for address in addresses if address.ip != ip]
-                if self._endpoint.port is not None and not network.address_for_guests(addresses):
+                if self._endpoint.port and not network.address_for_guests(addresses):
                     raise
             else:
                 self._port = listener.getsockname()[1]
-                self._evening.address = (ip, self._port)
+                self._evening.state.address = (ip, self._port)
                 break
         self._shown = (ip, self._port) if ip else None
         if self._shown != before:
             self._publish()
 
     def _listen(self, ip: str) -> socket.socket:
-        listener = self._listeners[ip] = network.open_listener(
-            ip, self._port, any_port_will_do=self._endpoint.port is None
-        )
+        listener = self._listeners[ip] = network.open_listener(ip, self._port, any_port_will_do=not self._endpoint.port)
         self._keep(self._loop.create_task(self._accept(listener)))
         return listener
 

@@ -35,6 +35,7 @@ class Opened(NamedTuple):
     record: bool
     started: datetime
     clock_s: float
+    is_resumed: bool = False
     notices: Sequence[str] = ()
 
 
@@ -63,7 +64,9 @@ def open_interrupted(folder: Path, sources: Sequence[Source], record: bool) -> O
         journal = repair(salvaged, clock_s)
         writer, notices = JournalWriter(journal.path), [_RESUMED, *salvaged.notes]
         record, started = record and salvaged.stored.recorded, salvaged.stored.started
-        return Opened(folder, lock, writer, plan, journal.game, salvaged.thresholds, record, started, clock_s, notices)
+        return Opened(
+            folder, lock, writer, plan, journal.game, salvaged.thresholds, record, started, clock_s, True, notices
+        )
 
 
 def write_anew(opened: Opened, plan: TablePlan) -> None:

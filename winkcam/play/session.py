@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -13,6 +13,7 @@ from winkcam.capture.source import Source
 from winkcam.game import FORMATS, Accuse, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
 from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
+from winkcam.play.breaks import Breaks, without_aim
 from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
 from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
 from winkcam.play.opening import Opened, open_interrupted, open_new, write_anew
@@ -24,6 +25,7 @@ from winkcam.store.plan import TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import FaceId, Sighting
+from winkcam.vision.seating import FacePosition, Seat
 
 _SAVE_EVERY_S = 2.0
 _AFTERMATH_S = 2.0
@@ -39,7 +41,7 @@ class LiveSession:
     """
 
     def __init__(self, pipeline: Pipeline, opened: Opened) -> None:
-        """Use `start` or `resume`."""
+        """Play a folder that has been opened. `start` and `resume` do both, and so wait for the disk."""
         self.folder, self.plan, self.thresholds = opened.folder, opened.plan, opened.thresholds
         self.game: Game = opened.game
         """Immutable; it is replaced as moves and evidence come in."""
@@ -58,11 +60,19 @@ class LiveSession:
         pipeline.await_scenes(self.plan.cameras, self.plan.places)
         self._offset_s = opened.clock_s - (start_s := rig.now_s())
         self._watcher = self.pipeline.watch(self.plan.seats, self.thresholds, start_s=start_s)
+        self._breaks = Breaks(start_s)
+        self._aimed_s = {
+            colour: -math.inf if opened.is_resumed else start_s
+            for colour in self.plan.names
+            if self._phone_places(colour)
+        }
+        """By colour of a player with a phone, when it was last known where that points."""
         self._ignore_those_done()
         self._saved_s = opened.clock_s
         self._health = CameraHealth(opened.clock_s, rig.cameras(), self.plan.players)
         for text in opened.notices:
             self._health.mention(text, opened.clock_s)
+        rig.add_listener(self._breaks.receive)
         rig.add_listener(self._record)
         rig.add_ticker(self._tick)
 
@@ -155,7 +165,7 @@ class LiveSession:
         """What is wrong just now, in whole sentences. It is cheap to poll."""
         notices = [*self._disk_notices(), *self._health.notices(self.now_s(), self._rig.cameras())]
         notices += (HealthNotice(NoticeKind.CAMERA, _MOVED.format(each.name)) for each in self.pipeline.moved_cameras())
-        for colour in sorted({self._colours[seat] for seat in self._watcher.reseated} - set(self.doubted())):
+        for colour in sorted(self.reseated - set(self.doubted())):
             notices.append(HealthNotice(NoticeKind.CHAIR, _RESEATED.format(self.plan.names[colour]), colour))
         return notices
 
@@ -188,14 +198,36 @@ class LiveSession:
             if plan.lenses[face.camera].layout is not Layout.SELFIE:  # A phone that was left behind keeps its owner.
                 self.pipeline.confirm(face)
 
-    def forget_facings(self, player: str) -> None:
-        """Drop how that colour looks at the others, since another phone now films them from elsewhere."""
+    def reseat(self, seats: Mapping[str, Seat], measured_s: float) -> None:
+        """Take these seats, by colour and clockwise, whose looks were measured from that time on the rig's clock."""
         with self._lock:
-            old = self.plan.player(player)
-            new = replace(old, seat=replace(old.seat, facings=()))
-            self._reseat(replace(self.plan, players=tuple(new if each is old else each for each in self.plan.players)))
+            players = tuple(replace(self.plan.player(colour), seat=seat) for colour, seat in seats.items())
+            self._reseat(replace(self.plan, players=players))
+            self._watcher.reseated = frozenset()
+            self._aimed_s = dict.fromkeys(self._aimed_s, measured_s)
+
+    def doubt_aim(self, player: str) -> None:
+        """Give that colour's signals no target from now on, since their phone may point elsewhere. See `reseat`."""
+        if player in self._aimed_s:
+            self._aimed_s[player] = -math.inf
+
+    @property
+    def unaimed(self) -> frozenset[str]:
+        """The colours whose phone has been off, or is in doubt, since their looks were measured."""
+        return frozenset(
+            colour
+            for colour, aimed_s in self._aimed_s.items()
+            if self.plan.seat_of(colour).facings
+            if any(self._breaks.ended_s(place.camera) >= aimed_s for place in self._phone_places(colour))
+        )
+
+    @property
+    def reseated(self) -> frozenset[str]:
+        """The colours that may have changed chairs."""
+        return frozenset(self._colours[seat] for seat in self._watcher.reseated)
 
     def close(self) -> None:
+        self._rig.remove_listener(self._breaks.receive)
         self._rig.remove_listener(self._record)
         self._rig.remove_ticker(self._tick)
         with self._lock:
@@ -217,6 +249,10 @@ class LiveSession:
         self._watcher = self.pipeline.watch(plan.seats, self.thresholds)
         self._watcher.reseated = reseated
         self._ignore_those_done()
+
+    def _phone_places(self, player: str) -> list[FacePosition]:
+        lenses = self.plan.lenses
+        return [place for place in self.plan.seat_of(player).places if lenses[place.camera].layout is Layout.SELFIE]
 
     def _has_reached(self, t_s: float, player: str | None, until_s: Callable[[int], float]) -> bool:
         if self._is_closed or not self._rig.runs_by_itself:
@@ -269,6 +305,8 @@ class LiveSession:
             for item in sorted(evidence, key=lambda item: isinstance(item, Watched))
             if not isinstance(item, FORMATS[self.game.start.format].lacks)
         ]
+        if unaimed := self.unaimed:
+            lines = [vaguer for line in lines if (vaguer := without_aim(line, unaimed))]
         for event in self._journal.append(lines):
             self.game = self.game.apply(event)
             if isinstance(event, Signal) and event.is_sure:

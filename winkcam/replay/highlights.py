@@ -31,16 +31,16 @@ class _Candidate(NamedTuple):
 
 def reel_of(replay: Replay, name_of: NameOf) -> list[Clip]:
     """A replay's highlights, or an InputError that says why it has none."""
-    if replay.broken_marks:  # They may say that someone is to be left out.
-        raise replay.broken_marks
-    if reel := replay.faces and highlight_reel(replay.story, replay.faces, name_of, replay.marks.left_out):
+    left_out = replay.left_out()
+    if reel := replay.faces and highlight_reel(replay.story, replay.faces, name_of, left_out):
         return reel
-    whose = " by anyone who wants to be shown" if replay.marks.left_out else ""
+    whose = " by anyone who wants to be shown" if left_out else ""
     raise InputError(replay.path, f"holds no video of a sure wink{whose}, so it has no highlights")
 
 
 def highlight_reel(story: Story, all_faces: ReadFaces, name_of: NameOf, left_out: Collection[str] = ()) -> list[Clip]:
-    """The clips in time order, without the faces of those `left_out`. Empty if no sure wink can be shown."""
+    """The clips in time order, without the faces or names of those `left_out`. Empty if no wink can be shown."""
+    name_of = without_names(name_of, left_out)
 
     def faces(player: str, start_s: float, end_s: float) -> Iterator[Still]:
         return iter(()) if player in left_out else all_faces(player, start_s, end_s)
@@ -57,6 +57,11 @@ def highlight_reel(story: Story, all_faces: ReadFaces, name_of: NameOf, left_out
         clips.append(clip)
     clips.sort(key=lambda clip: clip.span.start_s)
     return [*clips, *_winners(story.timeline.game, faces, name_of)] if clips else []
+
+
+def without_names(name_of: NameOf, left_out: Collection[str]) -> NameOf:
+    """Return a `name_of` that calls these players by their colours."""
+    return lambda player: player.capitalize() if player in left_out else name_of(player)
 
 
 def ended_s(game: Game) -> float | None:

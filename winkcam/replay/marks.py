@@ -1,6 +1,7 @@
 """What users add to a recording: corrections to the camera, names, and who is left out of the highlights."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
@@ -10,7 +11,8 @@ from msgspec.structs import astuple
 
 from winkcam.datafile import TomlFile, as_table, between, write_toml_rows
 from winkcam.errors import InputError
-from winkcam.game import Signal
+from winkcam.game import COLOURS, Signal
+from winkcam.store.journal import JOURNAL_NAME
 
 FORMAT = 1
 FILE_NAME = "marks.toml"
@@ -91,6 +93,13 @@ class _Person(Struct, omit_defaults=True):
 
 
 def save_marks(path: Path, marks: Marks) -> None:
+    try:
+        _write_marks(path, marks)
+    except OSError as error:
+        raise InputError(path, f"cannot be written: {error.strerror}") from error
+
+
+def _write_marks(path: Path, marks: Marks) -> None:
     wrong = [_Wrong(*key) for key in sorted(marks.wrong)]
     missed = [
         _Missed(*SignalKey.of(each), each.end_s, *each.targets[:1]) for each in sorted(marks.missed, key=SignalKey.of)
@@ -99,10 +108,7 @@ def save_marks(path: Path, marks: Marks) -> None:
         _Person(player, marks.names.get(player, ""), player not in marks.left_out)
         for player in sorted({*marks.names, *marks.left_out})
     ]
-    try:
-        write_toml_rows(path, FORMAT, as_table({"person": people, "wrong": wrong, "missed": missed}))
-    except OSError as error:
-        raise InputError(path, f"cannot be written: {error.strerror}") from error
+    write_toml_rows(path, FORMAT, as_table({"person": people, "wrong": wrong, "missed": missed}))
 
 
 def load_marks(path: Path, players: Collection[str]) -> Marks:
@@ -127,6 +133,19 @@ def load_marks(path: Path, players: Collection[str]) -> Marks:
     )
 
 
-def store_left_out(session: Path, players: Collection[str], left_out: frozenset[str]) -> None:
-    path = marks_path(session)
-    save_marks(path, replace(load_marks(path, players), left_out=left_out))
+def left_out_of(session: Path) -> frozenset[str]:
+    """Return the colours that stay out of a session's highlights: all of them, if its marks cannot be read."""
+    try:
+        return load_marks(marks_path(session), COLOURS).left_out
+    except InputError:
+        return frozenset(COLOURS)
+
+
+def store_left_out(session: Path, colours: frozenset[str], taken_back: frozenset[str] = frozenset()) -> None:
+    """Add these colours to those left out, or raise an OSError. A session that has been deleted needs nothing."""
+    if not (session / JOURNAL_NAME).exists():
+        return
+    with suppress(InputError):  # Marks that cannot be read stop every export.
+        marks = load_marks(path := marks_path(session), COLOURS)
+        if (left_out := marks.left_out - taken_back | colours) != marks.left_out:
+            _write_marks(path, replace(marks, left_out=left_out))

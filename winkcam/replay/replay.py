@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,10 +68,15 @@ class Replay:
         farthest_first = sorted(near, key=lambda wink: -max(wink.start_s - t_s, t_s - wink.end_s))
         return {wink.player: wink for wink in farthest_first if t_s <= wink.end_s + _AFTERGLOW_S}
 
+    def left_out(self) -> frozenset[str]:
+        """Read who stays out of every export, or raise an `InputError`. A guest may say so while a replay is open."""
+        return load_marks(self.marks_file, self.timeline.players).left_out
+
     def set_marks(self, marks: Marks) -> None:
         """Save the marks, and then apply them. A marks file that could not be read is never written over."""
         if self.broken_marks:
             raise self.broken_marks
+        marks = replace(marks, left_out=self.left_out())
         save_marks(self.marks_file, marks)
         self._take(marks)
 

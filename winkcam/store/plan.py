@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from winkcam import game
 from winkcam.capture.layout import Layout, Lens
-from winkcam.capture.source import Camera, Source, numbered
+from winkcam.capture.source import Camera, Source, SourceKind, numbered
 from winkcam.datafile import Key, TomlFile, as_table, between, one_of, write_toml
 from winkcam.game import COLOURS, Rules, Start
 from winkcam.store.folders import PLAN_NAME
@@ -90,6 +90,11 @@ class TablePlan:
     def names(self) -> dict[str, str]:
         """By colour."""
         return {player.colour: player.name for player in self.players}
+
+    @property
+    def has_phones(self) -> bool:
+        """Whether the game shows signs of having been played with phones."""
+        return bool(self.hands) or any(camera.source.kind == SourceKind.PHONE for camera in self.cameras)
 
     def player(self, colour: str) -> SeatedPlayer:
         return {player.colour: player for player in self.players}[colour]

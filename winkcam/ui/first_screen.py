@@ -31,7 +31,7 @@ class Ways(NamedTuple):
 
 
 def first_screen(ways: Ways, interrupted: Interrupted | None, seated: list[str], problem: str = "") -> KeyedScreen:
-    """`seated` are the guests of an evening that was cut off, who keep their seats."""
+    """`seated` are the guests of tonight's evening, who keep their seats."""
     can_resume = interrupted is not None and interrupted.plan is not None
     play = Button(
         "Play", ways.play, "secondary" if can_resume else "primary", size="large", key="P" if can_resume else "Enter"

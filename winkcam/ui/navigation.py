@@ -9,14 +9,14 @@ from PyQt6.QtWidgets import QStackedWidget, QWidget
 from winkcam.capture.rig import LiveRig, Rig
 from winkcam.errors import InputError
 from winkcam.evening import commands as do
-from winkcam.evening.evening import Evening, Options
-from winkcam.evening.state import Purpose
-from winkcam.evening.stored import unfinished_evening
+from winkcam.evening.evening import Evening
+from winkcam.evening.state import Options, Purpose
+from winkcam.evening.stored import game_to_resume, unfinished_evening
 from winkcam.phone.server import Endpoint
 from winkcam.play.demo.game import DemoGame
 from winkcam.play.demo.script import load_script
 from winkcam.setup.profiles import Profile
-from winkcam.store.resume import Interrupted, find_interrupted
+from winkcam.store.resume import Interrupted
 from winkcam.ui.demo.screen import DemoScreen
 from winkcam.ui.doctor_page import DoctorPage, Finding
 from winkcam.ui.evening.screen import EveningScreen
@@ -49,7 +49,7 @@ class Navigator(QStackedWidget):
         if options.purpose is not Purpose.PLAY:
             self._open_evening(options).finished.connect(self._quit)
         elif options.phones or options.sources:
-            self._open_evening(options, find_interrupted(options.out)).finished.connect(self._go_home)
+            self._open_evening(options, game_to_resume(options.out)).finished.connect(self._go_home)
         else:
             self._go_home()
 
@@ -59,7 +59,7 @@ class Navigator(QStackedWidget):
             if shutdown := getattr(screen, "shutdown", None):
                 shutdown()
             if isinstance(screen, EveningScreen):
-                self._launch.report_profiles(screen.evening.saved_profiles.values())
+                self._launch.report_profiles(screen.evening.stages.saved_profiles.values())
             self.removeWidget(screen)
             screen.deleteLater()
 
@@ -76,11 +76,14 @@ class Navigator(QStackedWidget):
     def _go_home(self, problem: str = "") -> None:
         self.shutdown()  # First, so that the evening's files are as it leaves them.
         options = self._launch.options
-        tonight, interrupted = unfinished_evening(options.out), find_interrupted(options.out)
+        tonight, interrupted = unfinished_evening(options.out), game_to_resume(options.out)
+        has_phones = tonight is not None and tonight.has_phones
         ways = Ways(
-            play=partial(self._begin, replace(options, phones=True)),
-            play_without_phones=partial(self._begin, replace(options, phones=False)),
-            resume=partial(self._begin, options, interrupted),
+            play=partial(self._begin, replace(options, phones=True), interrupted),
+            play_without_phones=partial(
+                self._begin, replace(options, phones=False), None if has_phones else interrupted
+            ),
+            resume=partial(self._begin, options, interrupted, resumes=True),
             try_out=partial(self._begin, replace(options, purpose=Purpose.TRY_OUT, phones=False)),
             demo=lambda: self._visit(DemoScreen(lambda: DemoGame(load_script()))),
             how_to_play=self._show_rules,
@@ -88,7 +91,7 @@ class Navigator(QStackedWidget):
             doctor=lambda: self._visit(DoctorPage(self._launch.examine)),
         )
         guests = tonight.guests if tonight else ()
-        seated = [guest.name or guest.colour.capitalize() for guest in guests if not guest.has_left_game]
+        seated = [guest.name or guest.colour.capitalize() for guest in guests if not guest.is_leaving]
         self._show(first_screen(ways, interrupted, seated, problem))
 
     def _visit(self, screen: DemoScreen | ReplayFlow | DoctorPage) -> None:
@@ -100,14 +103,14 @@ class Navigator(QStackedWidget):
         screen.setLayout(column(how_to_play(self._go_home)))
         self._show(screen)
 
-    def _begin(self, options: Options, interrupted: Interrupted | None = None) -> None:
+    def _begin(self, options: Options, interrupted: Interrupted | None = None, *, resumes: bool = False) -> None:
         try:
             screen = self._open_evening(options, interrupted)
         except InputError as error:
             self._go_home(str(error))
             return
         screen.finished.connect(self._go_home)
-        if interrupted:
+        if resumes:
             screen.send(do.Resume())
 
     def _open_evening(self, options: Options, interrupted: Interrupted | None = None) -> EveningScreen:

@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QApplication, QLabel, QMenu
 from tests.evening.night import Night, Room
 from tests.phone.table import LOOPBACK
 from tests.ui.table.players import Mouse
-from winkcam.evening.evening import Options
+from winkcam.evening.state import Options
 from winkcam.ui.evening.screen import EveningScreen
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.navigation import Launch, Navigator

@@ -75,6 +75,10 @@ def test_two_taps_lead_from_the_fourth_scan_to_the_first_call_and_two_more_to_a_
     host.settle()
     host.press(BONUS)
     host.press("Rematch")
+    assert "Tap Ready on your phone." in host.text()
+    host.wait(4)
+    assert "Everyone look at Ben" in host.text()
+    host.wait(10)
     assert host.button("Play!") and host.night.game.session.plan.rules is Rules.BONUS
 
 
@@ -150,6 +154,22 @@ def test_a_whole_game_before_a_camera_and_the_way_to_the_replay_and_the_lobby(ho
     host.window.close()
     assert len(result(read_journal(out).game)["rulings"]) == 1
     assert not is_in_use(out) and not is_in_use(tmp_path / "night-2")
+
+
+@pytest.mark.parametrize("way", ["Lobby", "Rematch"])
+def test_leaving_the_podium_at_once_costs_nobody_the_highlights(host, way):
+    host.launch(replace(WITH_PHONES, record=True))
+    night = host.night
+    night.join(*NAMES[:4])
+    night.warm_up()
+    night.wink("Ben", "Anna")
+    host.wait(4)
+    night.finish_game()
+    host.settle()
+    host.press(way)
+    if way == "Rematch":
+        host.press("Skip, and play")
+    host.wait_until(lambda: night.phone("Anna").has_highlights)
 
 
 def test_with_no_camera_a_game_starts_by_keys_alone(host, qtbot):

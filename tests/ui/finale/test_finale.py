@@ -44,7 +44,7 @@ def finish(window, keys, monkeypatch):
         rig.run_to(10)
         for move in (Name(10, "red", "green"), Show(10, True), End(10)):
             session.submit(move)
-        finale, controller = Finale(session, None, offered.append), Controller(session)
+        finale, controller = Finale(session, offer=offered.append), Controller(session)
         opened.extend([finale.shutdown, controller.close, session.close])
         window.host(TableScreen(controller, finale=finale))
         return keys.table.display.page, finale, offered
@@ -78,6 +78,7 @@ def test_an_objection_withdraws_the_video_and_makes_another_without_that_face(fi
     finale.leave_out({"red"})
     assert (offered[1:], page.is_playing, page.download_note.isVisible()) == ([None], False, False)
     keys.wait_until(lambda: len(offered) == 3)
+    assert finale.portraits.keys() == {"blue", "green", "yellow"}
     assert [clip.players for clip in finale.honours.reel] == [("green",)] and offered[2] != offered[0]
     finale.leave_out({"red", "green"})
     keys.wait_until(lambda: not finale.jobs.busy)

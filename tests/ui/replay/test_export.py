@@ -4,7 +4,10 @@ import pytest
 
 from tests.replay.party import CAUGHT, write_session
 from tests.scripted import FPS, shows
+from winkcam.errors import InputError
+from winkcam.replay.captions import TimelineItem
 from winkcam.replay.clip import dispute_clip, shots, wink_clip
+from winkcam.replay.marks import store_left_out
 from winkcam.replay.stored import open_session
 from winkcam.store.face_codec import FaceFrame
 from winkcam.ui.replay.clip_art import lettered, wrapped
@@ -20,6 +23,13 @@ def test_a_wink_is_real_frames_of_both_faces_at_real_speed_and_then_slowed(party
     for shot in taken:
         frame_s = int(shot.t_s * FPS + 0.01) / FPS
         assert all(shows(FaceFrame(frame_s, rgb), face) for rgb, face in zip(shot.faces, (2, 1), strict=True))
+
+
+def test_the_wink_of_someone_who_is_left_out_is_not_exported(party, tmp_path):
+    replay = open_session(party)
+    store_left_out(party, frozenset({CAUGHT.player}))
+    with pytest.raises(InputError, match="Cleo has asked to be left out"):
+        export_clip(replay, TimelineItem.of(CAUGHT), tmp_path / "wink.mp4", lambda *_: None)
 
 
 def test_a_dispute_without_a_signal_shows_the_time_watched_and_its_gap(party):

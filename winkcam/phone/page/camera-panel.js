@@ -21,6 +21,7 @@ const NOT_SAVED = "It saves no video of the game.";
 const WHO_SEES = "The table sees you in replays, and every player can keep the highlights.";
 const NO_CAMERA = "No camera: the referee cannot clear you";
 const RESTING = "Not filming until the next game";
+const UNTIL_READY = "Not filming until you tap Ready";
 const PROP_UP = "Prop the phone against a glass, so that your whole face shows.";
 
 export class CameraPanel {
@@ -73,7 +74,7 @@ export class CameraPanel {
    * @param {Shown} shown
    * @param {Layout} layout
    */
-  #drawBar({ name, choice, isFilming, is_wanted, problem, asks_owner }, layout) {
+  #drawBar({ name, choice, isFilming, is_wanted, needs_tap, problem, asks_owner }, layout) {
     /** @type {Record<string, () => void>} by label */
     const buttons = {};
     let text = isFilming ? "Filming you" : "Not filming";
@@ -86,7 +87,7 @@ export class CameraPanel {
     } else if (layout === "bar" && isFilming) {
       buttons.Aim = () => this.#open("preview");
     } else if (layout === "bar") {
-      text = { unasked: QUESTION, off: NO_CAMERA, on: is_wanted ? text : RESTING }[choice];
+      text = { unasked: QUESTION, off: NO_CAMERA, on: is_wanted ? text : needs_tap ? UNTIL_READY : RESTING }[choice];
       buttons["Camera…"] = () => this.#open("question");
     }
     if (isFilming || problem) buttons["Turn off"] = () => this.#choose(false);
@@ -126,7 +127,10 @@ export class CameraPanel {
   /** @param {boolean} inHighlights */
   #highlightsBox(inHighlights) {
     const box = Object.assign(element("input", ""), { type: "checkbox", checked: !inHighlights });
-    box.addEventListener("change", () => this.#actions.answer({ in_highlights: !box.checked }));
+    box.addEventListener("click", (event) => {
+      event.preventDefault(); // The tick comes from the laptop, once it has stored the answer.
+      this.#actions.answer({ in_highlights: !inHighlights });
+    });
     return element("label", "", box, "Leave me out of the highlights");
   }
 

@@ -18,6 +18,7 @@ import { remember, remembered } from "./link.js";
  * @property {"unasked" | "on" | "off"} choice
  * @property {boolean} in_highlights
  * @property {boolean} is_wanted whether the laptop reads this seat's pictures now
+ * @property {boolean} needs_tap whether it would, once the owner has tapped Ready
  * @property {boolean} is_recorded
  * @property {string[]} codecs
  * @property {{ text: string, is_green: boolean } | null} guidance never in a game, since it follows from the face

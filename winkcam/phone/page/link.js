@@ -132,9 +132,9 @@ export class Link {
           this.#setState(answer.state);
         }
       } catch (error) {
-        if (error instanceof Refusal && error.status === 401) {
+        if (error instanceof Refusal && [401, 410].includes(error.status)) {
           tag = "";
-          this.#setState({ stage: "outside" });
+          this.#setState({ stage: "outside", goodbye: error.status === 410 ? error.message : "" });
           await aborted(aborter.signal);
         } else if (!aborter.signal.aborted) {
           this.#setOnline(false);

@@ -98,7 +98,7 @@ export function choiceButtons(link, { choices, guests }) {
   const switches = [];
   for (const { command, label, style } of choices) {
     const send = () => link.post("/api/evening", command).catch(flashError);
-    const colour = guests?.find((guest) => guest.id === command.guest)?.colour;
+    const colour = command.do === "catch" && guests?.find((guest) => guest.id === command.guest)?.colour;
     if (colour) {
       people.append(button("player", send, chip(colour), nameTag(label)));
     } else if (style === "on" || style === "off") {

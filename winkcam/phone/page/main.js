@@ -56,7 +56,7 @@ function showOutsideGame(state) {
   }
   draw(header, null, () => []);
   const isNew = draw(stage, [state, location.hash], () => {
-    if (state.stage === "outside") return [joinScreen(link, ifLost)];
+    if (state.stage === "outside") return [joinScreen(link, state.goodbye || ifLost)];
     ifLost = LOST.asking;
     return [askingScreen(link, state, onLeave)];
   });
@@ -65,13 +65,13 @@ function showOutsideGame(state) {
 
 /** @param {GameState} state */
 function showGame(state) {
-  const hasLeft = state.view.players.some((player) => player.colour === state.view.me && player.has_left);
-  ifLost = hasLeft ? "You left the game. Join again to play the next." : LOST.game;
+  const hasLeft = state.choices.some((choice) => choice.command.do === "stay");
+  ifLost = hasLeft ? "You have left. Join again to play the next." : LOST.game;
   if (game?.id !== state.game) game = { id: state.game, screen: new GameScreen(link, state) };
   const { screen } = game;
   draw(header, state.game, () => [screen.header]);
   draw(stage, state.game, () => [screen.stage]);
-  const canSave = state.view.phase === "over" && state.has_highlights;
+  const canSave = ["deal", "over"].includes(state.view.phase) && state.has_highlights;
   controls.classList.toggle("afterwards", state.view.phase === "over");
   const buttons = () => [...screen.controls, canSave && save, ...choiceButtons(link, state)];
   if (draw(controls, [state.game, canSave, state.choices], buttons)) ignoreDoubleTap(controls);

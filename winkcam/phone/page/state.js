@@ -25,6 +25,6 @@
  */
 /** @typedef {Told & { stage: "asking" | "lobby" }} LobbyState */
 /** @typedef {Told & { stage: "game", game: string, view: View }} GameState */
-/** @typedef {{ stage: "outside" } | LobbyState | GameState} State */
+/** @typedef {{ stage: "outside", goodbye: string } | LobbyState | GameState} State */
 
 export {};

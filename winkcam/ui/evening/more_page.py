@@ -65,6 +65,7 @@ class OptionsPanel(Panel):
         self._address = MenuButton("Address…", self._address_entries)
         self._new_code = Button("New code", partial(send, do.ChangeCodes()), size="small")
         self._add_phones = Button("Add phones", partial(send, do.OpenToPhones()), size="small")
+        self._end = Button("End the evening", partial(send, do.EndEvening()), "danger", size="small")
         self._notes = {
             each: Label("", colour=colours.MUTED) for each in ("Screen", "Deck", "Rules", "Signal", "Phones")
         }
@@ -76,7 +77,7 @@ class OptionsPanel(Panel):
                 self._topic("Deck", *self._buttons["deals"].values(), *deck),
                 self._topic("Rules", *self._buttons["rules"].values()),
                 self._topic("Signal", *self._buttons["signal"].values()),
-                self._topic("Phones", self._add_phones, self._address, self._new_code),
+                self._topic("Phones", self._add_phones, self._address, self._new_code, self._end),
                 margin=(20, 10),
             )
         )

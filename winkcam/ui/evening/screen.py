@@ -11,7 +11,9 @@ from winkcam.errors import InputError
 from winkcam.evening import commands as do
 from winkcam.evening.evening import Evening
 from winkcam.evening.state import GameInPlay, Stage
+from winkcam.evening.tally import tally
 from winkcam.evening.views import EveningView
+from winkcam.game.wording import listed
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play.flow import Phase
 from winkcam.ui.evening.lobby_page import LobbyPage
@@ -40,7 +42,9 @@ class NoticeBar(Panel):
         self._allow = Button("Allow", partial(self._answer, allow=True), "primary", size="small")
         self._refuse = Button("No", partial(self._answer, allow=False), size="small")
         self._phones = Button("Code…", open_phones, size="small")
-        super().__init__(row((self._words, 1), self._allow, self._refuse, self._phones, margin=(16, 4)), colours.GOLD)
+        self._look = Button("Look round", partial(send, do.LookRound()), size="small")
+        buttons = (self._allow, self._refuse, self._phones, self._look)
+        super().__init__(row((self._words, 1), *buttons, margin=(16, 4)), colours.GOLD)
 
     def show_view(self, view: EveningView) -> bool:
         """Returns whether it has anything to say."""
@@ -49,7 +53,10 @@ class NoticeBar(Panel):
         question = (
             request and f"Does {request.name}’s new phone show {request.code}? It then gets their seat and cards."
         )
-        self._words.setText(question or view.notice or away)
+        can_look = any(choice.command == do.LookRound() for choice in view.choices)
+        unaimed = f"The referee cannot tell at whom {listed(list(view.unaimed))} would wink." if can_look else ""
+        self._words.setText(question or view.notice or away or unaimed)
+        self._look.setVisible(can_look and self._words.text() == unaimed)
         self._allow.setVisible(bool(request))
         self._refuse.setVisible(bool(request))
         self._phones.setVisible(bool(away) and not request)
@@ -76,8 +83,8 @@ class EveningScreen(QWidget):
             raise
         self._preferences, self._is_shut_down = TablePreferences(), False
         self._game: GameInPlay | None = None
-        self._finale: Finale | None = None
-        self._left_out: frozenset[str] = frozenset()
+        self._finales: list[Finale] = []
+        """This game's, after the last one's: its highlights can be saved until this game is over."""
         self._bonus: ChoiceRow | None = None
         self._replay: ReplayFlow | None = None
         self._wants_replay = False
@@ -112,7 +119,7 @@ class EveningScreen(QWidget):
     def shutdown(self) -> None:
         self._is_shut_down = True
         self._timer.stop()
-        for part in (self._replay, self.table, self._finale, self._more.cameras, self._round):
+        for part in (self._replay, self.table, *self._finales, self._more.cameras, self._round):
             if part is not None:
                 part.shutdown()
         if self.server:
@@ -132,7 +139,7 @@ class EveningScreen(QWidget):
         if self._aside is not None and self._gives_way(view):
             self._close_aside()
         in_round = view.stage in (Stage.ROUND, Stage.INTERRUPTED)
-        page = self._aside or self.table or (self._round if in_round else self.lobby)
+        page = self._aside or (self._round if in_round else self.table or self.lobby)
         if page is self.lobby:
             self.lobby.show_view(view, self.server)
         elif isinstance(page, MorePage | RoundPage):
@@ -173,7 +180,6 @@ class EveningScreen(QWidget):
     # Games
 
     def _change_game(self, game: GameInPlay | None) -> None:
-        """The last game's finale stays until the next game, since its highlights can be saved in the lobby too."""
         self._game, self._bonus, self._wants_replay = game, None, False
         self._close_aside()
         self._timer.setInterval(_GAME_TICK_MS if game else _TICK_MS)
@@ -183,11 +189,11 @@ class EveningScreen(QWidget):
             self.table = None
         if game is None:
             return
-        if self._finale:
-            self._finale.shutdown()
-        offer = self.evening.offer_highlights if self.server else None
-        self._finale, self._left_out = Finale(game.session, self.evening.state.series, offer), frozenset()
-        self.table = table = TableScreen(game.controller, self._preferences, self._finale)
+        self._keep_finales([finale for finale in self._finales if finale.session.game.over][-1:])
+        state, offer = self.evening.state, partial(self.evening.offer_highlights, game.session.folder)
+        finale = Finale(game.session, lambda: tally(state.games, state.roster), offer if self.server else None)
+        self._finales.append(finale)
+        self.table = table = TableScreen(game.controller, self._preferences, finale)
         table.bonus = self._make_bonus_switch
         table.open_phones = partial(self._open_aside, self.lobby) if self.server else None
         table.rematch.connect(lambda: self.send(do.Rematch()))
@@ -195,6 +201,11 @@ class EveningScreen(QWidget):
         for signal in (table.set_up, table.abandoned):
             signal.connect(lambda: self.send(do.ToLobby()))
         self._pages.addWidget(table)
+
+    def _keep_finales(self, kept: list[Finale]) -> None:
+        for finale in {*self._finales} - {*kept}:
+            finale.shutdown()
+        self._finales = kept
 
     def _make_bonus_switch(self) -> QWidget:
         self._bonus = ChoiceRow(self.send)
@@ -205,9 +216,13 @@ class EveningScreen(QWidget):
         self.send(do.CloseGame())
 
     def _follow_finale(self, view: EveningView) -> None:
-        if self._finale and view.left_out != self._left_out:
-            self._left_out = view.left_out
-            self._finale.leave_out(view.left_out)
+        if view.stage is Stage.FINALE:
+            self._keep_finales(self._finales[-1:])
+        self._keep_finales([each for each in self._finales if str(each.session.folder.absolute()) in view.left_out])
+        for finale in self._finales:
+            finale.leave_out(view.left_out[str(finale.session.folder.absolute())])
+        if self._finales and view.is_game_closed and self._finales[-1].session.game.over:
+            self._finales[-1].reveal()  # The table may have left the podium before the highlights were due.
         if self._bonus is not None and view.stage is Stage.FINALE and not sip.isdeleted(self._bonus):
             self._bonus.show_choices([each for each in view.choices if isinstance(each.command, do.SetBonus)])
         if self._wants_replay and view.is_game_closed and view.game and self.table is not None:

@@ -85,8 +85,8 @@ class EndPage(Tabletop):
         finale.changed.connect(self._refresh)
         reel.finished.connect(self._show_winners)
         self._shown.addWidget(reel)
-        if len(finale.series) > 1 and self._view.scores:
-            tally = Drawing(partial(paint_tally, series=finale.series))
+        if (standings := finale.tally()).games > 1 and self._view.scores:
+            tally = Drawing(partial(paint_tally, tally=standings))
             self._middle.addWidget(fix_size(Panel(column(tally, margin=(14, 10))), 310))
         self._refresh()
 

@@ -9,13 +9,11 @@ from typing import TypeVar
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QImage
 
-from winkcam.errors import InputError
+from winkcam.evening.tally import Tally
 from winkcam.game.wording import name_in_sentences
-from winkcam.play.series import Series
 from winkcam.play.session import LiveSession
 from winkcam.replay.clip import Clip
 from winkcam.replay.finale import Honours, faces_of, honours, portraits
-from winkcam.replay.marks import store_left_out
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.picture import to_qimage
 from winkcam.ui.replay.export import GivenUp, drawable_names, reel_video
@@ -34,15 +32,18 @@ class Finale(QObject):
     changed = pyqtSignal(arguments=[])
 
     def __init__(
-        self, session: LiveSession, series: Series | None = None, offer: Callable[[bytes | None], object] | None = None
+        self,
+        session: LiveSession,
+        tally: Callable[[], Tally] = Tally,
+        offer: Callable[[bytes | None], object] | None = None,
     ) -> None:
         super().__init__()
-        self.series = Series() if series is None else series
-        self.portraits: dict[str, QImage] = {}
+        self.session, self.tally = session, tally
+        self._portraits: dict[str, QImage] = {}
         self.honours: Honours | None = None
         self.faces, self.jobs = faces_of(session), Jobs()
         self.is_offered = self.has_played = False
-        self._session, self._offer = session, offer
+        self._offer = offer
         self._ending: object = None
         self._left_out: frozenset[str] = frozenset()
         self._is_revealed = self._is_shut_down = False
@@ -52,9 +53,13 @@ class Finale(QObject):
     def is_filming(self) -> bool:
         return self._filming.busy
 
+    @property
+    def portraits(self) -> dict[str, QImage]:
+        return {colour: face for colour, face in self._portraits.items() if colour not in self._left_out}
+
     def begin(self) -> None:
         """Fetch the portraits, once the game is over. They give nothing away, in case the ending is undone."""
-        session = self._session
+        session = self.session
         if session.game.last is not self._ending:
             self._ending, self.honours, self._is_revealed = session.game.last, None, False
             self.run_job(
@@ -69,23 +74,19 @@ class Finale(QObject):
             self._fetch_honours()
 
     def _fetch_honours(self) -> None:
-        name_of, left_out = name_in_sentences(self._session.plan.names), self._left_out
-        self.run_job(partial(honours, self._session, name_of, left_out), partial(self._take_honours, left_out))
+        name_of, left_out = name_in_sentences(self.session.plan.names), self._left_out
+        self.run_job(partial(honours, self.session, name_of, left_out), partial(self._take_honours, left_out))
 
     def leave_out(self, colours: Collection[str]) -> None:
-        """Keep these players' faces out of the highlights, here and in any later replay of this session."""
-        left_out = frozenset(colours) & self._session.plan.names.keys()
+        """Keep these players' faces off the podium and out of the highlights."""
+        left_out = frozenset(colours) & self.session.plan.names.keys()
         if left_out == self._left_out:
             return
         self._left_out = frozenset(left_out)
         self._withdraw()
-        try:
-            store_left_out(self._session.folder, self._session.plan.names, self._left_out)
-        except InputError:
-            _log.warning("Who is left out of the highlights could not be stored", exc_info=True)
         if self.honours:
-            self.honours = self.honours._replace(reel=[])
-            self.changed.emit()
+            self.honours = self.honours._replace(awards=[], reel=[])
+        self.changed.emit()
         if self._is_revealed:
             self._fetch_honours()
 
@@ -108,15 +109,15 @@ class Finale(QObject):
         self.is_offered = False
 
     def _take_portraits(self, faces: dict[str, QImage]) -> None:
-        self.portraits = faces
+        self._portraits = faces
         self.changed.emit()
 
     def _take_honours(self, left_out: frozenset[str], found: Honours) -> None:
-        if left_out != self._left_out or self._session.game.last is not self._ending:
+        if left_out != self._left_out or self.session.game.last is not self._ending:
             return
         self._withdraw()
         self.honours, self._stop_filming = found, threading.Event()
-        if found.reel and self._offer and self._session.is_recorded:
+        if found.reel and self._offer and self.session.is_recorded:
             self._filming.run(
                 partial(self._film, found.reel, self._stop_filming), self._take_video, self._filming_failed
             )
@@ -127,7 +128,7 @@ class Finale(QObject):
             if stop.is_set():
                 raise GivenUp
 
-        return reel_video(reel, self.faces, drawable_names(self._session.plan.names.__getitem__), check)
+        return reel_video(reel, self.faces, drawable_names(self.session.plan.names.__getitem__), check)
 
     def _take_video(self, video: bytes) -> None:
         if self._offer:

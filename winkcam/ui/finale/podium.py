@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QImage, QPainter
 
+from winkcam.evening.tally import Tally
 from winkcam.game import PublicView
 from winkcam.game.wording import NameOf
-from winkcam.play.series import Series
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.picture import paint_image
@@ -67,8 +67,8 @@ def _paint_confetti(painter: QPainter, winners: Sequence[str]) -> None:
         art.paint_shape(painter, paint.square(centre, scatter.uniform(7, 17)), colour, fill)
 
 
-def paint_tally(painter: QPainter, rect: QRectF, series: Series) -> None:
-    standings, left = series.standings(), paint.Align.AlignLeft
+def paint_tally(painter: QPainter, rect: QRectF, tally: Tally) -> None:
+    standings, left = tally.rows, paint.Align.AlignLeft
     head = QRectF(rect.left(), rect.top(), rect.width(), px(32))
     height = min((rect.height() - head.height()) / len(standings), px(_TALLEST_ROW))
 
@@ -77,7 +77,7 @@ def paint_tally(painter: QPainter, rect: QRectF, series: Series) -> None:
         return line.adjusted(0, 0, -px(104), 0), wins, points
 
     title, *figures = cells(head)
-    paint.text(painter, title, f"After {len(series)} games", px(24), c.GOLD, "display", left)
+    paint.text(painter, title, f"After {tally.games} games", px(24), c.GOLD, "display", left)
     for cell, words in zip(figures, ("wins", "points"), strict=True):
         paint.text(painter, cell, words, px(14), c.MUTED)
     for rank, score in enumerate(standings):

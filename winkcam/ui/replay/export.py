@@ -12,7 +12,7 @@ from winkcam.game.wording import NameOf
 from winkcam.replay.captions import TimelineItem
 from winkcam.replay.clip import ENCODERS, PALETTE_FPS, Clip, Film, dispute_clip, mp4, shots, wink_clip
 from winkcam.replay.face_video import ReadFaces
-from winkcam.replay.highlights import reel_of
+from winkcam.replay.highlights import reel_of, without_names
 from winkcam.replay.library import OnProgress
 from winkcam.replay.replay import Replay
 from winkcam.replay.spreadsheet import events_csv
@@ -33,10 +33,14 @@ def drawable_names(name_of: NameOf) -> NameOf:
 
 def export_clip(replay: Replay, item: TimelineItem, path: Path, on_progress: OnProgress) -> None:
     """Write a signal or a dispute as a GIF or an MP4 as the file's name says."""
-    name_of = drawable_names(replay.timeline.name_of)
+    left_out = replay.left_out()
+    name_of = without_names(drawable_names(replay.timeline.name_of), left_out)
     faces, subject = replay.faces, item.signal or item.ruling
     assert subject is not None
     clip = wink_clip(subject, replay.story, name_of) if isinstance(subject, Signal) else dispute_clip(subject, name_of)
+    if clip.players[0] in left_out:
+        raise InputError(replay.path, f"{replay.timeline.name_of(clip.players[0])} has asked to be left out")
+    clip = clip._replace(players=tuple(player for player in clip.players if player not in left_out))
     if faces is None or next(faces(clip.players[0], *clip.span), None) is None:
         raise InputError(replay.path, f"holds no video of {replay.timeline.name_of(clip.players[0])} at that time")
     _write(replay, path, ENCODERS[path.suffix.lower()](_film([clip], faces, name_of, on_progress)))

@@ -1,0 +1,196 @@
+"""The evening between games: the lobby, and the rounds that are played without cards."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+from winkcam.capture import devices
+from winkcam.errors import InputError
+from winkcam.evening import lobby
+from winkcam.evening.jobs import Jobs
+from winkcam.evening.looks import Looks
+from winkcam.evening.minute_game import MinuteGame
+from winkcam.evening.scene import Round
+from winkcam.evening.state import Purpose, Stage, State
+from winkcam.evening.traces import Traces
+from winkcam.evening.try_out import TryOut
+from winkcam.evening.warm_up import WarmUp, wanted_winks
+from winkcam.game import Signal
+from winkcam.setup.camera_choice import save_cameras
+from winkcam.setup.profiles import Profile
+from winkcam.setup.routine import load_routine, shipped_routine
+from winkcam.vision.pipeline import Pipeline
+from winkcam.vision.signals.watcher import Watcher
+
+_TRY_OUT_AFTER_S = 1.0
+"""The referee needs this much of a face to know its open eyes."""
+
+_log = logging.getLogger(__name__)
+
+
+class Stages:
+    """Moves the evening from stage to stage. `deal` is called when the guests are ready for a game."""
+
+    def __init__(self, state: State, pipeline: Pipeline, jobs: Jobs, deal: Callable[[], object]) -> None:
+        self.saved_profiles: dict[Path | None, Profile] = {}
+        self._state, self._pipeline, self._jobs, self._deal = state, pipeline, jobs, deal
+        self._watcher: Watcher | None = None
+        self._is_listing_webcams = False
+        try:
+            self._routine = load_routine()
+        except InputError as error:
+            self._routine = shipped_routine()
+            state.pass_over(error)
+
+    def enter(self, stage: Stage) -> None:
+        state = self._state
+        if isinstance(state.round, WarmUp):
+            self.save_profiles()
+        state.stage, state.stage_began_s, state.round = stage, state.now_s, None
+        state.cameras.has_guessed_faces = False
+        state.cameras.faces.forget_pictures()
+        if self._watcher:
+            self.watch(is_on=False)
+
+    def follow(self) -> None:
+        """Follow the faces in the lobby, or move the round on."""
+        state, watcher = self._state, self._watcher
+        state.cameras.open_cameras()
+        evidence = watcher.flush(state.now_s) if watcher else []
+        if state.round:
+            state.round.advance(state.now_s, [each for each in evidence if isinstance(each, Signal)])
+            if isinstance(state.round, Looks) and state.round.is_over:
+                self._warm_up_or_deal()
+            elif isinstance(state.round, WarmUp) and state.round.wants_to_play:
+                go_on = self.open_lobby if wanted_winks(state.roster) else self.start  # Someone may have come since.
+                go_on()
+        elif not watcher:
+            self._pipeline.expect(seat.signal for seat in state.roster.seats(state.settings.signal))
+            state.cameras.look(state.settings.signal, admit=not state.has_phones)
+            if state.purpose is Purpose.TRY_OUT:
+                self._begin_try_out()
+
+    # The lobby
+
+    def open_lobby(self) -> None:
+        self.enter(Stage.LOBBY)
+        choice, guests = self._state.cameras.choice, self._state.roster.guests
+        plays_unfilmed = bool(guests) and not any(guest.had_face for guest in guests)
+        if not (self._state.has_phones or plays_unfilmed or choice.cameras or choice.has_looked):
+            self.list_webcams(then_use_usual=True)
+
+    def list_webcams(self, *, then_use_usual: bool = False) -> None:
+        def listed(webcams: list[devices.Webcam]) -> None:
+            state, self._is_listing_webcams = self._state, False
+            state.cameras.choice.found_webcams(webcams)
+            if then_use_usual and not (state.cameras.choice.cameras or state.has_phones):
+                lobby.use_usual_cameras(state)
+
+        if not self._is_listing_webcams:
+            self._is_listing_webcams = True
+            self._jobs.submit(_list_webcams, listed)
+
+    def watch(self, *, is_on: bool, traced: bool = False) -> None:
+        """Start or stop judging the guests' eyes."""
+        state, pipeline = self._state, self._pipeline
+        seats = state.roster.seats(state.settings.signal)
+        if state.traces:
+            pipeline.rig.remove_listener(state.traces.receive)
+        self._watcher = pipeline.watch(seats, state.thresholds) if is_on else None
+        state.traces = Traces(self._watcher, seats) if self._watcher and traced else None
+        if state.traces:
+            pipeline.rig.add_listener(state.traces.receive)
+        if not is_on:
+            pipeline.stop_watching()
+
+    def save_profiles(self) -> None:
+        """Save what is new about the guests, and the choice of cameras."""
+        state, choice = self._state, self._state.cameras.choice
+
+        def save() -> None:
+            saved = state.roster.save_profiles(unnamed_too=state.purpose is not Purpose.PLAY)
+            self.saved_profiles = self.saved_profiles | {profile.path: profile for profile in saved}
+            if choice.problem is None:
+                save_cameras(choice.cameras)
+
+        self._jobs.hold_for(save)
+
+    # Rounds
+
+    def start(self, *, afresh: bool = False) -> None:
+        """Begin the next thing that a game needs: a round of looks, the warm-up, or the deal."""
+        state, roster = self._state, self._state.roster
+        state.cameras.note_breaks()
+        state.cameras.forget_moved_guests()
+        for guest in roster.guests if afresh else ():
+            roster.forget_looks(guest)
+        if roster.needs_looks:
+            self._begin_round(self.make_looks)
+        else:
+            self._warm_up_or_deal()
+
+    def _warm_up_or_deal(self) -> None:
+        if wanted_winks(self._state.roster):
+            self._begin_round(self._make_warm_up)
+        else:
+            self._deal()
+
+    def make_looks(self) -> Looks:
+        return Looks(self._state, self._pipeline, self._jobs.submit)
+
+    def begin_minute_game(self) -> None:
+        self._begin_round(lambda: MinuteGame(self._state.roster, self._state.now_s))
+
+    def leave_try_out(self) -> None:
+        """Go on to the calibration, by way of the lobby if the profile still needs a name."""
+        state = self._state
+        state.purpose = Purpose.CALIBRATE
+        self.open_lobby()
+        if state.roster.in_view and all(guest.name for guest in state.roster.in_view):
+            self.start(afresh=True)
+
+    def _begin_round(self, make_round: Callable[[], Round]) -> None:
+        state = self._state
+        self.enter(Stage.ROUND)
+        state.roster.confirm_all()
+        self.watch(is_on=True)
+        for guest in state.roster.guests:
+            state.cameras.confirm_owner(guest)
+        state.round = make_round()
+
+    def _make_warm_up(self) -> WarmUp:
+        state = self._state
+        for guest in state.roster.guests:
+            guest.measured_s = guest.measured_s if guest.facings else state.now_s + self._routine.countdown_s
+        return WarmUp(
+            self._pipeline,
+            state.roster,
+            state.cameras.faces,
+            self._jobs.submit,
+            routine=self._routine,
+            thresholds=state.thresholds,
+            signal=state.settings.signal,
+            leads_to_game=state.purpose is Purpose.PLAY,
+        )
+
+    def _begin_try_out(self) -> None:
+        """Start the try-out with the largest face that has been visible for a second."""
+        state, faces = self._state, self._state.cameras.faces
+        seen = [
+            (place.size, guest)
+            for guest in state.roster.guests
+            for place in guest.places
+            if faces.is_present(place) and faces.presence(place.face_id).first_s <= state.now_s - _TRY_OUT_AFTER_S
+            if guest.films or not state.has_phones
+        ]
+        if seen:
+            _, guest = max(seen, key=lambda pair: pair[0])
+            self._begin_round(lambda: TryOut(guest, faces, state.now_s))
+
+
+def _list_webcams() -> list[devices.Webcam]:
+    try:
+        return devices.list_webcams()
+    except Exception:  # Drivers fail in any way.
+        _log.exception("The cameras cannot be listed")
+        return []

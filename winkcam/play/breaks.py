@@ -1,0 +1,43 @@
+"""Notices when a camera has been off. A phone that was off may have been moved, and its picture would not show it."""
+
+import math
+from collections.abc import Set
+from dataclasses import replace
+
+from winkcam.capture.frame import Frame
+from winkcam.game import Away, Evidence, Signal
+from winkcam.vision.reading import Sighting
+
+BREAK_S = 2.0
+"""A page that is reloaded or hidden stops its camera for longer. Frames that are only late leave no break."""
+
+
+class Breaks:
+    """A listener for a rig, whose cameras are taken to have been on until `on_until_s`."""
+
+    def __init__(self, on_until_s: float = -math.inf) -> None:
+        self._on_until_s = on_until_s
+        self._last_s: dict[int, float] = {}
+        self._ended_s: dict[int, float] = {}
+
+    def receive(self, sightings: list[Sighting], frame: Frame) -> None:
+        for camera in {reading.camera for reading, _ in sightings}:
+            if frame.t_s - max(self._last_s.get(camera, -math.inf), self._on_until_s) > BREAK_S:
+                self._ended_s[camera] = frame.t_s
+            self._last_s[camera] = frame.t_s
+
+    def ended_s(self, camera: int) -> float:
+        """Return when that camera last came back from a break."""
+        return self._ended_s.get(camera, -math.inf)
+
+
+def without_aim(line: Evidence, unaimed: Set[str]) -> Evidence | None:
+    """Return what still holds of this evidence if these players' phones may have been moved.
+
+    Two or more of them may also have swapped chairs, which puts everyone's aim at them in doubt.
+    """
+    if isinstance(line, Away) or not line.targets:
+        return line
+    if line.player not in unaimed and (len(unaimed) < 2 or unaimed.isdisjoint(line.targets)):
+        return line
+    return replace(line, targets=(), target_confidence=0.0) if isinstance(line, Signal) else None
