@@ -23,6 +23,7 @@ def play(screen, seconds):
     wait(SET_UP_S)
     for command in (do.ChangeSettings(Settings(referee_only=True)), do.Start(), do.Play()):
         screen.send(command)
+    wait_until(lambda: screen.table, 0.05)
     session, read_s = evening.state.game.session, []
     start_s = math.ceil(rig.now_s())
     rig.add_listener(lambda sightings, frame: read_s.append(frame.t_s))

@@ -116,6 +116,8 @@ def main(wanted):
         def look():
             if screen.table is None and len(screen.evening.state.roster.guests) == MAX_PLAYERS:
                 screen.send(do.Start())
+                screen.evening.settle()
+                screen.tick()
                 log.table = screen.table
             if delays_s.done():
                 loop.quit()

@@ -165,6 +165,20 @@ def test_in_chromium_off_in_mid_game_holds_at_once_and_through_a_reload_though_t
     assert anna.snags() == []
 
 
+def test_in_chromium_a_phone_that_has_fallen_over_says_so_until_it_is_propped_up(table, anna):
+    begin_filmed_game(table, anna)
+    sensors = anna.context.new_cdp_session(anna.page)
+    for beta, gamma, words in (
+        (2, 0, "lying flat"),
+        (75, 0, "Filming you"),
+        (178, 1, "lying flat"),
+        (0, 70, "Filming you"),
+    ):
+        sensors.send("DeviceOrientation.setDeviceOrientationOverride", {"alpha": 0, "beta": beta, "gamma": gamma})
+        anna.sees(words)
+        assert anna.snags() == []
+
+
 def test_in_chromium_the_camera_is_let_go_in_a_hidden_tab_and_at_the_finale(table, anna):
     begin_filmed_game(table, anna)
     anna.page.evaluate(SET_HIDDEN, True)

@@ -52,8 +52,6 @@ class Looks:
         """Call the looks, for all who are ready."""
         self.lookers = [guest for guest in self._filming if self._is_ready(guest)]
         self.has_ended, self._turns, self.begins_s = not self.lookers, [], self._state.now_s + COUNTDOWN_S
-        for guest in self.lookers:
-            self._state.cameras.confirm_owner(guest)
 
     def advance(self, now_s: float, signals: Sequence[Signal[int]]) -> None:
         with_camera = (guest for guest in self._guests if self._state.cameras.phone_of(guest) is not None)

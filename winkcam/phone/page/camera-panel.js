@@ -8,7 +8,8 @@
 import { button, byId, draw, element, ignoreDoubleTap } from "./dom.js";
 
 /** @import { Answer, CameraState } from "./camera.js" */
-/** @typedef {CameraState & { name: string, inGame: boolean, isFilming: boolean, problem: string }} Shown */
+/** @typedef {{ name: string, inGame: boolean, isFilming: boolean, liesFlat: boolean, problem: string }} Here */
+/** @typedef {CameraState & Here} Shown */
 /** @typedef {{ answer: (answer: Answer) => void, retry: () => void }} Actions */
 /** @typedef {"none" | "bar" | "question" | "preview"} Layout the body's `data-camera`, for the style sheet */
 
@@ -22,6 +23,7 @@ const WHO_SEES = "The table sees you in replays, and every player can keep the h
 const NO_CAMERA = "No camera: the referee cannot clear you";
 const RESTING = "Not filming until the next game";
 const UNTIL_READY = "Not filming until you tap Ready";
+const LIES_FLAT = "Filming, but lying flat. Prop it up!";
 const PROP_UP = "Prop the phone against a glass, so that your whole face shows.";
 
 export class CameraPanel {
@@ -74,13 +76,15 @@ export class CameraPanel {
    * @param {Shown} shown
    * @param {Layout} layout
    */
-  #drawBar({ name, choice, isFilming, is_wanted, needs_tap, problem, asks_owner }, layout) {
+  #drawBar({ name, choice, isFilming, liesFlat, is_wanted, needs_tap, problem, asks_owner }, layout) {
     /** @type {Record<string, () => void>} by label */
     const buttons = {};
     let text = isFilming ? "Filming you" : "Not filming";
     if (problem) {
       text = problem;
       buttons["Try again"] = this.#actions.retry;
+    } else if (isFilming && liesFlat) {
+      text = LIES_FLAT;
     } else if (isFilming && asks_owner) {
       text = `Filming. Is this still you, ${name}?`;
       buttons["It’s me"] = () => this.#actions.answer({ is_me: true });
@@ -94,7 +98,8 @@ export class CameraPanel {
 
     this.#bar.classList.toggle("filming", isFilming);
     this.#bar.classList.toggle("troubled", Boolean(problem));
-    this.#bar.classList.toggle("asking", Boolean(problem) || (isFilming && asks_owner) || text === QUESTION);
+    const needsOwner = Boolean(problem) || (isFilming && (asks_owner || liesFlat));
+    this.#bar.classList.toggle("asking", needsOwner || text === QUESTION);
     draw(this.#bar, [text, Object.keys(buttons)], () => [
       Object.assign(element("p", "", text), { role: "status" }),
       ...Object.entries(buttons).map(([label, act]) => button("", act, element("span", "", label))),

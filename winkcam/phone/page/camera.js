@@ -10,6 +10,7 @@ import { CameraPanel } from "./camera-panel.js";
 import { CameraUpload } from "./camera-upload.js";
 import { flashError } from "./dom.js";
 import { remember, remembered } from "./link.js";
+import { Tilt } from "./tilt.js";
 
 /** @import { Moment } from "./camera-capture.js" */
 /** @import { Link } from "./link.js" */
@@ -47,6 +48,7 @@ export class PhoneCamera {
     answer: (answer) => this.#answer(answer),
     retry: () => this.#retry(),
   });
+  #tilt = new Tilt(() => this.#update());
   /** Answers go one at a time, so that the last one given is the one that stands. */
   #answering = Promise.resolve();
   #unanswered = 0;
@@ -86,6 +88,7 @@ export class PhoneCamera {
         name: seat?.me.name ?? "",
         inGame: state?.stage === "game",
         isFilming: this.#capture.isOn && !problem,
+        liesFlat: this.#tilt.liesFlat,
         problem: problem ? PROBLEMS[problem] : "",
       },
     );
@@ -115,7 +118,10 @@ export class PhoneCamera {
   /** @param {Answer} answer */
   #answer(answer) {
     if ("films" in answer) remember("camera", answer.films ? "on" : "off");
-    if ("films" in answer && answer.films) this.#report("retry"); // The seat's last phone may have used up the codecs.
+    if ("films" in answer && answer.films) {
+      this.#tilt.askPermission();
+      this.#report("retry"); // The seat's last phone may have used up the codecs.
+    }
     this.#post(answer);
     this.#update();
   }
