@@ -40,6 +40,8 @@ _LIKE_ANOTHER_FROM, _NEARER = 0.2, 0.6
 _SAME_AMONG_OTHERS, _SAME_COLOURS_AFTER_ABSENCE, _SAME_COLOURS_AFTER_FLICKER = 0.5, 0.15, 0.4
 """A shared camera's faces are small and turn far, but can be compared with each other too, so its limits are wider."""
 _SAME_POSE_DEG = 10.0
+_PROFILE_DEG = 50.0
+"""The mesh flickers on a head that is turned this far, whose edges are like none that have been learned yet."""
 _NEW_LOOK = 0.1
 _SAMPLE_S, _MOST_LOOKS = 0.5, 120
 _LEAST_LEARNED_S = 2.0
@@ -70,7 +72,7 @@ class Appearance:
         """The second means that someone else has been here for long enough to ask."""
         self._looks: deque[Look] = deque(maxlen=_MOST_LOOKS)
         self._is_suspect = not is_known
-        self._seen_s = self._sampled_s = self._broke_off_s = -math.inf
+        self._seen_s = self._sampled_s = self._broke_off_s = self._in_profile_s = -math.inf
         self._learned_for_s = 0.0
         self._odd_since_s: float | None = None
 
@@ -105,6 +107,8 @@ class Appearance:
 
     def _check(self, t_s: float, look: Look, others: Sequence["Appearance"]) -> None:
         own = self.distance_to(look)
+        if abs(look.yaw_pitch_deg[0]) >= _PROFILE_DEG:
+            self._in_profile_s = t_s
         if own > _LIKE_ANOTHER_FROM and any(other.distance_to(look) < _NEARER * own for other in others):
             self._is_suspect = True
         elif self._matches(look, own, has_company=bool(others)):
@@ -119,8 +123,9 @@ class Appearance:
 
     def _matches(self, look: Look, distance: float, has_company: bool) -> bool:
         if not self._is_suspect:
+            goes_by_colours = has_company or self._seen_s - self._in_profile_s < _ABSENCE_S + _PROBATION_S
             return distance <= _SAME_AFTER_FLICKER or (
-                has_company and self._by_colours(look) <= _SAME_COLOURS_AFTER_FLICKER
+                goes_by_colours and self._by_colours(look) <= _SAME_COLOURS_AFTER_FLICKER
             )
         if not has_company:
             return distance <= _SAME_AFTER_ABSENCE
