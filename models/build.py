@@ -5,9 +5,6 @@ from pathlib import Path
 
 import click
 
-from models.eye_set import training_pairs
-from models.judge import all_examples, fit, scenes_in
-
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _WORK = click.option("--work", type=Path, default="build/eyes", help="Where takes and readings are kept between runs.")
 
@@ -19,18 +16,22 @@ def main() -> None:
 
 @main.command(help="The eye model, which reads an eye's pixels.")
 @_WORK
-@click.option("--photos", type=_FOLDER, required=True, help="The Pointing '04 head poses.")
-def eye(work: Path, photos: Path) -> None:
+@click.option("--pointing", type=_FOLDER, required=True, help="The Pointing '04 head poses.")
+@click.option("--fairface", type=_FOLDER, required=True, help="FairFace's label files, and its photos in fair_face/.")
+def eye(work: Path, pointing: Path, fairface: Path) -> None:
+    from models.eye_set import training_pairs
     from models.network import train_eye_model
 
-    train_eye_model(*training_pairs(work, photos), Path("models/eye.onnx"))
+    train_eye_model(*training_pairs(work, pointing, fairface), Path("models/eye.onnx"))
 
 
 @main.command(help="The judge, which decides whether a candidate was a wink.")
 @_WORK
 @click.option("--footage", type=_FOLDER, required=True, help="The scoring footage, with a folder for each set.")
 def judge(work: Path, footage: Path) -> None:
-    weights = fit(all_examples(scenes_in(footage, work), work))
+    from models.judge import all_examples, fit, scenes_in
+
+    weights = fit(all_examples(scenes_in(footage, work)))
     Path("models/judge.json").write_text(json.dumps(weights, indent=2) + "\n")
 
 

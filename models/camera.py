@@ -15,6 +15,8 @@ _ROWS, _COLUMNS = np.indices((PATCH_HEIGHT, PATCH_WIDTH), np.float32)
 _X, _Y = _COLUMNS - EYE_IN_PATCH[0], _ROWS - EYE_IN_PATCH[1]
 _ROUND_THE_EYE = np.exp(-((_Y / 8) ** 2) - (_X / 26) ** 4)
 _CLOUD_PX = 512
+_POOR_VIEW_CHANCE = 0.18
+"""Such views range from a nuisance to unreadable, so that the network learns where the limit lies."""
 
 
 def ramp(value: float, at_zero: float, at_one: float) -> float:
@@ -69,16 +71,16 @@ class PoorCamera(Dice):
     def optics(self) -> Optics:
         between, chance = self.between, self.chance
         return Optics(
-            scale=1.0 if chance(0.2) else between(0.3, 0.95),
-            blur_px=between(0.3, 1.6) if chance(0.3) else 0,
+            scale=1.0 if chance(0.4) else between(0.3, 0.95),
+            blur_px=between(0.3, 1.6) if chance(0.2) else 0,
             noise=7 * between(0, 1) ** 3,
-            level=between(14, 55) if chance(0.18) else between(55, 190),
+            level=between(14, 55) if chance(0.18) else between(55, 170),
             gamma=math.exp(between(-0.45, 0.65)),
             haze=between(0, 0.6) if chance(0.25) else between(-0.1, 0.1),
             sharpening=between(0, 1.3) if chance(0.25) else 0,
             jpeg_quality=int(between(30, 92)) if chance(0.55) else 0,
             jitter=between(0.1, 1.5),
-            flattening=between(1.1, 2) if chance(0.18) else between(0.8, 1.1),
+            flattening=between(1.1, 1.9) if chance(0.13) else between(0.8, 1.1),
         )
 
     def film(self, frames: Sequence[np.void], optics: Optics, cover_chance: float) -> tuple[Array, Array]:
@@ -89,6 +91,9 @@ class PoorCamera(Dice):
         if self.chance(0.25):
             self._add_strokes(patches)
         patches = self._relight(patches, optics)
+        if self.chance(_POOR_VIEW_CHANCE):
+            spoilers = self._add_reflection, self._add_shadow, self._add_flare, self._defocus
+            spoilers[self.rng.integers(len(spoilers))](patches)
         hidden = np.array([_hidden_by_pose(frame) for frame in frames])
         for number in range(1, len(frames)):
             if self.chance(cover_chance):
@@ -167,6 +172,39 @@ class PoorCamera(Dice):
         return np.asarray(np.clip(optics.level * (strip * (1 - optics.haze) + optics.haze), 0, 255)).reshape(
             patches.shape
         )
+
+    def _add_reflection(self, patches: Array) -> None:
+        """Mirror a lit screen or a lamp in the lens of a pair of glasses. It slides as the head moves."""
+        between = self.between
+        half_width, half_height, edge_px = between(3, 18), between(3, 16), between(0.5, 4)
+        level, opacity, roundness = between(110, 255), between(0.1, 0.95), between(2, 8)
+        centres = self.rng.normal(0, (8, 6)) + self.rng.normal(0, between(0, 4), (len(patches), 2))
+        for patch, (x, y) in zip(patches, centres.tolist(), strict=True):
+            reach = (abs((_X - x) / half_width) ** roundness + abs((_Y - y) / half_height) ** roundness) ** (
+                1 / roundness
+            )
+            alpha = np.clip((1 - reach) * min(half_width, half_height) / edge_px + 0.5, 0, 1)
+            patch += opacity * alpha * np.maximum(level - patch, 0)
+
+    def _add_shadow(self, patches: Array) -> None:
+        """Lay dark bands across the face: a brim's shadow, which stays, or a dimmed lamp's, which roll."""
+        between = self.between
+        period_px, depth, hardness = between(30, 200), between(0.3, 0.9), between(1, 6)
+        phases = between(0, math.tau) + self.rng.normal(0, 3 if self.chance(0.6) else 0.05, len(patches))
+        wave = math.tau / period_px * (_Y + self.rng.normal(0, 0.2) * _X)
+        for patch, phase in zip(patches, phases.tolist(), strict=True):
+            patch *= 1 - depth * (0.5 + 0.5 * np.tanh(hardness * np.sin(wave + phase)))
+
+    def _add_flare(self, patches: Array) -> None:
+        """Veil the face in light from a window behind it."""
+        glow = np.exp((_X * self.rng.normal(0, 1) + _Y * self.rng.normal(0, 0.6)) / 90)
+        patches[:] = np.minimum(patches * self.between(0.08, 0.5) + self.between(30, 130) * glow, 255)
+
+    def _defocus(self, patches: Array) -> None:
+        """Blur the frames alike, or each by its own amount, as a focus that hunts does."""
+        most_px, least_share = self.between(1.5, 6), self.between(0, 1)
+        for patch in patches:
+            patch[:] = cv2.GaussianBlur(patch, (0, 0), most_px * self.between(least_share, 1) + 0.1)
 
     def _cover(self, patch: Array) -> float:
         """Puts a palm, fingers, a cup or a card before the face. Returns how surely it hides the eye."""

@@ -10,16 +10,20 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from models.painted import painted_takes, sittings
+from models.fairface import adults, fairface_takes
 from models.pairs import filmed_pairs
+from models.pointing import pointing_takes, sittings
 from models.sketch import sketched_takes
 from models.takes import rendered_takes
 from samples.renderer.head.surface import Array
 
-_RENDERED_SHARDS, _SKETCHED_SHARDS = 160, 96
-_SHARES = {"rendered": 0.6, "painted": 0.22, "sketched": 0.18}
-"""Of the pairs. The painted faces are real, but only 15 people."""
-_PAIR_SHARDS, _PAIRS_PER_SHARD = 192, 20_000
+_RENDERED_SHARDS = 30
+_SKETCHED_SHARDS = 10
+_FAIRFACE_SHARDS = 6
+_SHARES = {"fairface": 0.54, "rendered": 0.33, "pointing": 0.08, "sketched": 0.05}
+"""Of the films. Only the renders know where an eye looks."""
+_FILM_SHARDS = 64
+_FILMS_PER_SHARD = 4000
 
 
 def workers() -> ProcessPoolExecutor:
@@ -42,33 +46,30 @@ def _save(path: Path, make: Callable[[], Array]) -> None:
     unfinished.replace(path)
 
 
-def rendered(work: Path, shards: int = _RENDERED_SHARDS) -> list[Path]:
-    return _kept(work, {f"rendered-{seed:04}": partial(rendered_takes, seed) for seed in range(shards)})
-
-
-def _painted(work: Path, photos: Path) -> list[Path]:
-    each = enumerate(sittings(photos))
-    return _kept(work, {f"painted-{seed:04}": partial(painted_takes, sitting, seed) for seed, sitting in each})
-
-
-def _sketched(work: Path) -> list[Path]:
-    return _kept(work, {f"sketched-{seed:04}": partial(sketched_takes, seed) for seed in range(_SKETCHED_SHARDS)})
-
-
 @cache
 def _mapped(path: Path) -> Array:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def _pair_shard(shares: Mapping[Path, float], seed: int) -> tuple[Array, Array]:
-    return filmed_pairs([_mapped(path) for path in shares], list(shares.values()), _PAIRS_PER_SHARD, seed)
+def _film_shard(shares: Mapping[Path, float], seed: int) -> tuple[Array, Array]:
+    return filmed_pairs([_mapped(path) for path in shares], list(shares.values()), _FILMS_PER_SHARD, seed)
 
 
-def training_pairs(work: Path, photos: Path) -> tuple[Array, Array]:
-    kinds = {"rendered": rendered(work), "painted": _painted(work, photos), "sketched": _sketched(work)}
-    sizes = {kind: sum(len(_mapped(path)) for path in paths) for kind, paths in kinds.items()}
-    shares = {path: _SHARES[kind] * len(_mapped(path)) / sizes[kind] for kind, paths in kinds.items() for path in paths}
+def training_pairs(work: Path, pointing: Path, fairface: Path) -> tuple[Array, Array]:
+    """Make the takes that `work` lacks, and film them."""
+    photos = adults(fairface, "train")
+    makers = {
+        "fairface": [partial(fairface_takes, photos, shard, _FAIRFACE_SHARDS) for shard in range(_FAIRFACE_SHARDS)],
+        "rendered": [partial(rendered_takes, seed) for seed in range(_RENDERED_SHARDS)],
+        "pointing": [partial(pointing_takes, sitting, seed) for seed, sitting in enumerate(sittings(pointing))],
+        "sketched": [partial(sketched_takes, seed) for seed in range(_SKETCHED_SHARDS)],
+    }
+    shares = {}
+    for kind, shards in makers.items():
+        paths = _kept(work, {f"{kind}-{number:04}": make for number, make in enumerate(shards)})
+        takes = sum(len(_mapped(path)) for path in paths)
+        shares |= {path: _SHARES[kind] * len(_mapped(path)) / takes for path in paths}
     with workers() as pool:
-        shards = pool.map(partial(_pair_shard, shares), range(_PAIR_SHARDS))
-        pairs, truth = zip(*tqdm(shards, "Filming pairs", _PAIR_SHARDS, mininterval=10), strict=True)
+        films = pool.map(partial(_film_shard, shares), range(_FILM_SHARDS))
+        pairs, truth = zip(*tqdm(films, "Filming pairs", _FILM_SHARDS, mininterval=10), strict=True)
     return np.concatenate(pairs), np.concatenate(truth)

@@ -11,7 +11,7 @@ from winkcam.vision.detect import Detection, detect
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import Seat
 
-_VARIANT = re.compile(r"^[a-z]+\d*-(?=idle)|-(dim|far|quick)$|_\d$")
+_VARIANT = re.compile(r"-(dim|far|quick)$|^\w+-(?!dim$|far$|quick$)|_\d$")
 """What marks a clip as one of several of the same person."""
 
 

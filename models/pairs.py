@@ -1,27 +1,36 @@
-"""The eye model's training set: pairs of pictures of one eye, and the truth about each pair."""
+"""The eye model's training set: pairs of pictures of one eye, and the truth about each pair.
+
+Pairs come in films, which share an eye, a camera and a reference. Each film opens with the eye shut and then at rest.
+"""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
+import cv2
 import numpy as np
 
-from models.camera import PoorCamera, ramp
+from models.camera import Optics, PoorCamera, ramp
 from models.takes import Act
 from samples.renderer.head.surface import Array
 from winkcam.capture.frame import Image
+from winkcam.vision.faces.eye_model import OUTPUTS
 from winkcam.vision.faces.eye_patch import aligned
 
 _USUAL_GAP_MM = 7.5
 _NARROWEST_OPEN_MM = 3.0
 """A reference that is narrower than this is itself partly shut."""
 _REFERENCES = [Act.REST] * 5 + [Act.GLANCE, Act.GLANCE, Act.TURNED, Act.TURNED, Act.LAUGH, Act.LOOK_DOWN]
-_COMPARED = [*Act, Act.REST, Act.TURNED, Act.SHUT, Act.LEFT_WINK, Act.RIGHT_WINK]
-_PAIRS_PER_FILM = 6
-_ALONE = 0.14
-"""The share of pictures that are their own reference, as a photo is."""
+_COMPARED = [*Act, Act.REST, Act.TURNED, Act.LAUGH, Act.LEFT_WINK, Act.RIGHT_WINK]
+FILM_OPENING = (Act.SHUT, Act.REST)
+_FURTHER_PAIRS = 5
+_ALONE = 0.18
+"""The share of further pictures that are their own reference, as a photo is."""
+_SMEARED = 0.06
+"""The share in which the reference shows through, as it does after a denoiser or in a long exposure."""
+_SEALED_MM = (1.5, 0.4)
+"""From a slit to lids that meet."""
 
 
-def true_closing(frame: np.void, reference: np.void) -> float:
+def _true_closing(frame: np.void, reference: np.void) -> float:
     return ramp(float(frame["gap_mm"]), max(float(reference["gap_mm"]), _NARROWEST_OPEN_MM), 0)
 
 
@@ -31,31 +40,47 @@ def _true_shut(frame: np.void, flattening: float) -> float:
     return ramp(gap_mm, max(0.5 * (unshut_mm + _USUAL_GAP_MM), 0.85 * unshut_mm), 0)
 
 
-def _pairs(eye: Array, camera: PoorCamera) -> Iterator[tuple[tuple[Image, Image], tuple[float, ...]]]:
-    """The truth is in the order of the model's `OUTPUTS`. NaN is not known."""
+def _truth(frame: np.void, reference: np.void, optics: Optics, hidden: float, reference_hidden: float) -> Array:
+    """Return what the model should say, in the order of its `OUTPUTS`. NaN is not known."""
+    truth = {
+        "shut": _true_shut(frame, optics.flattening),
+        "hidden": hidden,
+        "iris_deg": float(frame["iris_deg"]),
+        "closing": _true_closing(frame, reference),
+        "squeeze": ramp(float(frame["squeeze"] - reference["squeeze"]), 0, 1),
+        "unsure": max(hidden, reference_hidden),
+        "sealed": ramp(float(frame["gap_mm"]), *_SEALED_MM),
+    }
+    return np.array([truth[name] for name in OUTPUTS], np.float32)
+
+
+def _film(eye: Array, camera: PoorCamera) -> Iterator[tuple[tuple[Image, Image], Array]]:
     rng, optics = camera.rng, camera.optics()
     # In play the reference is the best recent picture, which now and then is a poor one.
-    reference = eye[rng.integers(len(Act)) if camera.chance(0.1) else _REFERENCES[rng.integers(len(_REFERENCES))]]
-    frames = [eye[_COMPARED[pick]] for pick in rng.choice(len(_COMPARED), _PAIRS_PER_FILM, replace=False)]
-    patches, hidden = camera.film([reference, *frames], optics, cover_chance=0.07)
-    for frame, patch, frame_hidden in zip(frames, patches[1:], hidden[1:], strict=True):
-        own = _true_shut(frame, optics.flattening), frame_hidden, float(frame["iris_deg"])
-        if camera.chance(_ALONE):
-            yield aligned(patch, patch), (*own, true_closing(frame, frame), 0, frame_hidden)
+    reference = eye[rng.integers(len(Act)) if camera.chance(0.07) else _REFERENCES[rng.integers(len(_REFERENCES))]]
+    frames = eye[[*FILM_OPENING, *rng.choice(_COMPARED, _FURTHER_PAIRS, replace=False)]]
+    (reference_patch, *patches), (reference_hidden, *hidden) = camera.film([reference, *frames], optics, 0.06)
+    for number, (frame, patch, frame_hidden) in enumerate(zip(frames, patches, hidden, strict=True)):
+        truth, is_further = (
+            _truth(frame, reference, optics, frame_hidden, reference_hidden),
+            number >= len(FILM_OPENING),
+        )
+        if is_further and camera.chance(_ALONE):
+            yield aligned(patch, patch), _truth(frame, frame, optics, frame_hidden, frame_hidden)
+        elif is_further and camera.chance(_SMEARED):
+            (now, before), share = aligned(patch, reference_patch), camera.between(0.1, 0.7)
+            at_rest = _truth(reference, reference, optics, reference_hidden, reference_hidden)
+            yield (cv2.addWeighted(now, 1 - share, before, share, 0), before), truth + share * (at_rest - truth)
         else:
-            squeeze = ramp(float(frame["squeeze"] - reference["squeeze"]), 0, 1)
-            unsure = max(frame_hidden, hidden[0])
-            yield aligned(patch, patches[0]), (*own, true_closing(frame, reference), squeeze, unsure)
+            yield aligned(patch, reference_patch), truth
 
 
-def filmed_pairs(sets: Sequence[Array], shares: Sequence[float], count: int, seed: int) -> tuple[Array, Array]:
-    """Aligned pairs and their truth, from sets of takes in those shares."""
-    camera = PoorCamera(seed)
-
-    def without_end() -> Iterator[tuple[tuple[Image, Image], tuple[float, ...]]]:
-        while True:
-            takes = sets[camera.rng.choice(len(sets), p=shares)]
-            yield from _pairs(takes[camera.rng.integers(len(takes)), camera.rng.integers(2)], camera)
-
-    pairs, truth = zip(*islice(without_end(), count), strict=True)
-    return np.array(pairs), np.array(truth, np.float32)
+def filmed_pairs(sets: Sequence[Array], shares: Sequence[float], films: int, seed: int) -> tuple[Array, Array]:
+    """Film takes from these sets in those shares. Return the aligned pairs and their truth, as (film, pair, ...)."""
+    camera, pairs, truth = PoorCamera(seed), [], []
+    for pick in camera.rng.choice(len(sets), films, p=shares):
+        eye = sets[pick][camera.rng.integers(len(sets[pick])), camera.rng.integers(2)]
+        film_pairs, film_truth = zip(*_film(eye, camera), strict=True)
+        pairs.append(film_pairs)
+        truth.append(film_truth)
+    return np.array(pairs), np.array(truth)

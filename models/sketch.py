@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from models.people import sometimes
-from models.takes import AROUND_PX, AROUND_ZOOM, EYE_FRAME, TAKES_PER_SHARD, Act
+from models.takes import AROUND_PX, AROUND_ZOOM, EYE_FRAME, TAKES_PER_SHARD, Act, EyeFrame
 from samples.renderer.head.surface import Array
 
 _X = ((np.arange(AROUND_PX, dtype=np.float32) - (AROUND_PX - 1) / 2) / AROUND_ZOOM * 1.08)[None, :]
@@ -129,13 +129,13 @@ class _Drawing:
         return np.asarray(grey * nose + (roll(0.15, 2) - grey * nose) * _inside((self._x - edge) / 2))
 
 
-def _eye(rng: np.random.Generator) -> list[tuple[object, ...]]:
+def _eye(rng: np.random.Generator) -> list[EyeFrame]:
     seed, ahead, aside = int(rng.integers(2**32)), (rng.normal(0, 0.35), 0.0), (rng.uniform(-1, 1), rng.normal(0, 0.2))
 
-    def frame(shut: float = 0, squeeze: float = 0, gaze: tuple[float, float] = ahead) -> tuple[object, ...]:
+    def frame(shut: float = 0, squeeze: float = 0, gaze: tuple[float, float] = ahead) -> EyeFrame:
         drawing = _Drawing(seed, shut, squeeze, gaze)
         grey = drawing.with_backdrop(drawing.with_lashes(drawing.with_eyeball(drawing.skin())))
-        return ((130 * grey).clip(0, 255), drawing.gap, drawing.unshut_gap, squeeze, 1, 0, *[np.nan] * 4)
+        return ((130 * grey).clip(0, 255), drawing.gap, drawing.unshut_gap, squeeze, 1, 0, np.nan)
 
     frames = {
         Act.REST: frame(),

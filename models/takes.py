@@ -1,7 +1,6 @@
 """Renders takes: one face, in one light, going through what an eye does at a table.
 
-A take holds a frame for each `Act`. Pairs of them teach the eye model, and strung together they make the sequences
-that teach the judge, at a small part of the cost of filming each sequence.
+A take holds a frame for each `Act`. Pairs of them teach the eye model.
 """
 
 import math
@@ -18,7 +17,7 @@ from samples.renderer.head.renderer import CloseUp
 from samples.renderer.head.surface import Array, rotation
 from winkcam.capture.frame import Image
 from winkcam.vision.faces.eye_patch import cut, patch_to_image
-from winkcam.vision.faces.landmarks import LANDMARKS, LEFT_EYE, RIGHT_EYE, head_pose, lid_and_pupil
+from winkcam.vision.faces.landmarks import LANDMARKS, LEFT_EYE, RIGHT_EYE
 from winkcam.vision.faces.mesh import FaceMesh, Points, Region
 
 TAKES_PER_SHARD = 50
@@ -54,11 +53,10 @@ EYE_FRAME = np.dtype(
         ("seen", np.float32),
         ("turn_deg", np.float32),  # of the head; positive takes this eye away from the lens
         ("iris_deg", np.float32),  # toward the temple
-        ("mesh_lid", np.float32),
-        ("mesh_turn_deg", np.float32),
-        ("mesh_pitch_deg", np.float32),
     ]
 )
+EyeFrame = tuple[Array, float, float, float, float, float, float]
+"""The fields of `EYE_FRAME`."""
 
 
 def around_to_image(points: Array) -> Array:
@@ -172,11 +170,9 @@ def _take(renderer: HeadRenderer, face_mesh: FaceMesh, look: Look, light: Light,
         x, y, size = (rng.normal((0.5, 0.5, 0.88), 0.015) * _CLOSE_UP_PX).tolist()
         across, down = shot.corners_px[0, 1] - shot.corners_px[1, 1]
         mesh = face_mesh.fit(picture, Region.of_face(x, y, size)._replace(roll_rad=math.atan2(down, across)))
-        yaw_deg, pitch_deg, _ = head_pose(mesh.points) if mesh else (math.nan,) * 3
         grey = np.asarray(cv2.transform(picture, np.array([[red, 1 - red - blue, blue]])), np.uint8)
         placed = around_to_image(mesh.points if mesh else _true_corners(shot, pose))
-        sides = (1, LEFT_EYE, pose.squeeze_left), (-1, RIGHT_EYE, pose.squeeze_right)
-        for eye, (side, outline, squeeze) in enumerate(sides):
+        for eye, (side, squeeze) in enumerate([(1, pose.squeeze_left), (-1, pose.squeeze_right)]):
             astray_px = cv2.invertAffineTransform(placed[eye]) @ (*shot.corners_px[eye].mean(axis=0), 1) - AROUND_PX / 2
             take[eye, act] = (
                 cut(grey, placed[eye], AROUND_PX, AROUND_PX),
@@ -186,9 +182,6 @@ def _take(renderer: HeadRenderer, face_mesh: FaceMesh, look: Look, light: Light,
                 shot.seen[eye] * (abs(astray_px) < _IN_PATCH_PX).all(),
                 side * pose.yaw_deg,
                 side * pose.iris_yaw_deg,
-                lid_and_pupil(mesh.points, outline)[0] if mesh else math.nan,
-                side * yaw_deg,
-                pitch_deg,
             )
     return take
 

@@ -8,11 +8,20 @@ import click
 
 from models.footage import read_scene
 from models.judge import all_examples, fit, scenes_in
-from tests.accuracy.footage import calibrated, judged, judged_for, rendered
+from tests.accuracy.footage import calibrated, judged_again, judged_for, rendered
 from tests.accuracy.tally import tally, true_among
 from winkcam.vision.seating import SIGNAL_KINDS
 
-COLUMNS = ("given", "found", "false calls", "false doubts", "wrongly cleared", "target first", "guilty seen")
+COLUMNS = (
+    "given",
+    "found",
+    "false calls",
+    "false doubts",
+    "wrongly cleared",
+    "cleared late",
+    "target first",
+    "guilty seen",
+)
 COLUMNS += ("innocent", "innocent clear", "innocent seen")
 CONFIDENCES = ((0.9, 2), (0.5, 0.9), (0.1, 0.5), (0, 0.1))
 
@@ -53,11 +62,11 @@ def videos(truths):
 def held_out(footage, work):
     """Judge each person in the scoring footage with a judge that was fitted without them."""
     read = scenes_in(footage, work)
-    examples, counts, judgements = all_examples(read, work), {}, []
+    examples, counts, judgements = all_examples(read), {}, []
     for person in sorted({scene.person for scene in read} - {"gallery"}):
         weights = fit([each for each in examples if each.person.rpartition(" ")[0] != person])
         with mock.patch("winkcam.vision.signals.wink_judge.judge_weights", return_value=weights):
-            judgements += [(scene, judged(scene, scene.detection.seats)) for scene in read if scene.person == person]
+            judgements += [(scene, judged_again(scene)) for scene in read if scene.person == person]
     for scene, evidence in judgements:
         counts[scene.path.parent.name] = counts.get(scene.path.parent.name, Counter()) + tally(scene, evidence)
     for name in sorted(counts):

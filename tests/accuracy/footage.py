@@ -8,7 +8,7 @@ from models.footage import read_scene
 from winkcam.resources import shipped
 from winkcam.vision.signals.watcher import judge
 from winkcam.vision.thresholds import shipped_thresholds
-from winkcam.vision.warm_up import Turn, learn
+from winkcam.vision.warm_up import Opening, Turn, learn
 
 FOOTAGE = Path(__file__).resolve().parents[1] / "footage"
 SETTLE_S = 1.0
@@ -22,6 +22,15 @@ def rendered(name, signal="wink"):
 def judged(scene, seats):
     lenses = {place.camera: scene.detection.lens for seat in seats for place in seat.places}
     return judge(scene.readings, seats, lenses, shipped_thresholds())
+
+
+def judged_again(scene):
+    """A scene's readings under today's judge, after the warm-up that it opens with, if any."""
+    seats, options = scene.detection.seats, scene.truth.get("options", [])
+    if "--warm-up" in options:
+        opening = Opening(float(options[options.index("--warm-up") + 1]), has_signals=True)
+        seats = opening.learn([replace(seat, eyes=None) for seat in seats], scene.readings, shipped_thresholds()).seats
+    return judged(scene, seats)
 
 
 def judged_for(scene, kind):

@@ -5,7 +5,7 @@ from models.camera import PoorCamera
 from models.pairs import filmed_pairs
 from models.sketch import sketched_takes
 from models.takes import EYE_FRAME, Act
-from winkcam.vision.faces.eye_model import CLOSING, HIDDEN, OUTPUTS, EyeModel
+from winkcam.vision.faces.eye_model import CLOSING, HIDDEN, OUTPUTS, SEALED, EyeModel
 from winkcam.vision.faces.eye_patch import HEIGHT, WIDTH
 
 
@@ -42,12 +42,17 @@ def test_a_sketch_s_lids_meet_only_where_it_is_shut(takes):
 
 def test_pairs_follow_from_their_seed(takes):
     (pairs, truth), (again, _), (other, _) = (filmed_pairs([takes], [1], 20, seed) for seed in (0, 0, 1))
-    assert (pairs.shape, truth.shape) == ((20, 2, HEIGHT, WIDTH), (20, len(OUTPUTS)))
+    assert (pairs.shape, truth.shape) == ((20, 7, 2, HEIGHT, WIDTH), (20, 7, len(OUTPUTS)))
     assert np.array_equal(pairs, again)
     assert not np.array_equal(pairs, other)
 
 
+def test_every_film_opens_with_its_eye_shut_and_then_at_rest(takes):
+    _, truth = filmed_pairs([takes], [1], 20, seed=0)
+    assert (truth[:, :2, SEALED] == (1, 0)).all()
+
+
 def test_the_shipped_model_reads_pairs_that_it_has_not_seen(takes):
-    pairs, truth = filmed_pairs([takes], [1], 300, seed=9000)
+    pairs, truth = map(np.concatenate, filmed_pairs([takes], [1], 50, seed=9000))
     misses = abs(EyeModel().compare(pairs) - truth)[truth[:, HIDDEN] == 0, CLOSING]
     assert misses.mean() < 0.15

@@ -1,44 +1,27 @@
 import numpy as np
+import pytest
 
-from models.camera import Dice
-from models.examples import labelled_candidates
-from models.films import FACE, FilmedPerson
+from models.examples import TrueWink, labelled_candidates, restyled
+from models.footage import Scene
 from models.judge import Example, fit
-from models.takes import Act
 from tests.vision.readings import eyes, film
-from winkcam.vision.seating import EYES
-from winkcam.vision.signals.wink_judge import BIAS, features, judge_weights
+from winkcam.vision.signals.wink_judge import BIAS, Measures, features, judge_weights
 
 
-def plain_faces():
-    """One face that the networks read without error."""
-    faces = np.zeros(1, FACE)
-    closing = np.zeros((2, len(Act)))
-    closing[:, [Act.THIRD_SHUT, Act.MOSTLY_SHUT, Act.SHUT, Act.TURNED_HALF_SHUT, Act.TURNED_SHUT]] = 0.3, 0.7, 1, 0.5, 1
-    closing[[0, 1], [Act.LEFT_WINK, Act.RIGHT_WINK]] = 1
-    none = 0 * closing
-    faces["measures"] = np.stack([closing, none, none, closing / 3, closing, none, 0.28 * (1 - closing)], axis=-1)
-    faces["true_closing"] = closing
-    return faces
+@pytest.mark.parametrize("seed", range(8))
+def test_a_restyled_wink_is_still_that_eye_s_and_leaves_the_rest_alone(seed):
+    readings, wink = film((2, 2.6, eyes(left=1)), seconds=4), TrueWink("left", 2, 2.59, 1)
+    changed = restyled(readings, [wink], np.random.default_rng(seed))
+    assert changed != readings
+    assert [each for each in changed if not 1.7 < each.t_s < 2.9] == [
+        each for each in readings if not 1.7 < each.t_s < 2.9
+    ]
+    assert [(each.eye, truth) for each, truth in labelled_candidates(changed, [wink]) if truth] == [("left", 1)]
 
 
-def test_a_film_shuts_the_eye_that_its_truth_names():
-    readings, winks = FilmedPerson(plain_faces()[0], Dice(0)).film()
-    agreed = []
-    for wink in (wink for wink in winks if wink.plainness == 1):
-        during = [(r.left_closing, r.right_closing) for r in readings if wink.start_s <= r.t_s <= wink.end_s]
-        if during:  # A film loses frames, and with them a whole wink now and then.
-            agreed.append(EYES[np.mean(during, axis=0).argmax()] == wink.eye)
-    assert agreed
-    assert all(agreed)
-
-
-def test_a_film_s_candidates_hold_both_kinds_and_repeat_with_its_seed():
-    def truths(seed):
-        return [truth for _, truth in labelled_candidates(*FilmedPerson(plain_faces()[0], Dice(seed)).film())]
-
-    assert truths(1) == truths(1)
-    assert {0, 1} <= {truth for seed in range(4) for truth in truths(seed)}
+@pytest.mark.parametrize("name", ["red_sweater_1", "flick-red_sweater_2", "both_ends-red_sweater", "red_sweater-dim"])
+def test_every_clip_of_one_person_is_left_out_together(tmp_path, name):
+    assert Scene(tmp_path / f"{name}.json", {}, None, []).person == "red_sweater"
 
 
 def test_the_judge_learns_what_tells_a_wink_and_never_a_negative_weight():
@@ -56,5 +39,5 @@ def test_the_shipped_judge_has_a_weight_for_each_feature_and_none_is_negative():
     (candidate, _), *_ = labelled_candidates(film((1, 1.3, eyes(left=1)), seconds=2), [])
     weights = dict(judge_weights())
     del weights[BIAS]
-    assert weights.keys() == features(candidate, None).keys()
+    assert weights.keys() == features(Measures(candidate)).keys()
     assert min(weights.values()) >= 0

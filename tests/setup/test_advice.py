@@ -29,6 +29,9 @@ def advice_on(status=STATUS, **measures):
         ({"brightness": 8, "backdrop": 10, **LOST}, "Too dark.", True),
         ({"brightness": 60, "backdrop": 240}, "Lit from behind.", False),
         ({"left_hidden": 0.9}, "Glare on glasses, or hair, hides an eye.", True),
+        ({"left_unsure": 0.6, "sharpness": 0.12}, "Your eyes are hard to read.", True),
+        ({"right_unsure": 0.25, "sharpness": 0.12}, "Your eyes are hard to read.", False),
+        ({"left_unsure": 0.6, "sharpness": 0.03}, "The picture is hazy.", True),
         ({"fps": 6}, "Too few frames a second (6).", True),
         ({"x": 0.01}, "At the picture’s edge.", False),
         (LOST, "We cannot see your face.", True),
@@ -36,6 +39,11 @@ def advice_on(status=STATUS, **measures):
 )
 def test_each_problem_is_named(measures, problem, blinds):
     assert [(each.problem, each.blinds) for each in advice_on(**measures)] == [(problem, blinds)]
+
+
+def test_a_lamp_s_bands_are_named():
+    readings = [each._replace(brightness=120 + 4 * (n % 2)) for n, each in enumerate(film(seconds=4))]
+    assert [each.problem for each in advise(SEAT, readings, [STATUS], LIMITS)] == ["The light flickers."]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ def eyes(left=0.0, right=0.0):
         measures[f"{side}_shut"] = OPEN + closure * (SHUT - OPEN)
         measures[f"{side}_lid"] = 0.28 * (1 - 0.8 * closure)
         measures[f"{side}_closing"] = closure
+        measures[f"{side}_sealed"] = closure**8
         measures[f"{side}_change"] = 0.02 + 0.25 * closure
     return measures
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import CameraStatus
 from winkcam.capture.unrolled import unrolled_size
-from winkcam.vision.reading import Reading
+from winkcam.vision.reading import GUESSING, UNREADABLE, Reading
 from winkcam.vision.seating import Seat
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import SightLimits
@@ -25,6 +25,10 @@ _EDGE_FACES = 0.55
 """A face whose middle is nearer to an edge than this many face heights leaves the picture when the head turns."""
 _LEAST_FPS = 12.0
 """Below this a blink and a wink look alike. A dim room slows many phones to 7.5 or 10."""
+_FLICKERING = 0.015
+"""A dimmed lamp changes a face's brightness by more than this share in each frame, and talk by a third as much."""
+_SOFT = 0.07
+"""A face in focus has a `sharpness` of 0.09 or more."""
 _HORSESHOE_SEATS = 4
 _ABOUT_HALF = (0.4, 0.6)
 
@@ -171,11 +175,21 @@ def _frame_rate(readings: Sequence[Reading], camera: CameraStatus, limits: Sight
 def _eyes(readings: Sequence[Reading], limits: SightLimits) -> Advice | None:
     # Only frontal readings count: on a turned head the nose hides an eye, which is no fault.
     frontal = [reading for reading in readings if abs(reading.yaw_deg) <= _FRONTAL_DEG]
-    hidden = [max(reading.left_hidden, reading.right_hidden) >= limits.max_hidden for reading in frontal]
-    if len(frontal) < _OFTEN * len(readings) or fmean(hidden) < _OFTEN:
+    if len(frontal) < _OFTEN * len(readings):
         return None
-    remedy = "Tilt the glasses, or move the lamp."
-    return Advice("Glare on glasses, or hair, hides an eye.", remedy, blinds=fmean(hidden) > 1 - _OFTEN)
+    hidden = fmean(max(reading.left_hidden, reading.right_hidden) >= limits.max_hidden for reading in frontal)
+    if hidden >= _OFTEN:
+        remedy = "Tilt the glasses, or move the lamp."
+        return Advice("Glare on glasses, or hair, hides an eye.", remedy, blinds=hidden > 1 - _OFTEN)
+    unsures = [max(reading.left_unsure, reading.right_unsure) for reading in frontal]
+    blinds = median(unsures) >= UNREADABLE
+    if median(abs(b.brightness - a.brightness) / (a.brightness + 1) for a, b in pairwise(readings)) >= _FLICKERING:
+        return Advice("The light flickers.", "Turn the dimmer right up, or use another lamp.", blinds)
+    if fmean(unsure >= GUESSING for unsure in unsures) < _OFTEN:
+        return None
+    if median(reading.sharpness for reading in readings) < _SOFT:
+        return Advice("The picture is hazy.", "Wipe the lens, sit back a little, and face the light.", blinds)
+    return Advice("Your eyes are hard to read.", "Light them from the front. Move a hat, or tilt your glasses.", blinds)
 
 
 def _framing(readings: Sequence[Reading], camera: CameraStatus) -> Advice | None:

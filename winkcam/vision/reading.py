@@ -12,6 +12,10 @@ FROZEN_CHANGE = 0.03
 """A frame that changes by no more than this repeats the one before."""
 UNKNOWN_CHANGE = 255.0
 """That of a portrait which has no frame before it to compare with."""
+GUESSING = 0.2
+"""From this `unsure` on, the eye model partly guesses."""
+UNREADABLE = 0.4
+"""An eye cannot be read while its `unsure` stays this high."""
 _ENOUGH_FACE_PX = 140.0
 """A larger face shows its eyes no better."""
 _HIDDEN_EYE_COST = 0.8
@@ -79,7 +83,7 @@ class Reading(NamedTuple):
     left_squeeze: float = nan
     """How far the cheek has risen and the brow sunk since that picture, from 0 to 1."""
     left_unsure: float = nan
-    """The probability that the closing is misread."""
+    """The probability that a closing of this eye would be misread in this view."""
     left_change: float = nan
     """1 less the correlation of the lids' pixels with that picture's."""
     right_closing: float = nan
@@ -88,6 +92,9 @@ class Reading(NamedTuple):
     right_change: float = nan
     sharpness: float = nan
     """The contrast of the face's fine detail, as a share of its brightness."""
+    left_sealed: float = nan
+    """The probability that the lids meet, and leave not even a slit."""
+    right_sealed: float = nan
 
     @property
     def face_id(self) -> FaceId:

@@ -52,7 +52,7 @@ class EyeLevels:
 
 @dataclass(frozen=True, slots=True)
 class BlinkExample:
-    """How far each of a player's eyes closes in a blink, by the eye model."""
+    """How much more shut than at rest the eye model reads each of a player's eyes in their usual blink."""
 
     left: Level
     right: Level
@@ -90,6 +90,8 @@ class EyeProfile:
     wink: WinkExample | None = None
     blink: BlinkExample | None = None
     trial: Trial | None = None
+    is_distinct: bool = True
+    """Whether their wink can be told from their blink. If not, they are never cleared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +158,12 @@ class Seat:
     def gesture(self) -> GestureProfile | None:
         """The profile of the signal that they give."""
         return next((each for each in self.gestures if each.kind == self.signal), None)
+
+    @property
+    def is_distinct(self) -> bool:
+        """Whether their signal can be told from what their face does anyway, as far as calibration has shown."""
+        profile = self.eyes if self.signal == "wink" else self.gesture
+        return profile is None or profile.is_distinct
 
     @property
     def face_ids(self) -> list[FaceId]:

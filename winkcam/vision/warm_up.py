@@ -93,7 +93,7 @@ def learn(
             unasked = {turn.target: _own_readings(seat, turn) for turn in turns if turn.target not in asked}
             result = _calibrated(seat, takes, [each for own in unasked.values() for each in own], thresholds)
             missed[seat.id] = {target for number, target in enumerate(asked) if number in result.missed}
-        if not result.is_distinct:
+        if not result.seat.is_distinct:
             indistinct.add(seat.id)
         looks = [each for place in seat.places for each in _facings(place, [*asked], takes, result.spans_s, thresholds)]
         others = {other.id for other in seats} - {seat.id}
@@ -108,7 +108,6 @@ class _Calibrated(NamedTuple):
     seat: Seat
     spans_s: Mapping[int, tuple[float, float]] = {}
     missed: tuple[int, ...] = ()
-    is_distinct: bool = True
 
 
 def _own_readings(seat: Seat, turn: Turn) -> list[Reading]:
@@ -124,11 +123,11 @@ def _calibrated(
     if seat.signal == "wink":
         wink = calibrate(seat, takes, thresholds)
         eyes = (wink.eyes or seat.eyes) if is_whole_round else (seat.eyes or wink.eyes)
-        return _Calibrated(replace(seat, eyes=eyes), wink.spans_s, wink.missed, wink.is_distinct)
+        return _Calibrated(replace(seat, eyes=eyes), wink.spans_s, wink.missed)
     profile, spans_s, missed = calibrate_gesture(seat, takes, unasked, thresholds)
     if profile and is_whole_round:
         seat = replace(seat, gestures=(*(each for each in seat.gestures if each.kind != seat.signal), profile))
-    return _Calibrated(seat, spans_s, missed, seat.gesture is None or seat.gesture.is_distinct)
+    return _Calibrated(seat, spans_s, missed)
 
 
 def _facings(

@@ -29,7 +29,7 @@ def calibrated(takes, seat=SEAT):
 
 def test_it_learns_levels_the_winking_eye_and_when_each_wink_came():
     result = calibrated(warm_up(eyes(0.3, 1), **eyes(left=0.3)))
-    assert (result.missed, result.is_distinct, result.eyes.winks_with) == ((), True, "right")
+    assert (result.missed, result.eyes.is_distinct, result.eyes.winks_with) == ((), True, "right")
     assert (result.eyes.right.open, result.eyes.right.shut) == pytest.approx((OPEN, SHUT), abs=0.04)
     assert result.eyes.left.open == pytest.approx(0.3, abs=0.04)
     assert [round(start_s, 1) for start_s, _ in result.spans_s.values()] == [1, 5, 9]
@@ -50,7 +50,7 @@ def test_only_the_missed_winks_are_asked_for_again():
 
 
 def test_a_wink_that_looks_like_a_blink_is_reported():
-    assert not calibrated(warm_up(eyes(1, 0.95))).is_distinct
+    assert not calibrated(warm_up(eyes(1, 0.95))).eyes.is_distinct
 
 
 def test_the_examples_are_a_few_numbers_and_the_trial_counts_what_was_asked_for():

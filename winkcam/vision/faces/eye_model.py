@@ -16,9 +16,9 @@ from winkcam.errors import InputError
 from winkcam.resources import shipped
 from winkcam.vision.faces.eye_patch import HEIGHT, MARGIN, WIDTH
 
-OUTPUTS = ("shut", "hidden", "iris_deg", "closing", "squeeze", "unsure")
+OUTPUTS = ("shut", "hidden", "iris_deg", "closing", "squeeze", "unsure", "sealed")
 """`Reading` says what each means."""
-SHUT, HIDDEN, IRIS_DEG, CLOSING, SQUEEZE, UNSURE = range(len(OUTPUTS))
+SHUT, HIDDEN, IRIS_DEG, CLOSING, SQUEEZE, UNSURE, SEALED = range(len(OUTPUTS))
 IRIS_UNIT_DEG = 20.0
 _CONTRAST_FLOOR = 3.0
 """Grey levels. Keeps the noise of a blank patch from being stretched into something that looks like an eye."""

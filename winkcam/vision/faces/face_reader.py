@@ -7,7 +7,7 @@ as often as the head moves, and in between the eyes are followed by their pixels
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -44,14 +44,19 @@ _STILL, _STIRRED = 0.22, 0.5
 _READ_EVERY_S = 0.055
 """Between those two, open eyes are read in every other frame of 30 a second."""
 _BRIEF_S = 0.5
-"""Every frame is read for this long once one eye leads."""
-_CLOSED, _LEAD = 0.38, 0.13
-"""A wink may be under way while one eye reads this shut, and this much more so than the other."""
-_NEXT_OPINION_S, _OPINION_SHARE = 0.06, 0.4
-"""Then the mesh gives a second opinion: at once, and less often the longer the lead lasts, as on some faces it does."""
+"""Every frame is read for this long once an eye has closed."""
+_CLOSED = 0.35
+"""A wink may be under way while an eye reads this shut."""
+_LEAD = 0.15
+"""An eye leads while it reads this much more shut than the other."""
+_NEXT_OPINION_S = 0.06
+"""The mesh gives a second opinion on closed eyes: at once if one leads, and after this long if both stay closed."""
+_OPINION_SHARE = 0.4
+"""It is asked again after this share of the time that the closing has lasted, as on some faces it lasts long."""
 _EYE_FIELDS = [f"{eye}_{measure}" for eye in ("left", "right") for measure in (*OUTPUTS, "change")]
 
 _Window = tuple[slice, slice]
+_Closed = Literal["left", "right", "both"] | None
 
 
 class _Fit(NamedTuple):
@@ -72,8 +77,9 @@ class _Eyes(NamedTuple):
     lid_norms: list[float]
     """What a change as large as each one's contrast would measure."""
     measures: dict[str, float]
-    lead_s: float
-    """Since when one eye has led; infinity if neither does."""
+    closed: _Closed
+    closed_s: float
+    """Since when the eyes have been closed in that way; infinity while they are open."""
 
 
 class FaceReader:
@@ -112,7 +118,7 @@ class FaceReader:
             patches = [cut(grey, matrix) for matrix in matrices]
             if self._eyes is None or _needs_reading(self._eyes, t_s, patches):
                 self._eyes = self._read_eyes(t_s, patches, fit.measures["yaw_deg"], fit.measures["pitch_deg"])
-            if self._wants_second_opinion(t_s, self._eyes.lead_s):
+            if self._wants_second_opinion(t_s, self._eyes):
                 self._fit, self.meshed_s = self._new_fit(in_colour(), small), t_s
         fields = self._picture_measures(grey, small)
         if self._fit and self._eyes:
@@ -128,10 +134,11 @@ class FaceReader:
         is_due = age_s >= _RECENT_MESH_S and not self.is_hurried
         return drift if changed < fit.contrast * (_SMALL_CHANGE if is_due else _LARGE_CHANGE) else None
 
-    def _wants_second_opinion(self, t_s: float, lead_s: float) -> bool:
-        if t_s < lead_s or self.meshed_s < lead_s:
-            return t_s >= lead_s
-        return not self.is_hurried and t_s - self.meshed_s >= max(_NEXT_OPINION_S, _OPINION_SHARE * (t_s - lead_s))
+    def _wants_second_opinion(self, t_s: float, eyes: _Eyes) -> bool:
+        first_s = eyes.closed_s + _NEXT_OPINION_S * (eyes.closed == "both")
+        if t_s < first_s or (self.is_hurried and self.meshed_s >= eyes.closed_s):
+            return False
+        return t_s - self.meshed_s >= max(_NEXT_OPINION_S, _OPINION_SHARE * (t_s - first_s))
 
     def _new_fit(self, portrait: Image, small: Image) -> _Fit | None:
         with MESHES.lend() as face_mesh:
@@ -157,9 +164,9 @@ class FaceReader:
         measures = [*left, lid_change(pairs[0]), *right, lid_change(pairs[1])]
         lids = [pair[0][LIDS] for pair in pairs]
         norms = [cv2.meanStdDev(lid)[1].item() * lid.size**0.5 for lid in lids]
-        leads = max(levels) >= _CLOSED and abs(levels[0] - levels[1]) >= _LEAD
-        lead_s = min(t_s, self._eyes.lead_s if self._eyes else math.inf) if leads else math.inf
-        return _Eyes(t_s, lids, norms, dict(zip(_EYE_FIELDS, measures, strict=True)), lead_s)
+        closed = _closed(*levels)
+        closed_s = self._eyes.closed_s if self._eyes and self._eyes.closed == closed else t_s if closed else math.inf
+        return _Eyes(t_s, lids, norms, dict(zip(_EYE_FIELDS, measures, strict=True)), closed, closed_s)
 
     def _picture_measures(self, grey: Image, small: Image) -> dict[str, float]:
         previous, self._previous = self._previous, small
@@ -207,8 +214,14 @@ def _drift(window: Image, before: Image) -> tuple[tuple[float, float], float]:
     return (drift[0], drift[1]), math.sqrt(max(least, 0.0) / before.size)
 
 
+def _closed(left: float, right: float) -> _Closed:
+    if max(left, right) < _CLOSED:
+        return None
+    return "both" if abs(left - right) < _LEAD else "left" if left > right else "right"
+
+
 def _needs_reading(last: _Eyes, t_s: float, patches: Sequence[Image]) -> bool:
-    if 0 < t_s - last.lead_s < _BRIEF_S:
+    if 0 < t_s - last.closed_s < _BRIEF_S:
         return True
     limit = _STILL if t_s - last.t_s >= _READ_EVERY_S else _STIRRED
     return any(

@@ -11,15 +11,21 @@ from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.vision.seating import EYES, Eye
 from winkcam.vision.signals.closure import Sample
 
-BEFORE_S, AFTER_S = 0.45, 0.25
-"""How much is kept on either side of a candidate."""
-_LEAST_CLOSED, _LEAST_LEAD = 0.3, 0.12
-"""An eye leads while it is this closed, and this far ahead of the other. Both are well under the faintest wink's."""
+BEFORE_S = 0.45
+"""A candidate keeps the samples from this long before it."""
+AFTER_S = 0.25
+"""And to this long after. A blink of the other eye may interrupt a wink for as long."""
+_LEAST_CLOSED = 0.3
+"""An eye leads only while it is this closed, which is well under the faintest wink."""
+_LEAST_LEAD = 0.12
+"""And this much more closed than the other."""
 _LEAST_CHANGE = 0.03
 """An eye whose pixels have changed less has not closed, however it looks."""
-_HELD_SHARE = 0.55
-"""Of its widest lead. Between two quick winks the lid may come only half way up."""
-PAUSE_S = 0.11
+_HELD_SHARE = 0.6
+"""A candidate lasts while the lead keeps this share of its held level. Between two winks a lid may only half open."""
+_FULLY_HELD_S = 0.4
+"""A lead counts for more the longer it is held, up to this time."""
+_PAUSE_S = 0.11
 """A lead that lapses for less than this goes on."""
 _STILL_SHUT = 0.65
 """So does one that only narrows while the eye stays this shut, or a long wink would count twice."""
@@ -31,21 +37,72 @@ class WinkCandidate(NamedTuple):
     eye: Eye
     start_s: float
     end_s: float
+    frame_s: float
+    """The usual time between two of its frames."""
     samples: Sequence[Sample]
     """From `BEFORE_S` before it to `AFTER_S` after, as far as the face was found."""
-
-    @property
-    def during(self) -> list[Sample]:
-        return [sample for sample in self.samples if self.start_s <= sample.t_s <= self.end_s]
-
-    @property
-    def frame_s(self) -> float:
-        """The usual time between two of its frames."""
-        return median([b.t_s - a.t_s for a, b in pairwise(self.samples)] or [PAUSE_S])
+    during: Sequence[Sample]
+    is_overlong: bool
+    """Whether it is a piece of a closing that outlasted any signal."""
 
     @property
     def duration_s(self) -> float:
         return self.end_s - self.start_s + self.frame_s
+
+
+class _Span(NamedTuple):
+    eye: Eye
+    start_s: float
+    end_s: float
+    is_overlong: bool
+
+
+class _Lead:
+    """Follows how far one eye is ahead of the other."""
+
+    def __init__(self, eye: Eye) -> None:
+        self._eye, self._own = eye, EYES.index(eye)
+        self._frames: list[tuple[float, float]] = []
+        """The time and size of the lead in each frame of the run that is under way."""
+        self._last_s = self._overlong_s = -math.inf
+
+    @property
+    def start_s(self) -> float:
+        return self._frames[0][0] if self._frames else math.inf
+
+    def feed(self, sample: Sample) -> list[_Span]:
+        t_s, own, other = sample.t_s, sample.eyes[self._own], sample.eyes[1 - self._own]
+        if not self._frames and own.closure < _LEAST_CLOSED:
+            return []
+        ended = []
+        if t_s - self.start_s > LONGEST_SIGNAL_S:
+            self._overlong_s = self._last_s
+            ended = self.close()
+        lead = own.closure - other.closure
+        if (by_mesh := own.narrowing - other.narrowing) > lead:  # It tells a slit from a shut eye on some faces.
+            lead = (lead + by_mesh) / 2
+        change = sample.reading.right_change if self._own else sample.reading.left_change
+        leads = own.closure >= _LEAST_CLOSED and lead >= _LEAST_LEAD and change >= _LEAST_CHANGE
+        if leads:
+            self._frames.append((t_s, lead))
+            least = _HELD_SHARE * self._held_level()
+            del self._frames[: next(n for n, (_, size) in enumerate(self._frames) if size >= least)]
+            self._last_s = next(t_s for t_s, size in reversed(self._frames) if size >= least)
+        patience_s = _PAUSE_S if own.closure < _STILL_SHUT else math.inf if leads else AFTER_S
+        return ended + (self.close() if t_s - self._last_s >= patience_s else [])
+
+    def close(self) -> list[_Span]:
+        if not self._frames:
+            return []
+        span = _Span(self._eye, self.start_s, self._last_s, self.start_s - self._overlong_s < AFTER_S)
+        self._frames = []
+        return [span]
+
+    def _held_level(self) -> float:
+        """Return the lead that is largest for how long it lasts. One lid is often far ahead for just a frame."""
+        frame_s = (self._frames[-1][0] - self.start_s) / max(len(self._frames) - 1, 1) or _PAUSE_S
+        sizes = enumerate(sorted((size for _, size in self._frames), reverse=True), 1)
+        return max(sizes, key=lambda held: held[1] ** 2 * min(held[0] * frame_s, _FULLY_HELD_S))[1]
 
 
 class CandidateFinder:
@@ -53,49 +110,33 @@ class CandidateFinder:
 
     def __init__(self) -> None:
         self._recent: deque[Sample] = deque()
-        self._leads: dict[Eye, list[tuple[float, float]]] = {eye: [] for eye in EYES}
-        """For each eye, the size and time of each lead in the run that is under way."""
-        self._ended: list[tuple[Eye, float, float]] = []
+        self._leads = [_Lead(eye) for eye in EYES]
+        self._ended: list[_Span] = []
 
     def undecided_since(self, t_s: float) -> float:
-        starts_s = [leads[0][1] for leads in self._leads.values() if leads]
-        return min([t_s, *starts_s, *(start_s for _, start_s, _ in self._ended)])
+        return min([t_s, *(lead.start_s for lead in self._leads), *(span.start_s for span in self._ended)])
 
     def feed(self, sample: Sample) -> list[WinkCandidate]:
-        reading, _, (left, right) = sample
-        t_s, lead = reading.t_s, left.closure - right.closure
         self._recent.append(sample)
-        self._follow("left", t_s, left.closure * (reading.left_change >= _LEAST_CHANGE), lead)
-        self._follow("right", t_s, right.closure * (reading.right_change >= _LEAST_CHANGE), -lead)
-        while self._recent[0].t_s < t_s - (BEFORE_S + LONGEST_SIGNAL_S + 2 * AFTER_S):
+        for lead in self._leads:
+            self._ended += lead.feed(sample)
+        while self._recent[0].t_s < sample.t_s - (BEFORE_S + LONGEST_SIGNAL_S + 2 * AFTER_S):
             self._recent.popleft()
-        return self._take(t_s - AFTER_S) if self._ended else []
+        return self._take(sample.t_s - AFTER_S) if self._ended else []
 
     def close(self) -> list[WinkCandidate]:
-        """The readings have broken off, so what is under way is proposed as it stands."""
-        for eye in EYES:
-            self._end(eye)
+        """Propose what is under way as it stands, since the readings have broken off."""
+        for lead in self._leads:
+            self._ended += lead.close()
         return self._take(math.inf)
 
-    def _follow(self, eye: Eye, t_s: float, closure: float, lead: float) -> None:
-        leads = self._leads[eye]
-        if leads and t_s - leads[0][1] > LONGEST_SIGNAL_S:
-            self._end(eye)
-        if closure >= _LEAST_CLOSED and lead >= max(_LEAST_LEAD, _HELD_SHARE * max(leads)[0] if leads else 0):
-            leads.append((lead, t_s))
-        elif leads and t_s - leads[-1][1] >= PAUSE_S and (closure < _STILL_SHUT or lead < _LEAST_LEAD):
-            self._end(eye)
-
-    def _end(self, eye: Eye) -> None:
-        if leads := self._leads[eye]:
-            least = _HELD_SHARE * max(leads)[0]
-            self._ended.append((eye, next(t_s for lead, t_s in leads if lead >= least), leads[-1][1]))
-            leads.clear()
-
     def _take(self, ended_by_s: float) -> list[WinkCandidate]:
-        due = [span for span in self._ended if span[2] <= ended_by_s]
+        due = [span for span in self._ended if span.end_s <= ended_by_s]
         self._ended = [span for span in self._ended if span not in due]
-        return [
-            WinkCandidate(eye, start_s, end_s, [each for each in self._recent if each.t_s >= start_s - BEFORE_S])
-            for eye, start_s, end_s in due
-        ]
+        return list(map(self._candidate, due))
+
+    def _candidate(self, span: _Span) -> WinkCandidate:
+        samples = [each for each in self._recent if each.t_s >= span.start_s - BEFORE_S]
+        during = [each for each in samples if span.start_s <= each.t_s <= span.end_s]
+        frame_s = median([later.t_s - earlier.t_s for earlier, later in pairwise(samples)] or [_PAUSE_S])
+        return WinkCandidate(span.eye, span.start_s, span.end_s, frame_s, samples, during, span.is_overlong)

@@ -6,7 +6,7 @@ from collections import deque
 from typing import NamedTuple
 
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import Eye, EyeLevels, EyeProfile
+from winkcam.vision.seating import BlinkExample, Eye, EyeLevels, EyeProfile
 from winkcam.vision.thresholds import Thresholds
 
 TYPICAL_OPEN, TYPICAL_SHUT = 0.05, 0.9
@@ -36,7 +36,16 @@ class EyeSample(NamedTuple):
     rise: float
     """How much more shut than at rest the eye model reads it."""
     narrowing: float
-    """The share of its gap at rest that the mesh's lids have closed."""
+    """The share of its gap at rest that the mesh's lids have closed; NaN if the eyes have moved since it ran."""
+
+
+class Blinks(NamedTuple):
+    """What a face's brief closings have shown so far."""
+
+    usual: BlinkExample = BlinkExample(0.8, 0.8)
+    """Of those in which both eyes took part."""
+    closings: tuple[int, int] = (0, 0)
+    """In how many the left and the right eye took part."""
 
 
 class Sample(NamedTuple):
@@ -44,6 +53,9 @@ class Sample(NamedTuple):
     closure: Closure
     eyes: tuple[EyeSample, EyeSample]
     """Left and right."""
+    is_readable: bool
+    """Whether both eyes show so plainly that a closing of either would be noticed."""
+    blinks: Blinks
 
     @property
     def t_s(self) -> float:

@@ -29,6 +29,9 @@ class DoubleBlinkDetector(SwingDetector):
         _, left, right = sample.closure
         return min((closure for closure in (left, right) if not math.isnan(closure)), default=math.nan)
 
+    def can_see(self, sample: Sample) -> bool:
+        return sample.is_readable
+
     def weigh(self, swing: Swing) -> Movement:
         confidence = min(
             sureness(swing.depth, _DEPTH, 0.12), sureness(_LONGEST_OPEN_S, swing.end_s - swing.start_s, 0.1)

@@ -53,7 +53,7 @@ class FaceWatcher:
         self._last_found: Reading | None = None
         self._now_s = -math.inf
         self._looks: deque[_Look] = deque()
-        self._is_flowing = False
+        self._is_flowing, self._may_be_cleared = False, seat.is_distinct
 
     def learn(self, reading: Reading) -> None:
         """Learn the face from a reading that is not judged."""
@@ -80,7 +80,7 @@ class FaceWatcher:
             self._aim.feed(reading, sample.closure[1:])
             self.signals += () if is_repeat else map(self._as_signal, self._detector.feed(sample))
         toward = self._toward(sample)
-        if toward != ():
+        if toward != () and self._may_be_cleared:
             self.coverage.saw(reading.t_s, error_s, toward)
         if toward is None:
             self.last_readable_s = reading.t_s

@@ -110,15 +110,8 @@ class MovementDetector(SignalDetector):
     def judge(self, episode: Sequence[Sample]) -> Movement | None:
         """The movement in an episode, which begins and ends with a sample that stood out; None if it holds none."""
 
-    def shows_in(self, sample: Sample) -> bool:
-        """Whether anyone's signal would show in this sample."""
-        return sample.both_eyes_seen
-
     def expect(self, own: GestureProfile | None) -> None:
         self._own = own
-
-    def can_see(self, sample: Sample) -> bool:
-        return (self._own is None or self._own.is_distinct) and self.shows_in(sample)
 
     def undecided_since(self, t_s: float) -> float:
         return (self._episode[0].t_s if self._episode else t_s) - self.lookback_s

@@ -25,7 +25,7 @@ class NodDetector(SwingDetector):
     def measure(self, sample: Sample) -> float:
         return sample.reading.pitch_deg
 
-    def shows_in(self, sample: Sample) -> bool:
+    def can_see(self, sample: Sample) -> bool:
         return True  # The mesh follows a head whose eyes are hidden.
 
     def weigh(self, swing: Swing) -> Movement:

@@ -78,8 +78,8 @@ class RiseDetector(MovementDetector):
     @abstractmethod
     def measure(self, sample: Sample) -> float: ...
 
-    def shows_in(self, sample: Sample) -> bool:
-        return not math.isnan(self._rest.value) and super().shows_in(sample)
+    def can_see(self, sample: Sample) -> bool:
+        return not math.isnan(self._rest.value) and super().can_see(sample)
 
     def stands_out(self, sample: Sample) -> bool:
         value = self.measure(sample)

@@ -1,84 +1,127 @@
 """A wink: the judge weighs each candidate, and a few rules of safety bound what it may claim."""
 
 import math
-from statistics import fmean
 
+from winkcam.game.events import LASTING_DOUBT
+from winkcam.vision.reading import GUESSING
 from winkcam.vision.seating import EYES, EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector
-from winkcam.vision.signals.candidates import PAUSE_S, CandidateFinder, WinkCandidate
+from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
 from winkcam.vision.signals.closure import Sample, default_profile
-from winkcam.vision.signals.wink_judge import wink_probability
+from winkcam.vision.signals.wink_judge import Measures, wink_probability
 from winkcam.vision.thresholds import Thresholds
 
 LEAST_LISTED = 0.1
 """A candidate that is less likely a wink than this is not listed even as a doubt."""
-_HELD_S, _HELD_LEAD = 1.0, 0.7
-_OPEN, _PASSING_CHANGE, _NEAR_PROFILE_DEG = 0.15, 0.55, 50.0
-_BLINK_S, _LONGEST_LAG_S, _BESIDE_S = 0.21, 0.06, 0.13
-"""How long a blink lasts, how far one lid may be ahead in it, and how soon the other has shut."""
-_OTHER_SHUTS, _LOOKS_SHUT, _LEAST_CHANGE = 0.5, 0.88, 0.06
+_HELD_S = 0.25
+_HELD_CLOSURE = 0.7
+_HELD_LEAD = 0.3
+"""An eye that is this shut for this long, and this far ahead by the eye model and the mesh, leaves a lasting doubt."""
+_FAINT = 0.01
+"""Then a candidate is a doubt from this probability on."""
+_TOO_UNSURE = 0.35
+"""From this `unsure` on, it convicts nobody."""
+_BLINK_S = 0.21
+"""How long one lid leads in a lopsided blink."""
+_LONGEST_BLINK_S = 0.45
+_LONGEST_LAG_S = 0.06
+"""How far one lid may be ahead of the other in an even blink."""
+_OTHER_SHUTS = 0.5
+_OTHER_STIRS = 0.3
+_CHEEK_RISES = 0.15
+_LOOKS_SHUT = 0.88
+_LEAST_CHANGE = 0.06
+_OPEN = 0.15
+_PASSING_CHANGE = 0.55
+"""How much more one open eye's pixels change than the other's while a cup passes before it."""
+_NEAR_PROFILE_DEG = 50.0
 
 
 def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Thresholds) -> Gesture | None:
-    """The judge's word on a candidate, under the rules of safety. No rule makes a wink sure."""
-    during, eye, limits, own = candidate.during, candidate.eye, thresholds.wink, profile or default_profile(thresholds)
-    other, index = "right" if eye == "left" else "left", EYES.index(eye)
-    closed = [sample.eyes[index].closure for sample in during]
-    leads = [sample.eyes[index].closure - sample.eyes[1 - index].closure for sample in during]
+    """Judge a candidate under the rules of safety. No rule makes a wink sure, and a wink that one demotes lasts."""
     # An eye that was out of sight for this long has made a gap, which already keeps its owner from being cleared.
     is_a_gap = candidate.end_s - candidate.start_s > thresholds.sight.max_frame_gap_s
-    if is_a_gap and all(math.isnan(sample.closure.of(eye)) for sample in during):
+    if is_a_gap and all(math.isnan(sample.closure.of(candidate.eye)) for sample in candidate.during):
         return None
-    probability = wink_probability(candidate, profile)
-    # The judge has seen few winks this long, but an eye that is plainly held shut may be a signal.
-    if candidate.duration_s > _HELD_S and fmean(leads) > _HELD_LEAD:
-        probability = max(probability, LEAST_LISTED)
+    measures = Measures(candidate)
+    probability = _at_least_a_doubt(measures, wink_probability(measures, profile))
     if probability < LEAST_LISTED:
         return None
-    may_be_sure = (
-        # An eye that is out of sight can read as anything.
-        2 * sum(sample.both_eyes_seen for sample in during) > len(during)
-        # An eye that never opens would make a wink of every blink.
-        and fmean(getattr(sample.reading, f"{other}_shut") for sample in during) < _LOOKS_SHUT
-        # An eye that only looks shut has kept its pixels.
-        and fmean(getattr(sample.reading, f"{eye}_change") for sample in during) >= _LEAST_CHANGE
-        # Near profile the far eye is a tuft of lashes, which looks shut for as long as the head stays turned.
-        and (candidate.duration_s < _HELD_S / 2 or (1 - 2 * index) * during[0].reading.yaw_deg < _NEAR_PROFILE_DEG)
-        and not _may_be_a_blink(candidate)
-        and not _may_be_a_cup(candidate)
-        # The table's and the player's own settings. A threshold of 1 lets no wink be sure.
-        and min(max(closed), 1) > (own.left if eye == "left" else own.right).threshold
-        and max(leads) >= own.gap
-        and limits.shortest_s <= candidate.duration_s <= limits.longest_s
+    wink, profile = (
+        Gesture(candidate.start_s, candidate.end_s, probability, candidate.eye),
+        profile or default_profile(thresholds),
     )
-    wink = Gesture(candidate.start_s, candidate.end_s, probability, eye)
-    return wink if may_be_sure else wink.as_doubt()
+    is_barred = (
+        _may_be_misread(measures) or _may_be_a_blink(measures, profile) or not _is_within(measures, profile, thresholds)
+    )
+    return wink.as_doubt() if is_barred else wink
 
 
-def _may_be_a_blink(candidate: WinkCandidate) -> bool:
-    """As brief as a lopsided blink, with the other eye half shut too; or as one lid's lag, with no frame after it."""
-    start_s, end_s, other = candidate.start_s, candidate.end_s, 1 - EYES.index(candidate.eye)
-    beside = [each for each in candidate.samples if start_s - _BESIDE_S <= each.t_s <= end_s + _BESIDE_S]
-    if end_s - start_s < _LONGEST_LAG_S and beside[-1].t_s <= end_s:
-        return True
-    return candidate.duration_s < _BLINK_S and max(each.eyes[other].rise for each in beside) >= _OTHER_SHUTS
+def _at_least_a_doubt(measures: Measures, probability: float) -> float:
+    """Raise the probability where the judge's "no" cannot be trusted to clear a player."""
+    own, other = measures.own, measures.other
+    lead = min(own.closure - other.closure, own.narrowing - other.narrowing)
+    if measures.candidate.duration_s >= _HELD_S and own.closure >= _HELD_CLOSURE and lead >= _HELD_LEAD:
+        return max(probability, LASTING_DOUBT)
+    if max(own.unsure, other.unsure) >= GUESSING and probability >= _FAINT:
+        return max(probability, LEAST_LISTED)
+    return probability
 
 
-def _may_be_a_cup(candidate: WinkCandidate) -> bool:
-    """Whether something passed before this eye alone: for a moment it was open, and yet looked all different."""
-    side, own = 1 if candidate.eye == "left" else -1, EYES.index(candidate.eye)
-    is_open = (each.reading for each in candidate.samples if each.eyes[own].closure < _OPEN)
-    return any(side * (reading.left_change - reading.right_change) >= _PASSING_CHANGE for reading in is_open)
+def _may_be_misread(measures: Measures) -> bool:
+    """Whether the eyes may not have done what they seemed to."""
+    candidate, own, other, owns = measures.candidate, measures.own, measures.other, measures.owns
+    return bool(
+        # An eye that is out of sight can read as anything.
+        2 * sum(sample.both_eyes_seen for sample in candidate.during) <= len(candidate.during)
+        or max(own.unsure, other.unsure) >= _TOO_UNSURE
+        # An eye that only looks shut has kept its pixels.
+        or own.change < _LEAST_CHANGE
+        # Near profile the far eye is a tuft of lashes, which looks shut for as long as the head stays turned.
+        or (candidate.duration_s > _LONGEST_BLINK_S and measures.turn_deg[measures.led][0] >= _NEAR_PROFILE_DEG)
+        # Something passed before this eye alone: for a moment it was open, and yet looked all different.
+        or ((owns.closure < _OPEN) & (owns.change - measures.others.change >= _PASSING_CHANGE)).any()
+    )
+
+
+def _may_be_a_blink(measures: Measures, profile: EyeProfile) -> bool:
+    """Whether a blink of this player's could look so."""
+    candidate, own, other_rose = measures.candidate, measures.own, measures.others.rise[measures.near].max()
+    closings, eye = candidate.samples[0].blinks.closings, EYES.index(candidate.eye)
+    never_shut = closings[1 - eye] == 0 and other_rose < _OTHER_STIRS
+    is_brief = candidate.duration_s < _LONGEST_BLINK_S
+    return bool(
+        # One lid's lag, with no frame after it.
+        (candidate.end_s - candidate.start_s < _LONGEST_LAG_S and candidate.samples[-1].t_s <= candidate.end_s)
+        or (candidate.duration_s < _BLINK_S and other_rose >= _OTHER_SHUTS)
+        # An eye that never opens, or never shuts, makes a wink of every blink.
+        or measures.other.shut >= _LOOKS_SHUT
+        or (never_shut and is_brief and closings[eye] > 1 and own.squeeze < _CHEEK_RISES)
+        or (not profile.is_distinct and (is_brief or never_shut))
+    )
+
+
+def _is_within(measures: Measures, profile: EyeProfile, thresholds: Thresholds) -> bool:
+    """Whether a candidate meets the table's and the player's own settings. A threshold of 1 lets no wink be sure."""
+    candidate, owns, led = measures.candidate, measures.owns, measures.led
+    return bool(
+        min(owns.closure[led].max(), 1) > (profile.left if candidate.eye == "left" else profile.right).threshold
+        and measures.leads[led].max() >= profile.gap
+        and thresholds.wink.shortest_s <= candidate.duration_s <= thresholds.wink.longest_s
+        and not candidate.is_overlong
+    )
 
 
 class WinkDetector(SignalDetector):
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
         self._finder = CandidateFinder()
-        self._held_until_s = -math.inf
 
     def undecided_since(self, t_s: float) -> float:
         return self._finder.undecided_since(t_s)
+
+    def can_see(self, sample: Sample) -> bool:
+        return sample.is_readable
 
     def feed(self, sample: Sample) -> list[Gesture]:
         return self._judged(self._finder.feed(sample))
@@ -87,12 +130,4 @@ class WinkDetector(SignalDetector):
         return self._judged(self._finder.close())
 
     def _judged(self, candidates: list[WinkCandidate]) -> list[Gesture]:
-        winks = []
-        for candidate in candidates:
-            # What is left of a closing that outlasted any signal is no wink of its own.
-            goes_on = candidate.start_s - self._held_until_s < PAUSE_S
-            if goes_on or candidate.duration_s > self.thresholds.wink.longest_s:
-                self._held_until_s = candidate.end_s
-            if wink := as_wink(candidate, self.eyes, self.thresholds):
-                winks.append(wink.as_doubt() if goes_on else wink)
-        return winks
+        return [wink for candidate in candidates if (wink := as_wink(candidate, self.eyes, self.thresholds))]

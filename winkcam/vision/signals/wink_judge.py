@@ -6,10 +6,10 @@ likely a wink, however unlike the examples it is. models/README.md says how it w
 
 import json
 import math
+from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,123 +18,149 @@ from winkcam.errors import InputError
 from winkcam.resources import shipped
 from winkcam.vision.seating import EYES, EyeProfile, WinkExample
 from winkcam.vision.signals.candidates import WinkCandidate
+from winkcam.vision.signals.closure import EyeSample, Sample
 
 BIAS = "bias"
-# The columns of one eye: an `EyeSample`, and then fields of the reading.
-_CLOSURE, _RISE, _NARROWING, _SHUT, _CLOSING, _CHANGE, _SQUEEZE, _UNSURE = range(8)
-_READ = [attrgetter(*(f"{eye}_{name}" for name in ("shut", "closing", "change", "squeeze", "unsure"))) for eye in EYES]
-_SHUT_SHARE = 0.65
-"""An eye counts as shut while it stays this near its deepest."""
-_ABOUT_S = 0.15
-_PLAIN_CHANGE, _CHANGE_NOISE = 0.25, 0.02
+_NEAR_S = 0.15
+"""In a blink, the other eye has shut within this time of one lid's lead."""
+_BRIEF_S = 0.3
+"""A lead that is held for this long is no lid's lag."""
+_HELD_S = 0.4
+"""A longer lead is no likelier a wink."""
+_STEP_S = 0.2
+"""A real lid takes up to this long to come down or go up. A quicker step counts for no more: only grafts make one."""
+_PLAIN_CHANGE = 0.25
 """Even a small or far eye's pixels change this much as it shuts. More comes of contrast, or of a moving head."""
-_WINK_SPREAD = (0.25, 0.25, 0.5, 1.2)
+_WINK_SPREAD = (0.25, 0.3, 0.6, 1.1)
 """How much one player's winks differ from each other: in closing, other eye, squeeze, and the logarithm of length."""
+_BLINK_SPREAD = 0.3
+"""And their blinks, in how far each eye closes."""
+_LIKE_THEIR_WINK = 3.0
+"""The log-odds that a candidate gains for being just like the player's winks in the warm-up."""
+_LIKE_THEIR_BLINK = 2.5
+"""And that it loses for being just like their blinks instead."""
 _SUREST = 0.95
 """It has seen few people, so it claims no more than this."""
 
-_Floats = NDArray[np.float64]
-_Frames = NDArray[np.bool_]
+
+class EyeMeasures(NamedTuple):
+    """An `EyeSample`'s fields and then that eye's in a `Reading`: each an array over some frames, or its mean."""
+
+    closure: Any
+    rise: Any
+    narrowing: Any
+    shut: Any
+    sealed: Any
+    lid: Any
+    change: Any
+    squeeze: Any
+    unsure: Any
+
+    @classmethod
+    def of(cls, samples: Sequence[Sample], eye: int) -> Self:
+        """Collect the measures of one eye, 0 for the left. The eye model's `shut` stands in for those that lack."""
+        read = attrgetter(*(f"{EYES[eye]}_{name}" for name in cls._fields[len(EyeSample._fields) :]))
+        traces = cls(*np.array([(*sample.eyes[eye], *read(sample.reading)) for sample in samples]).T)
+        is_meshed = np.isfinite(traces.narrowing)
+        traces = traces._replace(
+            narrowing=np.where(is_meshed, traces.narrowing.clip(-0.2, 1), 0.6 * traces.closure),
+            lid=np.where(is_meshed, traces.lid.clip(0.02, 0.25), 0.25 - 0.15 * traces.shut),
+            sealed=np.where(np.isnan(traces.sealed), traces.shut**8, traces.sealed).clip(0, 1),
+        )
+        return cls(*np.nan_to_num(traces))
+
+    def averaged(self, frames: NDArray[np.bool_]) -> Self:
+        return type(self)(*np.array(self)[:, frames].mean(axis=1).tolist())
 
 
-class _Traces:
-    """A candidate's samples as arrays, with a row a frame: `own` is the closing eye."""
+class Measures:
+    """A candidate's samples as arrays. `owns` is the closing eye in each frame, and `own` its mean while it led."""
 
     def __init__(self, candidate: WinkCandidate) -> None:
-        samples, eye = candidate.samples, EYES.index(candidate.eye)
-        self.own, self.other = (
-            np.nan_to_num([(*sample.eyes[each], *_READ[each](sample.reading)) for sample in samples])
-            for each in (eye, 1 - eye)
-        )
-        face = np.nan_to_num([(r.t_s, r.mesh_age_s, r.yaw_deg, r.smirk) for r in (each.reading for each in samples)])
-        self.t_s, self.mesh_age_s, self.yaw_deg, self.smirk = face.T * [[1], [1], [1], [1 - 2 * eye]]
-        self.frame_s = candidate.frame_s
-        self.led: _Frames = (self.t_s >= candidate.start_s) & (self.t_s <= candidate.end_s)
-        rise = self.own[:, _RISE]
-        deepest = np.flatnonzero(self.led)[rise[self.led].argmax()]
-        is_open = rise < min(_SHUT_SHARE * rise[deepest], rise[deepest])
-        self.shut: _Frames = ~is_open & (is_open.cumsum() == is_open[:deepest].sum())
-        """The frames in which the eye was shut, whatever the other did."""
+        self.candidate, samples, eye = candidate, candidate.samples, EYES.index(candidate.eye)
+        face = [(r.t_s, r.yaw_deg, r.pitch_deg, r.smirk) for r in (each.reading for each in samples)]
+        # A positive turn takes the closing eye away from the lens, and a positive smirk lifts the mouth on its side.
+        self.t_s, self.turn_deg, self.pitch_deg, self.smirk = (np.nan_to_num(face) * (1, 1 - 2 * eye, 1, 1 - 2 * eye)).T
+        self.led = (self.t_s >= candidate.start_s) & (self.t_s <= candidate.end_s)
+        self.near = (self.t_s >= candidate.start_s - _NEAR_S) & (self.t_s <= candidate.end_s + _NEAR_S)
+        self.owns, self.others = EyeMeasures.of(samples, eye), EyeMeasures.of(samples, 1 - eye)
+        self.own, self.other = self.owns.averaged(self.led), self.others.averaged(self.led)
+        self.leads = self.owns.closure - self.others.closure
 
-    def length_s(self, frames: _Frames) -> float:
-        return float(np.ptp(self.t_s[frames])) + self.frame_s
+    def step(self, values: NDArray[np.float64], later_s: float) -> float:
+        """Return the most by which a value near the candidate exceeds the one that much later, or earlier."""
+        return float((values[self.near] - np.interp(self.t_s[self.near] + later_s, self.t_s, values)).max())
 
-    def narrowing(self, frames: _Frames) -> tuple[float, float]:
-        """Of both eyes by the mesh. A fit from before those frames says nothing of them."""
-        meshed = frames & (self.t_s - self.mesh_age_s > self.t_s[frames][0] - self.frame_s / 2)
-        own, other = (
-            float(eye[meshed, _NARROWING].sum()) / max(int(meshed.sum()), 1) for eye in (self.own, self.other)
-        )
-        return own, other
-
-    def step(self, values: _Floats, frames: _Frames, later_s: float) -> float:
-        """The most by which a value in those frames exceeds the one that much later, or earlier."""
-        return float((values[frames] - np.interp(self.t_s[frames] + later_s, self.t_s, values)).max())
+    def as_example(self) -> WinkExample:
+        levels = (min(max(level, 0.0), 1.0) for level in (self.own.closure, self.other.closure, self.own.squeeze))
+        return WinkExample(next(levels), next(levels), next(levels), self.candidate.duration_s)
 
 
-def features(candidate: WinkCandidate, profile: EyeProfile | None) -> dict[str, float]:
-    """What the judge weighs. Each is signed so that more is more like a wink."""
-    traces = _Traces(candidate)
-    t_s, led, shut, rise = traces.t_s, traces.led, traces.shut, traces.own[:, _RISE]
-    about = (t_s >= candidate.start_s - _ABOUT_S) & (t_s <= candidate.end_s + _ABOUT_S)
-    after, lead = t_s > t_s[led | shut][-1], rise - traces.other[:, _RISE]
-    own, other, other_most = (
-        traces.own[led].mean(axis=0),
-        traces.other[led].mean(axis=0),
-        traces.other[about].max(axis=0),
-    )
-    own_after, other_after = (
-        np.median(eye[after, _CHANGE]) if after.any() else 0 for eye in (traces.own, traces.other)
-    )
-    narrowed, narrowed_shut = traces.narrowing(led), traces.narrowing(shut)
+def features(measures: Measures) -> dict[str, float]:
+    """Measure what the judge weighs. Each is signed so that more is more like a wink."""
+    m, own, other, duration_s = measures, measures.own, measures.other, measures.candidate.duration_s
+    brevity, held = max(1 - duration_s / _BRIEF_S, 0), min(duration_s / _HELD_S, 1)
+    after = m.t_s > m.candidate.end_s + _NEAR_S / 2
     found: dict[str, Any] = {
         # This eye shut.
-        "closure": traces.own[shut, _CLOSURE].mean(),
-        "deepest": traces.own[led, _SHUT].max(),
-        "narrowed in the mesh": narrowed[0],
-        "pixels changed": math.log(min(own[_CHANGE], _PLAIN_CHANGE) + _CHANGE_NOISE),
-        # The other did not, as it would at either end of a lopsided blink.
-        "lead": own[_SHUT] - other[_SHUT],
-        "lead in closure": own[_CLOSURE] - other[_CLOSURE],
-        "lead in the mesh": narrowed_shut[0] - narrowed_shut[1],
-        "other open": -other[_SHUT],
-        "other never rose": -other_most[_RISE],
-        "other never looked shut": -other_most[_SHUT],
-        "other never nearly shut": -max(other_most[_SHUT] - 0.6, 0),
-        "changed alone": math.log((own[_CHANGE] + _CHANGE_NOISE) / (other[_CHANGE] + _CHANGE_NOISE)),
-        "other's pixels stayed": -min(other[_CHANGE], _PLAIN_CHANGE),
-        # It was held for a moment, where a blink never stops moving.
-        "lead lasted": min(math.log(traces.length_s(led) / 0.25), 0),
-        "shut lasted": min(math.log(traces.length_s(shut) / 0.25), 0),
-        "not overlong": -max(math.log(traces.length_s(shut) / 0.6), 0),
-        "frames": math.log(min(led.sum(), 5)),
-        "few frames to be had": np.clip(math.log(30 * traces.frame_s), 0, 1.5),
-        "held still": -rise[shut].std(),
+        "closure": min(own.closure, 1),
+        "rise": own.rise,
+        "deepest": m.owns.shut[m.led].max(),
+        "lids met": _log_odds(own.sealed),
+        "narrowed in the mesh": own.narrowing,
+        "pixels changed": math.log(min(own.change, _PLAIN_CHANGE) + 0.02),
+        # The other did not, though it may have narrowed.
+        "lead": own.rise - other.rise,
+        "some lead": math.log(max(own.closure - other.closure, 0) + 0.1),
+        "lead in proportion": math.log((max(own.rise, 0) + 0.1) / (max(other.rise, 0) + 0.1)),
+        "lead in the mesh": own.narrowing - other.narrowing,
+        "lead in the mesh's lids": math.log((other.lid + 0.05) / (own.lid + 0.05)),
+        "other's lids apart": -_log_odds(other.sealed),
+        "other's lids apart in the mesh": other.lid,
+        # The difference was held, where a blink never stops moving.
+        "held": math.log(held),
+        "held lead": held * (own.closure - other.closure),
+        "held lead in the mesh": held * (own.narrowing - other.narrowing),
+        "frames": math.log(min(m.led.sum(), 5)),
+        "few frames to be had": np.clip(math.log(30 * m.candidate.frame_s), 0, 1.5),
+        # Only a brief wink needs the other eye to stay open before and after.
+        "brief, and other never rose": -brevity * m.others.rise[m.near].max(),
+        "brief, and other's lids never met": -brevity * m.others.sealed[m.near].max(),
+        "brief, and other's pixels stayed": -brevity * min(other.change, _PLAIN_CHANGE),
+        "brief, and never both shut": -brevity * np.minimum(m.owns.closure, m.others.closure)[m.near].max() ** 2,
+        "unlike their blink": -_like_their_blink(m),
         # It came and went, where a misreading drifts.
-        "led quickly": traces.step(lead, about, -0.1),
-        "opened quickly": traces.step(rise, about, 0.067),
-        "opened soon": traces.step(rise, about, 0.16),
-        "pixels came back": np.clip(own[_CHANGE] - own_after, -_PLAIN_CHANGE, _PLAIN_CHANGE),
-        "only its pixels came back": np.clip(own[_CHANGE] - own_after - other[_CHANGE] + other_after, -0.6, 0.6),
-        "even afterwards": -abs(lead[after]).mean() if after.any() else 0,
+        "led quickly": m.step(m.leads, -_STEP_S) + m.step(m.leads, _STEP_S),
+        "opened quickly": m.step(m.owns.rise, _STEP_S),
+        "even afterwards": -max(m.leads[after].mean(), 0) if after.any() else 0,
+        "pixels came back": np.clip(own.change - min(m.owns.change[after], default=0), -_PLAIN_CHANGE, _PLAIN_CHANGE),
         # The rest of the face joined in.
-        "cheek rose": own[_SQUEEZE],
-        "mouth rose": np.clip(traces.smirk[led].mean() - traces.smirk[0], -0.06, 0.04),
-        # The eyes could be read.
-        "readable": -own[_UNSURE],
-        "other readable": -other[_UNSURE],
-        "steady head": -min(np.ptp(traces.yaw_deg), 30),
-        # A profile only ever adds, or a player could hide behind theirs.
-        "like their wink": _likeness(as_example(candidate), profile.wink) if profile and profile.wink else 0,
+        "cheek rose": own.squeeze - other.squeeze,
+        "mouth rose": np.clip(m.smirk[m.led].mean() - m.smirk[0], -0.04, 0.04),
+        # The eye could be read.
+        "readable": -own.unsure,
+        "not turning": -min(np.ptp(m.turn_deg[m.near]), 30),
+        "not nodding": -min(np.ptp(m.pitch_deg[m.near]), 20),
+        "not the far eye": -max(m.turn_deg[m.led].mean() - 30, 0),
+        "not looking down": -max(-m.pitch_deg[m.led].mean() - 5, 0),
     }
     return {name: float(value) for name, value in found.items()}
 
 
-def as_example(candidate: WinkCandidate) -> WinkExample:
-    own, other = (_READ[EYES.index(candidate.eye) - each] for each in (0, 1))
-    rows = [(*own(sample.reading), *other(sample.reading)) for sample in candidate.during]
-    _, closing, _, squeeze, _, _, other_closing, *_ = map(fmean, zip(*rows, strict=True))
-    return WinkExample(closing, other_closing, squeeze, candidate.duration_s)
+def wink_probability(measures: Measures, profile: EyeProfile | None = None) -> float:
+    """Weigh a candidate, and then set it beside the player's own wink and blink if the warm-up has shown those."""
+    weights = judge_weights()
+    log_odds = weights[BIAS] + sum(weights[name] * value for name, value in features(measures).items())
+    if profile and profile.wink:
+        is_their_eye = profile.winks_with in (measures.candidate.eye, "either")
+        like_wink = is_their_eye * _likeness(measures.as_example(), profile.wink)
+        log_odds += _LIKE_THEIR_WINK * like_wink - _LIKE_THEIR_BLINK * (1 - like_wink) * _like_their_blink(measures)
+    return min(0.5 + 0.5 * math.tanh(log_odds / 2), _SUREST)
+
+
+def _log_odds(probability: float) -> float:
+    """Return the log-odds, kept within about 4 of even."""
+    return math.log((probability + 0.02) / (1.02 - probability))
 
 
 def _likeness(one: WinkExample, other: WinkExample) -> float:
@@ -143,10 +169,12 @@ def _likeness(one: WinkExample, other: WinkExample) -> float:
     return math.exp(-np.square(np.divide(differences, _WINK_SPREAD)).sum())
 
 
-def wink_probability(candidate: WinkCandidate, profile: EyeProfile | None) -> float:
-    weights = judge_weights()
-    log_odds = weights[BIAS] + sum(weights[name] * value for name, value in features(candidate, profile).items())
-    return min(0.5 + 0.5 * math.tanh(log_odds / 2), _SUREST)
+def _like_their_blink(measures: Measures) -> float:
+    """Return how like the face's usual blink a candidate is, from 0 to 1."""
+    candidate, usual = measures.candidate, measures.candidate.samples[0].blinks.usual
+    own, other = (usual.left, usual.right) if candidate.eye == "left" else (usual.right, usual.left)
+    distance = math.hypot(measures.own.rise - own, measures.other.rise - other) / _BLINK_SPREAD
+    return math.exp(-(distance**2)) if candidate.duration_s < _HELD_S else 0.0
 
 
 @cache
