@@ -64,7 +64,7 @@ def training_pairs(work: Path, pointing: Path, fairface: Path) -> tuple[Array, A
         "pointing": [partial(pointing_takes, sitting, seed) for seed, sitting in enumerate(sittings(pointing))],
         "sketched": [partial(sketched_takes, seed) for seed in range(_SKETCHED_SHARDS)],
     }
-    shares = {}
+    shares: dict[Path, float] = {}
     for kind, shards in makers.items():
         paths = _kept(work, {f"{kind}-{number:04}": make for number, make in enumerate(shards)})
         takes = sum(len(_mapped(path)) for path in paths)

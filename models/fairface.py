@@ -55,7 +55,7 @@ def fitted_faces(paths: Iterable[Path]) -> Iterator[tuple[Path, Face]]:
     """Fit the mesh to each photo, and leave out those where it finds no face."""
     face_mesh = FaceMesh()
     for path in paths:
-        rgb = np.pad(PIL.Image.open(path).convert("RGB"), [(_BORDER_PX,) * 2] * 2 + [(0, 0)], "edge")
+        rgb = np.pad(np.asarray(PIL.Image.open(path).convert("RGB")), [(_BORDER_PX,) * 2] * 2 + [(0, 0)], "edge")
         if (first := face_mesh.fit(rgb, _FACE)) and (mesh := face_mesh.fit(rgb, Region.around(first.points))):
             yield path, Face(rgb, mesh.points)
 

@@ -70,7 +70,8 @@ def _film(eye: Array, camera: PoorCamera) -> Iterator[tuple[tuple[Image, Image],
         elif is_further and camera.chance(_SMEARED):
             (now, before), share = aligned(patch, reference_patch), camera.between(0.1, 0.7)
             at_rest = _truth(reference, reference, optics, reference_hidden, reference_hidden)
-            yield (cv2.addWeighted(now, 1 - share, before, share, 0), before), truth + share * (at_rest - truth)
+            smeared = np.asarray(cv2.addWeighted(now, 1 - share, before, share, 0), np.uint8)
+            yield (smeared, before), truth + share * (at_rest - truth)
         else:
             yield aligned(patch, reference_patch), truth
 
