@@ -2,7 +2,20 @@ from dataclasses import replace
 
 import pytest
 
-from tests.vision.readings import LOST, OPEN, SHUT, evidence_of, eyes, facing, film, round_table, signals_in
+from tests.vision.readings import (
+    LOST,
+    OPEN,
+    SHUT,
+    evidence_of,
+    eyes,
+    facing,
+    film,
+    round_table,
+    signals_in,
+    sure_signals_in,
+    watched,
+)
+from winkcam.game.events import Watched
 from winkcam.vision.seating import Trial
 from winkcam.vision.signals.calibration import calibrate
 from winkcam.vision.thresholds import shipped_thresholds
@@ -64,3 +77,45 @@ def test_the_trial_owns_up_to_winks_that_were_missed_or_out_of_sight():
     takes[0], takes[2] = take(0, (0, 4, LOST)), take(2)
     trial = calibrated(takes).eyes.trial
     assert (trial.winks, trial.winks_seen) == (3, 1)
+
+
+def evidence_after(takes, *acts):
+    return evidence_of(film(*acts), [replace(SEAT, eyes=calibrated(takes).eyes), *round_table()[1:]])
+
+
+def test_a_sloppy_wink_is_only_sure_once_the_warm_up_has_shown_it():
+    sloppy = eyes(0.85, 0.62)
+    assert sure_signals_in(evidence_of(film((4, 4.4, sloppy)))) == []
+    assert len(sure_signals_in(evidence_after(warm_up(sloppy), (4, 4.4, sloppy)))) == 1
+
+
+def test_someone_s_usual_lopsided_blink_is_no_longer_doubted():
+    lopsided = eyes(1, 0.55)
+    assert signals_in(evidence_of(film((4, 4.2, lopsided))))
+    evidence = evidence_after(warm_up(eyes(right=1), lopsided), (4, 4.2, lopsided))
+    assert signals_in(evidence) == [] and watched(evidence, 1, 9)
+
+
+@pytest.mark.parametrize(
+    ("wink", "blink"),
+    [(eyes(0.8, 0.8), BLINK), (eyes(right=1), eyes(right=1))],
+    ids=["a squint of both eyes", "an eye that never shuts"],
+)
+def test_a_player_whose_wink_is_like_their_blink_is_neither_cleared_nor_convicted(wink, blink):
+    takes = warm_up(wink, blink)
+    evidence = evidence_after(takes, (4, 4.4, wink), (7, 7.2, blink))
+    assert not calibrated(takes).eyes.is_distinct
+    assert sure_signals_in(evidence) == []
+    assert not any(isinstance(item, Watched) and item.player == SEAT.id for item in evidence)
+
+
+def test_such_a_player_is_still_seen_in_a_wink_that_no_blink_explains():
+    assert len(sure_signals_in(evidence_after(warm_up(BLINK), (2, 2.2, BLINK), (4, 4.8, eyes(left=1))))) == 1
+
+
+def test_quick_winks_and_never_a_blink_in_the_warm_up_are_distinct():
+    assert calibrated([take(number, (1, 1.2, eyes(left=1))) for number in range(3)]).eyes.is_distinct
+
+
+def test_a_bold_wink_in_the_warm_up_hides_no_sly_one_in_the_game():
+    assert len(sure_signals_in(evidence_after(warm_up(eyes(left=1)), (4, 4.15, eyes(right=1))))) == 1

@@ -4,7 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.vision.readings import LOST, evidence_of, eyes, film, round_table, signals_in, sure_signals_in, watched
+from tests.vision.readings import (
+    LOST,
+    evidence_of,
+    eyes,
+    facing,
+    film,
+    round_table,
+    signals_in,
+    sure_signals_in,
+    watched,
+)
+from winkcam.game.events import LASTING_DOUBT
 from winkcam.vision.seating import EyeLevels, EyeProfile
 from winkcam.vision.thresholds import shipped_thresholds
 
@@ -169,3 +180,59 @@ def test_a_shaken_picture_is_a_gap():
     evidence = evidence_of(film((4, 4.5, {"change": 10.0, "sharpness": 0.05}), sharpness=0.1))
     assert not watched(evidence, 4, 4.5)
     assert watched(evidence, 5, 9)
+
+
+BLINK, WINK = eyes(1, 1), eyes(1, 0.2)
+STYLES = {
+    "both shut first": [(4, 4.15, BLINK), (4.15, 4.6, WINK)],
+    "both shut at either end": [(4, 4.15, BLINK), (4.15, 4.6, WINK), (4.6, 4.75, BLINK)],
+    "the other eye a slit": [(4, 4.6, eyes(1, 0.6))],
+    "one lid early, and then the other a slit": [(4, 4.03, eyes(left=1)), (4.03, 4.6, eyes(1, 0.6))],
+    "the other eye blinks meanwhile": [(4, 5.2, WINK), (4.5, 4.65, BLINK)],
+    "held for nearly three seconds": [(4, 6.9, WINK)],
+}
+
+
+@pytest.mark.parametrize("fps", [15, 30])
+@pytest.mark.parametrize("style", STYLES)
+def test_each_way_that_real_people_wink_is_one_sure_wink(style, fps):
+    (wink,) = signals_in(evidence_of(film(*STYLES[style], fps=fps)))
+    assert (wink.is_sure, wink.eye) == (True, "left")
+    assert wink.end_s - wink.start_s > 0.3
+
+
+@given(st.floats(0.3, 2.5), st.floats(0, 0.6), st.floats(0, 0.3), st.floats(0, 0.3), st.sampled_from([10, 15, 30]))
+def test_a_held_wink_is_a_lasting_doubt_at_least_whatever_comes_round_it(
+    held_s, other, before_s, after_s, fps
+):
+    acts = (2 - before_s, 2 + held_s + after_s, BLINK), (2, 2 + held_s, eyes(1, other))
+    assert any(each.confidence >= LASTING_DOUBT for each in signals_in(evidence_of(film(*acts, seconds=6, fps=fps))))
+
+
+def test_a_wink_at_a_neighbour_does_not_pass_for_a_blink_where_the_far_eye_always_looks_shut():
+    turned = facing(70) | eyes(left=0.9) | {"left_unsure": 0.7, "left_change": 0.02}
+    near_eye_shut = {name: value for name, value in BLINK.items() if name.startswith("right")}
+    evidence = evidence_of(film((3, 6, turned), (4, 4.3, near_eye_shut)))
+    assert not watched(evidence, 4, 4.3, toward=1)
+    assert watched(evidence, 4, 4.3, toward=3)
+
+
+def test_an_eye_that_cannot_be_read_is_a_gap_and_convicts_nobody():
+    evidence = evidence_of(film((3, 6, {"right_unsure": 0.6}), (4, 4.4, WINK)))
+    assert watched(evidence, 0, 3) and watched(evidence, 6.3, 9.9)
+    assert not any(watched(evidence, t_s, t_s + 0.01) for t_s in (3.5, 4.2, 5.8))
+    assert sure_signals_in(evidence) == []
+
+
+def test_a_blink_that_smears_for_a_frame_or_two_is_no_gap():
+    assert watched(evidence_of(film((4, 4.2, BLINK), (4, 4.06, {"left_unsure": 0.9}))), 1, 9)
+
+
+def test_the_blinks_of_someone_with_an_eye_that_never_shuts_are_lasting_doubts():
+    signals = signals_in(evidence_of(film(*[(t_s, t_s + 0.2, eyes(right=1)) for t_s in (2, 6, 12, 16)], seconds=20)))
+    assert [LASTING_DOUBT <= signal.confidence < 0.5 for signal in signals] == [True] * 4
+
+
+def test_quick_winks_with_one_eye_are_sure_once_the_other_has_been_seen_to_blink():
+    winks = [(t_s, t_s + 0.2, eyes(right=1)) for t_s in (2, 6, 12, 16)]
+    assert len(sure_signals_in(evidence_of(film((4, 4.2, BLINK), *winks, seconds=20)))) == 4
