@@ -92,6 +92,13 @@ def test_a_phone_that_is_off_for_a_while_in_a_game_loses_its_aim_and_the_others_
     assert table.view.unaimed == ["Anna"]
 
 
+def test_a_guest_whose_phone_says_that_it_was_carried_off_may_sit_anywhere(table):
+    table.chairs = ["Ben", "Cleo", "Anna", "Dev"]
+    table.send("Anna", do.AnswerCamera(has_turned=True))
+    assert aim_of(table, "Anna", "Dev") is None
+    aim_of(table, "Ben", "Anna")
+
+
 def test_two_phones_that_were_off_may_have_swapped_chairs(table):
     for name in ("Ben", "Cleo"):
         table.room.switch_off(table.guest(name).places[0].camera, 3)

@@ -13,6 +13,7 @@ from winkcam.evening.stored import evening_file
 from winkcam.game import Signal
 from winkcam.phone import video
 from winkcam.play.commands import EndGame, LeaveGame
+from winkcam.vision.seating import Facing
 
 FPS = 15
 NO_WEBCODECS = "delete window.VideoEncoder"
@@ -177,6 +178,23 @@ def test_in_chromium_a_phone_that_has_fallen_over_says_so_until_it_is_propped_up
         sensors.send("DeviceOrientation.setDeviceOrientationOverride", {"alpha": 0, "beta": beta, "gamma": gamma})
         anna.sees(words)
         assert anna.snags() == []
+
+
+def test_in_chromium_a_phone_tells_the_laptop_when_it_is_put_down_facing_another_way(table, anna):
+    def stand(alpha, beta, gamma):
+        sensors.send("DeviceOrientation.setDeviceOrientationOverride", {"alpha": alpha, "beta": beta, "gamma": gamma})
+        anna.page.wait_for_timeout(1500)
+
+    sensors = anna.context.new_cdp_session(anna.page)
+    stand(355, 80, 0)
+    begin_filmed_game(table, anna)
+    anna.sees("Filming you")
+    table.guests[0].facings = (Facing(0, 1, 40, 0),)
+    for pose in ((5, 70, 0), (305, 89, 50), (100, 2, 0), (355, 80, 0)):  # The second is upright, and not turned.
+        stand(*pose)
+    assert not table.guests[0].needs_looks
+    stand(40, 80, 0)
+    until(lambda: table.guests[0].needs_looks)
 
 
 def test_in_chromium_the_camera_is_let_go_in_a_hidden_tab_and_at_the_finale(table, anna):

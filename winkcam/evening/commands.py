@@ -50,6 +50,8 @@ class AnswerCamera(_Command, frozen=True, tag="camera"):
     films: bool | None = None
     in_highlights: bool | None = None
     is_me: bool = False
+    has_turned: bool = False
+    """By its motion sensors, the phone faces another way than when the game began."""
 
 
 OwnCommand = Join | AskForSeat | Leave | Stay | WrongSeat | ChangeName | ChangedChairs | AnswerCamera

@@ -17,7 +17,7 @@ from winkcam.evening.settings import Settings
 from winkcam.evening.stages import Stages
 from winkcam.evening.state import GameInPlay, Stage, State
 from winkcam.evening.warm_up import wanted_winks
-from winkcam.game import FORMAT, End
+from winkcam.game import FORMAT, End, Game
 from winkcam.play import LiveSession
 from winkcam.play.commands import OpenMenu
 from winkcam.play.controller import Controller
@@ -44,7 +44,8 @@ class Games:
         self._on_change = on_change
         self._followed_plan: TablePlan | None = None
         self._told_controller: object = None
-        self._owes_looks = False
+        self._resumed_at: Game | None = None
+        """A resumed game calls for a round of looks by itself, unless a move comes first."""
 
     # Opening
 
@@ -87,9 +88,8 @@ class Games:
         options = self._state.options
 
         def open_folder() -> tuple[Opened, frozenset[str]]:
-            return open_interrupted(interrupted.folder, options.sources, options.record), left_out_of(
-                interrupted.folder
-            )
+            opened = open_interrupted(interrupted.folder, options.sources, options.record)
+            return opened, left_out_of(opened.folder)
 
         self._jobs.hold_for(open_folder, lambda found: self._go_on(*found))
 
@@ -107,7 +107,7 @@ class Games:
         state.interrupted = None
         state.cameras.choice.restore(plan.cameras)
         self._take_over(LiveSession(self._pipeline, opened))
-        self._owes_looks = True
+        self._resumed_at = opened.game
 
     def drop_interrupted(self) -> None:
         """Give that game up for good. Of an earlier evening's guests, only those whose page is still open stay."""
@@ -138,7 +138,7 @@ class Games:
         self._stages.enter(Stage.GAME)
         game = state.game = GameInPlay(secrets.token_hex(4), session, Controller(session), state.games[-1])
         game.controller.subscribe(partial(self._note_move, game))
-        state.is_game_closed, self._told_controller, self._owes_looks = False, None, False
+        state.is_game_closed, self._told_controller, self._resumed_at = False, None, None
         self._note_move(game)
         self.follow(game)
 
@@ -163,7 +163,7 @@ class Games:
             state.round.advance(state.now_s, ())
             if state.round.is_over:
                 self.end_looks(game)
-        elif self._owes_looks and state.can_look_round:
+        elif self._resumed_at and self._resumed_at.last is game.session.game.last and state.can_look_round:
             self.begin_looks(game)
         elif (stage := Stage.FINALE if view.phase is Phase.OVER else Stage.GAME) is not state.stage:
             self._stages.enter(stage)
@@ -200,7 +200,7 @@ class Games:
             game.controller.set_host(host)
 
     def begin_looks(self, game: GameInPlay) -> None:
-        self._owes_looks = False
+        self._resumed_at = None
         self._stages.enter(Stage.ROUND)
         self._state.round = self._stages.make_looks()
         game.controller.send(OpenMenu(is_open=True))  # The turn timer waits.
@@ -212,13 +212,12 @@ class Games:
         game.controller.send(OpenMenu(is_open=False))
         if not (isinstance(looks, Looks) and looks.lookers and looks.has_ended):
             return
-        players = tuple(
-            each for each in state.roster.players(state.settings.signal) if each.colour in game.record.players
-        )
+        seated = state.roster.players(state.settings.signal)
+        seats = {each.colour: each.seat for each in seated if each.colour in game.record.players}
 
         def reseat() -> None:
             with suppress(OSError):  # The game tells of the disk, and its aims stay in doubt.
-                game.session.reseat({each.colour: each.seat for each in players}, looks.begins_s)
+                game.session.reseat(seats, looks.begins_s)
 
         self._jobs.hold_for(reseat)
 

@@ -62,6 +62,8 @@ def _answer_camera(state: State, guest: Guest, answer: do.AnswerCamera) -> None:
     if answer.films is not None:
         guest.camera, guest.agreed_to_recording = "on" if answer.films else "off", state.settings.record
         guest.is_resting &= answer.films and state.stage is Stage.FINALE
+    if answer.has_turned and guest.facings:
+        guest.lose_aim()
     if answer.is_me:
         state.cameras.confirm_owner(guest)
     if answer.in_highlights not in (None, guest.in_highlights):

@@ -143,17 +143,13 @@ class Looks:
         scene = self.scene()
         if guest not in self._guests:
             return "The others are getting ready", ""
-        if self._cue is None:
-            return (
-                ("Prop up your phone", "Sit as you will play.")
-                if guest.is_resting
-                else ("Get ready", self._remark(guest).text)
-            )
+        if self._cue is None and guest.is_resting:
+            return "Prop up your phone", "Sit as you will play."
         if scene.target is None:
-            return scene.title, self._remark(guest).text
-        return (
-            ("All eyes on you", "") if scene.target == guest.id else (scene.title.replace("Everyone look", "Look"), "")
-        )
+            return "Get ready" if self._cue is None else scene.title, self._remark(guest).text
+        if scene.target == guest.id:
+            return "All eyes on you", ""
+        return scene.title.replace("Everyone look", "Look", 1), ""
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
         if not leads:

@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from winkcam.capture.frame import Frame
-from winkcam.game import Away, Evidence, Signal
+from winkcam.game import Away, Evidence, Watched
 from winkcam.vision.reading import Sighting
 
 BREAK_S = 2.0
@@ -34,10 +34,14 @@ class Breaks:
 def without_aim(line: Evidence, unaimed: Set[str]) -> Evidence | None:
     """Return what still holds of this evidence if these players' phones may have been moved.
 
-    Two or more of them may also have swapped chairs, which puts everyone's aim at them in doubt.
+    They may also sit anywhere now, so any signal could be for them. Two or more may have swapped chairs.
     """
     if isinstance(line, Away) or not line.targets:
         return line
-    if line.player not in unaimed and (len(unaimed) < 2 or unaimed.isdisjoint(line.targets)):
-        return line
-    return replace(line, targets=(), target_confidence=0.0) if isinstance(line, Signal) else None
+    is_unaimed = line.player in unaimed or (len(unaimed) > 1 and not unaimed.isdisjoint(line.targets))
+    if isinstance(line, Watched):
+        targets = tuple(each for each in line.targets if each not in unaimed)
+        return replace(line, targets=targets) if targets and not is_unaimed else None
+    if is_unaimed:
+        return replace(line, targets=(), target_confidence=0.0)
+    return replace(line, targets=(*line.targets, *sorted(unaimed - {*line.targets})))

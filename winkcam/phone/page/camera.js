@@ -10,7 +10,7 @@ import { CameraPanel } from "./camera-panel.js";
 import { CameraUpload } from "./camera-upload.js";
 import { flashError } from "./dom.js";
 import { remember, remembered } from "./link.js";
-import { Tilt } from "./tilt.js";
+import { Motion } from "./motion.js";
 
 /** @import { Moment } from "./camera-capture.js" */
 /** @import { Link } from "./link.js" */
@@ -25,7 +25,7 @@ import { Tilt } from "./tilt.js";
  * @property {{ text: string, is_green: boolean } | null} guidance never in a game, since it follows from the face
  * @property {boolean} asks_owner whether the face before the phone may be someone else's
  */
-/** @typedef {{ films: boolean } | { in_highlights: boolean } | { is_me: true }} Answer */
+/** @typedef {{ films: boolean } | { in_highlights: boolean } | { is_me: true } | { has_turned: true }} Answer */
 
 /** A page that was left open must not go on filming after the party. */
 const LAPTOP_GONE_MS = 30_000;
@@ -48,7 +48,11 @@ export class PhoneCamera {
     answer: (answer) => this.#answer(answer),
     retry: () => this.#retry(),
   });
-  #tilt = new Tilt(() => this.#update());
+  #motion = new Motion(
+    () => this.#update(),
+    () => this.#isInGame && this.#post({ has_turned: true }),
+  );
+  #isInGame = false;
   /** Answers go one at a time, so that the last one given is the one that stands. */
   #answering = Promise.resolve();
   #unanswered = 0;
@@ -74,6 +78,8 @@ export class PhoneCamera {
     const camera = told && isRefusedHere ? { ...told, choice: /** @type {const} */ ("off") } : told;
     if (isRefusedHere && !this.#unanswered) this.#post({ films: false });
     if (isOnline) this.#onlineMs = performance.now();
+    if (state?.stage === "game" && !this.#isInGame) this.#motion.setHome(); // The looks have just been measured.
+    this.#isInGame = state?.stage === "game";
 
     const isDue = camera?.choice === "on" && camera.is_wanted && performance.now() - this.#onlineMs < LAPTOP_GONE_MS;
     this.#encoder.codecs = camera?.codecs ?? [];
@@ -86,9 +92,9 @@ export class PhoneCamera {
       camera && {
         ...camera,
         name: seat?.me.name ?? "",
-        inGame: state?.stage === "game",
+        inGame: this.#isInGame,
         isFilming: this.#capture.isOn && !problem,
-        liesFlat: this.#tilt.liesFlat,
+        liesFlat: this.#motion.liesFlat,
         problem: problem ? PROBLEMS[problem] : "",
       },
     );
@@ -119,7 +125,7 @@ export class PhoneCamera {
   #answer(answer) {
     if ("films" in answer) remember("camera", answer.films ? "on" : "off");
     if ("films" in answer && answer.films) {
-      this.#tilt.askPermission();
+      this.#motion.askPermission();
       this.#report("retry"); // The seat's last phone may have used up the codecs.
     }
     this.#post(answer);
