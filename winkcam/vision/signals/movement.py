@@ -12,14 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from winkcam.game.events import LONGEST_SIGNAL_S, SURE
+from winkcam.game.events import LASTING_DOUBT, LONGEST_SIGNAL_S, SURE
 from winkcam.vision.seating import EyeProfile, GestureProfile, GestureShape
 from winkcam.vision.signals.base import Gesture, SignalDetector
 from winkcam.vision.signals.closure import Sample
 from winkcam.vision.thresholds import Thresholds
 
-_LASTING_DOUBT = 0.3
-"""The referee lets a fainter doubt lapse."""
 _LEAD_IN_S = 1.0
 """Talk within this time before a movement counts against it, since people pause for less within a sentence."""
 _LIPS_EVERY_S = 0.1
@@ -76,7 +74,7 @@ def as_signal(movement: Movement, own: GestureProfile | None) -> Gesture:
         return gesture
     shortest_s, longest_s = (share * usual_s for share in _RESEMBLING_LENGTHS)
     if size >= _RESEMBLING_SIZE * usual_size and shortest_s <= shape.duration_s <= longest_s:
-        gesture = gesture._replace(confidence=max(gesture.confidence, _LASTING_DOUBT))
+        gesture = gesture._replace(confidence=max(gesture.confidence, LASTING_DOUBT))
     return gesture.as_doubt()
 
 
