@@ -1,15 +1,19 @@
-"""`python -m tests.accuracy scenes|videos|held-out`."""
+"""`python -m tests.accuracy scenes|videos|held-out|fairface`."""
 
 from collections import Counter
 from pathlib import Path
 from unittest import mock
 
 import click
+import numpy as np
 
+from models.fairface import adults, fitted_faces
 from models.footage import read_scene
 from models.judge import all_examples, fit, scenes_in
 from tests.accuracy.footage import calibrated, judged_again, judged_for, rendered
 from tests.accuracy.tally import tally, true_among
+from winkcam.vision.faces.eye_model import HIDDEN, SHUT, EyeModel
+from winkcam.vision.faces.eye_patch import cut_eye_patches
 from winkcam.vision.seating import SIGNAL_KINDS
 
 COLUMNS = (
@@ -23,6 +27,7 @@ COLUMNS = (
     "guilty seen",
 )
 COLUMNS += ("innocent", "innocent clear", "innocent seen")
+FAIRFACE_SHUT, FAIRFACE_LEAD = 0.7, 0.4
 CONFIDENCES = ((0.9, 2), (0.5, 0.9), (0.1, 0.5), (0, 0.1))
 
 
@@ -31,8 +36,10 @@ def row(name, counts):
 
 
 @click.group()
-def main():
-    row("", {title: title for title in COLUMNS})
+@click.pass_context
+def main(context):
+    if context.invoked_subcommand != "fairface":
+        row("", {title: title for title in COLUMNS})
 
 
 @main.command()
@@ -74,6 +81,17 @@ def held_out(footage, work):
     for low, high in CONFIDENCES:
         true, all_ = map(sum, zip(*(true_among(*each, low, high) for each in judgements), strict=True))
         click.echo(f"winks with a confidence from {low} to {min(high, 1)}: {true} of {all_} are true")
+
+
+@main.command()
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+def fairface(folder):
+    """Count the held-out adults of FairFace, who almost never wink, in whom the eye model reads a wink."""
+    model, faces = EyeModel(), fitted_faces(adults(folder, "val"))
+    eyes = np.array([model.read(cut_eye_patches(*face)) for _, face in faces])
+    shut, is_hidden = eyes[..., SHUT], eyes[..., HIDDEN].max(axis=1) >= 0.5
+    winks = (shut.max(axis=1) >= FAIRFACE_SHUT) & (np.ptp(shut, axis=1) >= FAIRFACE_LEAD) & ~is_hidden
+    click.echo(f"Of {len(eyes)} faces, {winks.mean():.1%} read as a wink and {is_hidden.mean():.1%} have a hidden eye.")
 
 
 if __name__ == "__main__":
