@@ -202,9 +202,7 @@ def test_each_way_that_real_people_wink_is_one_sure_wink(style, fps):
 
 
 @given(st.floats(0.3, 2.5), st.floats(0, 0.6), st.floats(0, 0.3), st.floats(0, 0.3), st.sampled_from([10, 15, 30]))
-def test_a_held_wink_is_a_lasting_doubt_at_least_whatever_comes_round_it(
-    held_s, other, before_s, after_s, fps
-):
+def test_a_held_wink_is_a_lasting_doubt_at_least_whatever_comes_round_it(held_s, other, before_s, after_s, fps):
     acts = (2 - before_s, 2 + held_s + after_s, BLINK), (2, 2 + held_s, eyes(1, other))
     assert any(each.confidence >= LASTING_DOUBT for each in signals_in(evidence_of(film(*acts, seconds=6, fps=fps))))
 
