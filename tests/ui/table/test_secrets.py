@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.play.table import HANDS, HIDDEN
+from tests.play.table import FAINT, HANDS, HIDDEN
 from tests.scripted import green_winks_at_red
 from tests.vision.readings import eyes, facing
 from winkcam.game import Signal
@@ -84,9 +84,8 @@ def test_the_wink_cam_gives_away_no_other_wink(caught, keys, speech):
 
 
 def test_cannot_tell_looks_and_sounds_the_same_whatever_its_reason(caught, keys, chimes, speech):
-    faint = [(2, 9, 9.4, eyes(left=0.7, right=0.48) | facing(0))]
     outputs, reasons = [], set()
-    for acts in (HIDDEN, faint):
+    for acts in (HIDDEN, FAINT):
         chimes.clear()
         speech.clear()
         clock = [0]

@@ -98,9 +98,8 @@ class OptionsPanel(Panel):
         self._notes["Screen"].setText(_SCREEN_NOTES[settings.referee_only])
         self._notes["Deck"].setText(self._printed or deck)
         self._notes["Rules"].setText(_RULES_NOTES[settings.rules])
-        self._notes["Phones"].setText(
-            "After a new code, the old one lets nobody in. Seated phones stay." * view.has_phones
-        )
+        new_code = "After a new code, the old one lets nobody in. " * view.has_phones
+        self._notes["Phones"].setText(f"{new_code}Ending the evening clears the seats and the tally.")
         self._add_phones.setVisible(not view.has_phones)
         for button in (self._address, self._new_code):
             button.setVisible(view.has_phones)
