@@ -32,7 +32,7 @@ def perfect_evidence(truth):
 def played(evidence):
     hands = {player["colour"]: player["hand"] for player in SCRIPT["players"]}
     start = event_from_json(
-        {"t": 0, "type": "start", "format": 2, "players": COLOURS, "cards": SCRIPT["cards"], "hands": hands}
+        {"t": 0, "type": "start", "format": 3, "players": COLOURS, "cards": SCRIPT["cards"], "hands": hands}
     )
     assert isinstance(start, Start)
     return result(fold([start, *evidence, *map(event_from_json, SCRIPT["moves"])]))
@@ -41,8 +41,8 @@ def played(evidence):
 def test_the_acting_gives_one_dispute_for_each_verdict(truth):
     outcome = played(perfect_evidence(truth))
     assert [ruling["verdict"] for ruling in outcome["rulings"]] == ["seen", "clear", "cannot_tell"]
-    assert outcome["scores"] == {"red": 6, "blue": 5, "green": 5, "yellow": 4}
-    assert outcome["winners"] == ["red"]
+    assert outcome["scores"] == {"red": 6, "blue": 5, "green": 7, "yellow": 4}
+    assert outcome["winners"] == ["green"]
 
 
 def test_the_moves_stay_legal_for_a_referee_that_saw_nothing():

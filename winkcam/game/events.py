@@ -57,7 +57,7 @@ class Start:
     signals: Mapping[str, str] = field(default_factory=dict)  # players with a signal of their own
     hands: Mapping[str, tuple[int, ...]] | None = None
     referee_only: bool = False  # the game is on the table; the only moves are reviews
-    format: int = 2  # a game keeps the rules of the format that it began in
+    format: int = FORMAT  # a game keeps the rules of the format that it began in
 
     @property
     def deck_size(self) -> int:

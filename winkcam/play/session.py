@@ -10,7 +10,7 @@ from typing import Self
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout
 from winkcam.capture.source import Source
-from winkcam.game import FORMATS, Accuse, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
+from winkcam.game import FORMAT, FORMATS, Accuse, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
 from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
 from winkcam.play.breaks import Breaks, without_aim
@@ -85,7 +85,7 @@ class LiveSession:
         *,
         record: bool = True,
         clock_s: float = 0.0,
-        format: int = 2,  # The sample game has an accuser's dispute, which later formats do not allow.
+        format: int = FORMAT,
     ) -> Self:
         """Start a game, by default in a new folder of the user's. Its clock now reads `clock_s`."""
         plan = replace(plan, cameras=pipeline.with_scenes(plan.cameras, plan.places))
