@@ -3,7 +3,6 @@
 import math
 
 from winkcam.game.events import LASTING_DOUBT
-from winkcam.vision.reading import GUESSING
 from winkcam.vision.seating import EYES, EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector
 from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
@@ -11,30 +10,47 @@ from winkcam.vision.signals.closure import Sample, default_profile
 from winkcam.vision.signals.wink_judge import Measures, wink_probability
 from winkcam.vision.thresholds import Thresholds
 
-LEAST_LISTED = 0.1
+LEAST_LISTED = 0.15
 """A candidate that is less likely a wink than this is not listed even as a doubt."""
 _HELD_S = 0.25
+"""An eye that is held shut for this long leaves a lasting doubt, whatever the judge says."""
 _HELD_CLOSURE = 0.7
+"""It counts as shut from this closure on."""
 _HELD_LEAD = 0.3
-"""An eye that is this shut for this long, and this far ahead by the eye model and the mesh, leaves a lasting doubt."""
-_FAINT = 0.01
-"""Then a candidate is a doubt from this probability on."""
-_TOO_UNSURE = 0.35
-"""From this `unsure` on, it convicts nobody."""
-_BLINK_S = 0.21
-"""How long one lid leads in a lopsided blink."""
-_LONGEST_BLINK_S = 0.45
-_LONGEST_LAG_S = 0.06
-"""How far one lid may be ahead of the other in an even blink."""
+"""And only while it is this far ahead, by the eye model and by the mesh."""
+_CONVICTS_AT_ODDS = 2.2
+"""Winks are far rarer at a table than in the judge's examples, so even odds do not convict."""
+_PLAIN_VIEW = 0.05
+"""Up to this `unsure` the judge's odds are taken as they are."""
+_ERROR_PER_UNSURE = 40.0
+"""Beyond it they may be this many times too low for each unit of `unsure`, or the root of that too high."""
+_LONE_CLOSING = 5.0
+"""They may be this many times too low for a closing of one eye alone, which a denoiser leaves shallow."""
+_OTHER_STIRS = 0.2
+"""In a blink the other eye rises at least this far, even in a poor view."""
 _OTHER_SHUTS = 0.5
-_OTHER_STIRS = 0.3
+"""And in a plain view this far."""
+_OTHER_HALF_SHUT = 0.4
+"""It stays this closed while one lid leads in a lopsided blink."""
+_LOPSIDED_S = 0.21
+"""How long that lead lasts at most."""
+_LAG_S = 0.11
+"""How long one lid may be ahead of the other in an even blink."""
+_LONGEST_BLINK_S = 0.45
 _CHEEK_RISES = 0.15
+"""No blink squeezes the cheek this much."""
 _LOOKS_SHUT = 0.88
+"""An eye that reads this shut throughout may never open."""
+_TOO_UNSURE = 0.56
+"""From this `unsure` of either eye on, a candidate convicts nobody."""
 _LEAST_CHANGE = 0.06
+"""An eye whose pixels never change this much only looks shut."""
 _OPEN = 0.15
+"""An eye that is closed less than this is plainly open."""
 _PASSING_CHANGE = 0.55
 """How much more one open eye's pixels change than the other's while a cup passes before it."""
 _NEAR_PROFILE_DEG = 50.0
+"""From this turn on the far eye is a tuft of lashes, which looks shut for as long as the head stays turned."""
 
 
 def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Thresholds) -> Gesture | None:
@@ -47,14 +63,15 @@ def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Th
     probability = _at_least_a_doubt(measures, wink_probability(measures, profile))
     if probability < LEAST_LISTED:
         return None
-    wink, profile = (
-        Gesture(candidate.start_s, candidate.end_s, probability, candidate.eye),
-        profile or default_profile(thresholds),
+    wink = Gesture(candidate.start_s, candidate.end_s, probability, candidate.eye)
+    profile = profile or default_profile(thresholds)
+    is_sure = (
+        _is_beyond_doubt(measures, probability)
+        and not _may_be_misread(measures)
+        and not _may_be_a_blink(measures, profile)
+        and _is_within(measures, profile, thresholds)
     )
-    is_barred = (
-        _may_be_misread(measures) or _may_be_a_blink(measures, profile) or not _is_within(measures, profile, thresholds)
-    )
-    return wink.as_doubt() if is_barred else wink
+    return wink if is_sure else wink.as_doubt()
 
 
 def _at_least_a_doubt(measures: Measures, probability: float) -> float:
@@ -63,41 +80,48 @@ def _at_least_a_doubt(measures: Measures, probability: float) -> float:
     lead = min(own.closure - other.closure, own.narrowing - other.narrowing)
     if measures.candidate.duration_s >= _HELD_S and own.closure >= _HELD_CLOSURE and lead >= _HELD_LEAD:
         return max(probability, LASTING_DOUBT)
-    if max(own.unsure, other.unsure) >= GUESSING and probability >= _FAINT:
-        return max(probability, LEAST_LISTED)
-    return probability
+    error = max(_odds_error(max(own.unsure, other.unsure)), _LONE_CLOSING * (measures.other_rose < _OTHER_STIRS))
+    return max(probability, min(error * probability, LASTING_DOUBT))
+
+
+def _is_beyond_doubt(measures: Measures, probability: float) -> bool:
+    return probability / (1 - probability) >= _CONVICTS_AT_ODDS * math.sqrt(_odds_error(measures.own.unsure))
+
+
+def _odds_error(unsure: float) -> float:
+    """Return the factor by which the judge's odds may be off, where an eye is this hard to read."""
+    return 1 + _ERROR_PER_UNSURE * max(unsure - _PLAIN_VIEW, 0)
 
 
 def _may_be_misread(measures: Measures) -> bool:
     """Whether the eyes may not have done what they seemed to."""
-    candidate, own, other, owns = measures.candidate, measures.own, measures.other, measures.owns
+    candidate, owns = measures.candidate, measures.owns
+    changed_alone = (owns.change - measures.others.change)[owns.closure < _OPEN]
     return bool(
         # An eye that is out of sight can read as anything.
         2 * sum(sample.both_eyes_seen for sample in candidate.during) <= len(candidate.during)
-        or max(own.unsure, other.unsure) >= _TOO_UNSURE
-        # An eye that only looks shut has kept its pixels.
-        or own.change < _LEAST_CHANGE
-        # Near profile the far eye is a tuft of lashes, which looks shut for as long as the head stays turned.
+        or max(measures.own.unsure, measures.other.unsure) >= _TOO_UNSURE
+        or owns.change.max() < _LEAST_CHANGE
         or (candidate.duration_s > _LONGEST_BLINK_S and measures.turn_deg[measures.led][0] >= _NEAR_PROFILE_DEG)
-        # Something passed before this eye alone: for a moment it was open, and yet looked all different.
-        or ((owns.closure < _OPEN) & (owns.change - measures.others.change >= _PASSING_CHANGE)).any()
+        # Something passed before this eye alone: for more than a glint it was open, and yet looked all different.
+        or (changed_alone >= _PASSING_CHANGE).sum() * candidate.frame_s > _LAG_S
     )
 
 
 def _may_be_a_blink(measures: Measures, profile: EyeProfile) -> bool:
     """Whether a blink of this player's could look so."""
-    candidate, own, other_rose = measures.candidate, measures.own, measures.others.rise[measures.near].max()
+    candidate, other, duration_s = measures.candidate, measures.other, measures.candidate.duration_s
     closings, eye = candidate.samples[0].blinks.closings, EYES.index(candidate.eye)
-    never_shut = closings[1 - eye] == 0 and other_rose < _OTHER_STIRS
-    is_brief = candidate.duration_s < _LONGEST_BLINK_S
+    other_shut = measures.other_rose >= _OTHER_SHUTS
+    other_never_shuts = closings[1 - eye] == 0 and not other_shut
+    is_brief = duration_s < _LONGEST_BLINK_S
     return bool(
-        # One lid's lag, with no frame after it.
-        (candidate.end_s - candidate.start_s < _LONGEST_LAG_S and candidate.samples[-1].t_s <= candidate.end_s)
-        or (candidate.duration_s < _BLINK_S and other_rose >= _OTHER_SHUTS)
+        (duration_s < _LAG_S and (other_shut or candidate.samples[-1].t_s <= candidate.end_s))
+        or (duration_s < _LOPSIDED_S and other_shut and other.closure >= _OTHER_HALF_SHUT)
         # An eye that never opens, or never shuts, makes a wink of every blink.
-        or measures.other.shut >= _LOOKS_SHUT
-        or (never_shut and is_brief and closings[eye] > 1 and own.squeeze < _CHEEK_RISES)
-        or (not profile.is_distinct and (is_brief or never_shut))
+        or other.shut >= _LOOKS_SHUT
+        or (other_never_shuts and is_brief and closings[eye] > 1 and measures.own.squeeze < _CHEEK_RISES)
+        or (not profile.is_distinct and (is_brief or other_never_shuts))
     )
 
 

@@ -86,6 +86,8 @@ class Measures:
         self.owns, self.others = EyeMeasures.of(samples, eye), EyeMeasures.of(samples, 1 - eye)
         self.own, self.other = self.owns.averaged(self.led), self.others.averaged(self.led)
         self.leads = self.owns.closure - self.others.closure
+        self.other_rose = float(self.others.rise[self.near].max())
+        """How far the other eye closed at most, in the candidate or just before or after."""
 
     def step(self, values: NDArray[np.float64], later_s: float) -> float:
         """Return the most by which a value near the candidate exceeds the one that much later, or earlier."""
@@ -111,23 +113,20 @@ def features(measures: Measures) -> dict[str, float]:
         "pixels changed": math.log(min(own.change, _PLAIN_CHANGE) + 0.02),
         # The other did not, though it may have narrowed.
         "lead": own.rise - other.rise,
-        "some lead": math.log(max(own.closure - other.closure, 0) + 0.1),
-        "lead in proportion": math.log((max(own.rise, 0) + 0.1) / (max(other.rise, 0) + 0.1)),
+        "lead in plain view": (own.closure - other.closure) * max(1 - 4 * max(own.unsure, other.unsure), 0),
         "lead in the mesh": own.narrowing - other.narrowing,
-        "lead in the mesh's lids": math.log((other.lid + 0.05) / (own.lid + 0.05)),
         "other's lids apart": -_log_odds(other.sealed),
         "other's lids apart in the mesh": other.lid,
+        "other's pixels stayed": -min(other.change, 2 * _PLAIN_CHANGE),
         # The difference was held, where a blink never stops moving.
         "held": math.log(held),
-        "held lead": held * (own.closure - other.closure),
         "held lead in the mesh": held * (own.narrowing - other.narrowing),
         "frames": math.log(min(m.led.sum(), 5)),
         "few frames to be had": np.clip(math.log(30 * m.candidate.frame_s), 0, 1.5),
         # Only a brief wink needs the other eye to stay open before and after.
-        "brief, and other never rose": -brevity * m.others.rise[m.near].max(),
+        "brief, and other never rose": -brevity * m.other_rose,
         "brief, and other's lids never met": -brevity * m.others.sealed[m.near].max(),
         "brief, and other's pixels stayed": -brevity * min(other.change, _PLAIN_CHANGE),
-        "brief, and never both shut": -brevity * np.minimum(m.owns.closure, m.others.closure)[m.near].max() ** 2,
         "unlike their blink": -_like_their_blink(m),
         # It came and went, where a misreading drifts.
         "led quickly": m.step(m.leads, -_STEP_S) + m.step(m.leads, _STEP_S),
@@ -140,8 +139,6 @@ def features(measures: Measures) -> dict[str, float]:
         # The eye could be read.
         "readable": -own.unsure,
         "not turning": -min(np.ptp(m.turn_deg[m.near]), 30),
-        "not nodding": -min(np.ptp(m.pitch_deg[m.near]), 20),
-        "not the far eye": -max(m.turn_deg[m.led].mean() - 30, 0),
         "not looking down": -max(-m.pitch_deg[m.led].mean() - 5, 0),
     }
     return {name: float(value) for name, value in found.items()}
