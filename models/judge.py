@@ -22,6 +22,9 @@ _WINK_WEIGHTS = {
     "poor_views": 0.4,
 }
 """By scoring set. Real winks are few, and some of those in poor views no person could read."""
+_TALK = ("talk", "groups", "clips")
+_TALK_WEIGHT = 2.0
+"""Of what is no wink in those sets, which are the likest to a table."""
 _OWN_SCENES = ("two_cameras", "back_to_back", "passers", "calibration")
 """Their players blink lopsidedly half of the time. The other scenes are left to test on."""
 _LEFT_OUT = ("gallery", "company", "swapped", "frozen", "one_eyed")
@@ -74,8 +77,8 @@ def _in_scene(scene: Scene, rng: np.random.Generator) -> Iterator[Example]:
             versions.append((restyled(readings, winks, rng), 1.0))
         for version, weight in versions:
             for candidate, truth in labelled_candidates(version, winks, unclear):
-                wink_weight = _WINK_WEIGHTS.get(folder, 1.0) if truth else 1.0
-                yield Example(f"{scene.person} {number}", features(Measures(candidate)), truth, weight * wink_weight)
+                set_weight = _WINK_WEIGHTS.get(folder, 1.0) if truth else _TALK_WEIGHT if folder in _TALK else 1.0
+                yield Example(f"{scene.person} {number}", features(Measures(candidate)), truth, weight * set_weight)
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:

@@ -12,7 +12,7 @@ FROZEN_CHANGE = 0.03
 """A frame that changes by no more than this repeats the one before."""
 UNKNOWN_CHANGE = 255.0
 """That of a portrait which has no frame before it to compare with."""
-GUESSING = 0.2
+GUESSING = 0.22
 """From this `unsure` on, the eye model partly guesses."""
 UNREADABLE = 0.4
 """An eye cannot be read while its `unsure` stays this high."""
@@ -95,6 +95,8 @@ class Reading(NamedTuple):
     left_sealed: float = nan
     """The probability that the lids meet, and leave not even a slit."""
     right_sealed: float = nan
+    background: float = nan
+    """For a phone, a number for the room behind the face. It returns when the phone is put back as it stood."""
 
     @property
     def face_id(self) -> FaceId:

@@ -6,8 +6,9 @@
             print(reading.face, reading.found, reading.yaw_deg)
 
 `finder` finds faces and which way is up. `phone_tracker` follows a phone's owner, and `shared_tracker` the seats before
-a shared camera, each face as a `track`; `appearance` notices someone else in their place. `face_reader` measures a
-face's portrait, by the `mesh`, its `landmarks` and the eye models. `photo` reads a single picture.
+a shared camera, each face as a `track`; `appearance` notices someone else in their place, and `background` a phone
+that is put back. `face_reader` measures a face's portrait, by the `mesh`, its `landmarks` and the eye model.
+`photo` reads a single picture.
 """
 
 from typing import TYPE_CHECKING

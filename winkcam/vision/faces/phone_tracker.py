@@ -7,6 +7,7 @@ from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
 from winkcam.capture.unrolled import Box
 from winkcam.vision.faces.appearance import Appearance, look_of
+from winkcam.vision.faces.background import Backgrounds
 from winkcam.vision.faces.camera_motion import Shift
 from winkcam.vision.faces.finder import is_a_face
 from winkcam.vision.faces.mesh import Region
@@ -37,7 +38,7 @@ class PhoneTracker(FaceTracker):
 
     def __init__(self, camera: int, lens: Lens, colour: bool = True) -> None:
         super().__init__(camera, lens, colour)
-        self._owner = _Owner.OPEN
+        self._owner, self._backgrounds = _Owner.OPEN, Backgrounds()
         self._rival_since_s = self._rival_seen_s = -math.inf
 
     def confirm(self, face: int) -> None:
@@ -71,7 +72,10 @@ class PhoneTracker(FaceTracker):
         asks = self._owner is _Owner.FIXED and track.appearance.has_changed
         if asks != bool(self.status.changed_faces):
             self.status = self.status._replace(changed_faces=frozenset({0} if asks else ()))
-        return [sighting if counts else sighting.as_lost()]
+        if not counts:
+            return [sighting.as_lost()]
+        background = self._backgrounds.number_in(frame, sighting.reading)
+        return [Sighting(sighting.reading._replace(background=background), sighting.portrait)]
 
     def _settle_owner(self, track: Track, t_s: float) -> Track:
         if self._owner is _Owner.OPEN and self._wanted:

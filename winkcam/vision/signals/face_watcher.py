@@ -133,8 +133,6 @@ class FaceWatcher:
         reading, limits, last = sample.reading, self._limits, self._last_found
         if reading.face_px < limits.min_face_px or reading.brightness < limits.min_brightness:
             return ()
-        if not self._aim.is_steady(reading.t_s):
-            return ()
         if reading.found and abs(reading.yaw_deg) <= limits.max_yaw_deg and self._detector.can_see(sample):
             return None
         # The mesh loses a head that turns on into profile.

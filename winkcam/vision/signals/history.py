@@ -5,13 +5,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from winkcam.vision.reading import UNREADABLE, Reading
+from winkcam.vision.reading import GUESSING, UNREADABLE, Reading
 from winkcam.vision.seating import BlinkExample, EyeProfile
 from winkcam.vision.signals.closure import TYPICAL_OPEN, TYPICAL_SHUT, Blinks, Closure, EyeSample, RestingLevel, Sample
 from winkcam.vision.thresholds import Thresholds, shipped_thresholds
 
-_UNSURE_OVER_S = 0.25
+_NOW_S = 0.25
 """`unsure` is averaged over about this time, so that one smeared frame or a blink makes no gap."""
+_LATELY_S = 2.0
+"""And over this time, for a view that stays poor."""
+_FRONTAL_DEG = 25.0
+"""A head that is turned further, like a hand before the face, says nothing of how the view will be afterwards."""
 _TYPICAL_LID = 0.26
 _POSE_CELL_DEG = 15.0
 _LEARN_EVERY_S = 0.09
@@ -103,8 +107,7 @@ class FaceHistory:
         self._sharpness = RestingLevel(0.6, remembered=100, prior_weight=1)
         self._newest_s = self._learned_s = self._blurred_s = -math.inf
         self._levels_at_mesh = (TYPICAL_OPEN, TYPICAL_OPEN)
-        self._unsure = (-math.inf, 0.0)
-        """The last reading's time, and the worse eye's `unsure` averaged up to it."""
+        self._unsure_s, self._unsure_now, self._unsure_lately = -math.inf, 0.0, 0.0
 
     @property
     def levels(self) -> list[tuple[float, float]]:
@@ -156,10 +159,13 @@ class FaceHistory:
         return not 0 <= reading.t_s - self._blurred_s < _BLUR_LINGERS_S
 
     def _is_readable(self, reading: Reading) -> bool:
-        (last_s, average), unsure = self._unsure, max(0.0, reading.left_unsure, reading.right_unsure)
-        average += (unsure - average) * min(abs(reading.t_s - last_s) / _UNSURE_OVER_S, 1)
-        self._unsure = (reading.t_s, average)
-        return min(average, unsure * 2) < UNREADABLE
+        """Whether the worse eye is not unreadable just now, and has not been a matter of guessing for a while."""
+        unsure = max(0.0, reading.left_unsure, reading.right_unsure)
+        waited_s, self._unsure_s = abs(reading.t_s - self._unsure_s), reading.t_s
+        self._unsure_now += (unsure - self._unsure_now) * min(waited_s / _NOW_S, 1)
+        if abs(reading.yaw_deg) <= _FRONTAL_DEG and self._unsure_now < 2 * UNREADABLE:
+            self._unsure_lately += (unsure - self._unsure_lately) * min(waited_s / _LATELY_S, 1)
+        return unsure < GUESSING / 2 or (self._unsure_now < UNREADABLE and self._unsure_lately < GUESSING)
 
     def _follow_closing(self, t_s: float, left_rise: float, right_rise: float) -> None:
         if max(left_rise, right_rise) >= _CLOSING_FROM:

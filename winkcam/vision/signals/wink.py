@@ -2,7 +2,7 @@
 
 import math
 
-from winkcam.game.events import LASTING_DOUBT
+from winkcam.game.events import LASTING_DOUBT, LASTING_GAP_S
 from winkcam.vision.seating import EYES, EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector
 from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
@@ -18,12 +18,12 @@ _HELD_CLOSURE = 0.7
 """It counts as shut from this closure on."""
 _HELD_LEAD = 0.3
 """And only while it is this far ahead, by the eye model and by the mesh."""
-_CONVICTS_AT_ODDS = 2.2
-"""Winks are far rarer at a table than in the judge's examples, so even odds do not convict."""
-_PLAIN_VIEW = 0.05
+_BOTH_SHUT_CONVICTS_FROM = 0.7
+"""Lowered eyes often read unevenly, so where both eyes closed, even odds do not convict."""
+_PLAIN_VIEW = 0.08
 """Up to this `unsure` the judge's odds are taken as they are."""
 _ERROR_PER_UNSURE = 40.0
-"""Beyond it they may be this many times too low for each unit of `unsure`, or the root of that too high."""
+"""Beyond it they may be this many times too low for each unit of `unsure`."""
 _LONE_CLOSING = 5.0
 """They may be this many times too low for a closing of one eye alone, which a denoiser leaves shallow."""
 _OTHER_STIRS = 0.2
@@ -41,8 +41,10 @@ _CHEEK_RISES = 0.15
 """No blink squeezes the cheek this much."""
 _LOOKS_SHUT = 0.88
 """An eye that reads this shut throughout may never open."""
-_TOO_UNSURE = 0.56
-"""From this `unsure` of either eye on, a candidate convicts nobody."""
+_OWN_TOO_UNSURE = 0.3
+"""From this `unsure` of the closing eye on, a candidate convicts nobody."""
+_OTHER_TOO_UNSURE = 0.56
+"""The same for the other eye. It is higher, since an eye that is hard to read errs toward looking shut."""
 _LEAST_CHANGE = 0.06
 """An eye whose pixels never change this much only looks shut."""
 _OPEN = 0.15
@@ -60,13 +62,15 @@ def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Th
     if is_a_gap and all(math.isnan(sample.closure.of(candidate.eye)) for sample in candidate.during):
         return None
     measures = Measures(candidate)
-    probability = _at_least_a_doubt(measures, wink_probability(measures, profile))
+    probability = wink_probability(measures, profile)
+    if not _lies_in_a_lasting_gap(candidate):
+        probability = _at_least_a_doubt(measures, probability)
     if probability < LEAST_LISTED:
         return None
     wink = Gesture(candidate.start_s, candidate.end_s, probability, candidate.eye)
     profile = profile or default_profile(thresholds)
     is_sure = (
-        _is_beyond_doubt(measures, probability)
+        (measures.other_rose < _OTHER_SHUTS or probability >= _BOTH_SHUT_CONVICTS_FROM)
         and not _may_be_misread(measures)
         and not _may_be_a_blink(measures, profile)
         and _is_within(measures, profile, thresholds)
@@ -80,17 +84,17 @@ def _at_least_a_doubt(measures: Measures, probability: float) -> float:
     lead = min(own.closure - other.closure, own.narrowing - other.narrowing)
     if measures.candidate.duration_s >= _HELD_S and own.closure >= _HELD_CLOSURE and lead >= _HELD_LEAD:
         return max(probability, LASTING_DOUBT)
-    error = max(_odds_error(max(own.unsure, other.unsure)), _LONE_CLOSING * (measures.other_rose < _OTHER_STIRS))
+    error = 1 + _ERROR_PER_UNSURE * (max(own.unsure, other.unsure) - _PLAIN_VIEW)
+    error = max(error, _LONE_CLOSING * (measures.other_rose < _OTHER_STIRS))
     return max(probability, min(error * probability, LASTING_DOUBT))
 
 
-def _is_beyond_doubt(measures: Measures, probability: float) -> bool:
-    return probability / (1 - probability) >= _CONVICTS_AT_ODDS * math.sqrt(_odds_error(measures.own.unsure))
-
-
-def _odds_error(unsure: float) -> float:
-    """Return the factor by which the judge's odds may be off, where an eye is this hard to read."""
-    return 1 + _ERROR_PER_UNSURE * max(unsure - _PLAIN_VIEW, 0)
+def _lies_in_a_lasting_gap(candidate: WinkCandidate) -> bool:
+    """Whether the eyes were unreadable all through it, and for so long that this alone prevents `clear`."""
+    readable_s = [sample.t_s for sample in candidate.samples if sample.is_readable]
+    since_s = max((t_s for t_s in readable_s if t_s <= candidate.end_s), default=candidate.samples[0].t_s)
+    until_s = min((t_s for t_s in readable_s if t_s >= candidate.start_s), default=candidate.samples[-1].t_s)
+    return until_s - since_s > LASTING_GAP_S
 
 
 def _may_be_misread(measures: Measures) -> bool:
@@ -100,7 +104,8 @@ def _may_be_misread(measures: Measures) -> bool:
     return bool(
         # An eye that is out of sight can read as anything.
         2 * sum(sample.both_eyes_seen for sample in candidate.during) <= len(candidate.during)
-        or max(measures.own.unsure, measures.other.unsure) >= _TOO_UNSURE
+        or measures.own.unsure >= _OWN_TOO_UNSURE
+        or measures.other.unsure >= _OTHER_TOO_UNSURE
         or owns.change.max() < _LEAST_CHANGE
         or (candidate.duration_s > _LONGEST_BLINK_S and measures.turn_deg[measures.led][0] >= _NEAR_PROFILE_DEG)
         # Something passed before this eye alone: for more than a glint it was open, and yet looked all different.

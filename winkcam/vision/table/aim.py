@@ -45,7 +45,7 @@ _JUMP_S, _JUMP_FACES = 0.4, 0.25
 _PICKED_UP_FACES, _PICKED_UP_ZOOM = 1.2, 1.6
 # How far the phone may have turned beyond what the picture shows: as a share of a push, and after a pick-up.
 _UNKNOWN_SHARE, _PICKED_UP_DEG = 0.3, 25.0
-# After a pick-up, time is watched once the phone's direction is known this well, or else after this long.
+# After a pick-up, targets are named once the phone's direction is known this well, or else after this long.
 _SURE_AGAIN_DEG, _SURE_AGAIN_S = 10.0, 30.0
 # Enough for a move in every `_JUMP_S` of the time that is learned from before it is judged.
 _MAX_STANCES = 24
@@ -129,6 +129,7 @@ class Aim:
         self._necks: deque[_Neck] = deque()
         self._faced_from_x = fmean([_neck_x(each.x, place.size, each.yaw_deg) for each in shown.values()] or [place.x])
         self._before_move: tuple[_Neck, _Stance] | None = None
+        self._by_background: dict[float, _Stance] = {}
 
     def learn(self, reading: Reading, closures: Sequence[float]) -> None:
         """Follow the camera's moves and, while the head is at rest, note where it looks."""
@@ -181,6 +182,8 @@ class Aim:
         self._learned_s, fixation = reading.t_s, self._fixation
         # Near profile the mesh's place and size jump by themselves.
         is_moving = self._is_phone and abs(reading.yaw_deg) <= PROFILE_DEG and self._follow_phone(_Neck.of(reading))
+        if self._before_move is None and not math.isnan(reading.background):
+            self._follow_background(reading)
         if is_moving or not fixation or abs(reading.yaw_deg - fixation[0].yaw_deg) > _FIXATION_DEG:
             fixation.clear()
             self._lowered_frames = 0
@@ -205,6 +208,12 @@ class Aim:
 
     def _stance_at(self, t_s: float) -> _Stance:
         return next((stance for stance in reversed(self._stances) if stance.since_s <= t_s), self._stances[0])
+
+    def _follow_background(self, reading: Reading) -> None:
+        """Go back to what was known before this background, since the phone stands as it did then."""
+        known = self._by_background.setdefault(reading.background, self._stances[-1])
+        if known.model is not self._stances[-1].model:
+            self._stances.append(known._replace(since_s=reading.t_s))
 
     def _follow_phone(self, neck: _Neck) -> bool:
         """Whether the face is jumping across the picture. Each jump begins a stance, which it shapes until it ends."""
