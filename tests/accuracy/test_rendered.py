@@ -14,9 +14,9 @@ from winkcam.game.events import Away
         ("game", 3, 3),
         ("two_cameras", 8, 8),
         ("back_to_back", 11, 10),
-        ("passers", 4, 3),
+        ("passers", 5, 3),
         ("play", 25, 25),
-        ("styles", 8, 8),
+        ("styles", 11, 11),
     ],
 )
 def test_winks_are_found_at_the_right_seats(name, found, target_first):
@@ -43,10 +43,10 @@ def test_an_empty_seat_is_not_watched_while_someone_stands_behind_it():
     assert all(isinstance(item, Away) for item in during)
 
 
-def test_calibration_makes_hard_players_winks_no_less_sure_and_finds_their_targets():
+def test_calibration_halves_the_errors_on_hard_players():
     before, after = tally(rendered("play")), tally(rendered("play"), calibrated(rendered("play")))
     assert not warmed_up().indistinct
-    assert after["missed"] + after["false calls"] <= before["missed"] + before["false calls"]
+    assert after["missed"] + after["false calls"] <= (before["missed"] + before["false calls"]) / 2
     assert after["target first"] >= 0.95 * after["found"]
     assert after["wrongly cleared"] == 0
 

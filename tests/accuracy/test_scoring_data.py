@@ -9,6 +9,10 @@ from tests.accuracy.tally import tally
 
 TALKING = ["four_people", "debate_a", "debate_c", "listener_cup", "news_panel", "talk_show"]
 WINKING = ["beard", "blond", "cannot_wink", "collar", "curly", "desk", "glasses_plaid", "selfie", "sepia"]
+WINKING += ["grimace", "lace_collar", "ponytail"]
+STYLES = ["both_ends-idle13", "both_first-idle01", "flick-idle23", "long-idle29", "squint-idle08", "squint-maroon_tee"]
+POOR = [f"{view}-idle01" for view in ("backlit", "bands", "focus", "ghost", "hat", "one_eyed", "screens")]
+POOR += ["screens-maroon_tee", "one_eyed-black_sweater"]
 ROUGH = ["beard-quick", "collar-dim", "wink01-dim", "wink01-quick", "wink04-far", "wink06-dim", "wink06-quick"]
 PEOPLE = ["black_sweater", "maroon_tee", "newsreader", "purple_collar", "red_sweater_2"]
 MISHAPS = [f"{mishap}-idle23" for mishap in ("company", "frozen", "narrow", "shaken", "slow8", "slow10", "swapped")]
@@ -23,10 +27,14 @@ CLIPS = ["wink01", "wink03", "wink04", "wink06", "wink07", "wink08", "idle04", "
         ("grafts", PEOPLE, 0.9, 3, 0, 0),
         ("phone_mishaps", MISHAPS, 0.85, 3, 0, 0),
         ("winks", WINKING, 1, 2, 0, 0),
+        ("styles", STYLES, 0.95, 2, 0, 0),
+        ("poor_views", POOR, 0.75, 8, 0, 0),
+        ("phones", ["oblong6"], 0.75, 14, 0.6, 0.9),
+        ("lifted", ["oblong5"], 0.97, 2, 0.65, 0.85),
         ("rough", ROUGH, 0.9, 5, 0, 0),
         ("clips", CLIPS, 1, 4, 0.6, 0),
         ("tables", ["round5"], 0.97, 2, 0.8, 0.95),
-        ("webcam", ["webcam4"], 0.89, 4, 0.4, 0.7),
+        ("webcam", ["webcam4"], 0.89, 4, 0.4, 0.8),
         ("forms", ["dim", "faults"], 0.9, 4, 0.4, 0.9),
     ],
     ids=[
@@ -35,6 +43,10 @@ CLIPS = ["wink01", "wink03", "wink04", "wink06", "wink07", "wink08", "idle04", "
         "grafts",
         "phone mishaps",
         "real winks",
+        "ways of winking",
+        "poor views",
+        "heads turned far",
+        "lifted phones",
         "rough real winks",
         "real clips",
         "table of five",

@@ -40,7 +40,8 @@ def test_a_format_1_profile_opens():
 
 def test_a_format_1_profile_is_saved_whole_in_format_2():
     saved = save_profile(replace(read_profile(FORMAT_1), path=None)).path.read_text(encoding="utf-8")
-    assert tomllib.loads(saved) == tomllib.loads(TEXT) | {"format": 2, "gestures": []}
+    before = tomllib.loads(TEXT)
+    assert tomllib.loads(saved) == before | {"format": 2, "gestures": [], "eyes": before["eyes"] | {"is_distinct": True}}
 
 
 def test_the_other_signals_come_back_from_a_profile():

@@ -45,7 +45,7 @@ def irises(left_deg, right_deg=None):
 
 
 LOST = dict.fromkeys(Reading._field_defaults, math.nan) | {"presence": 0.0}
-_AT_REST = dict.fromkeys(Reading._field_defaults, 0.0) | {"presence": 1.0} | eyes()
+_AT_REST = dict.fromkeys(Reading._field_defaults, 0.0) | {"presence": 1.0, "background": math.nan} | eyes()
 
 
 def film(*acts, seconds=10.0, fps=30.0, place=None, **always):

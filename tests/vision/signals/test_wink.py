@@ -216,7 +216,7 @@ def test_a_wink_at_a_neighbour_does_not_pass_for_a_blink_where_the_far_eye_alway
 
 
 def test_an_eye_that_cannot_be_read_is_a_gap_and_convicts_nobody():
-    evidence = evidence_of(film((3, 6, {"right_unsure": 0.6}), (4, 4.4, WINK)))
+    evidence = evidence_of(film((3, 6, {"right_unsure": 0.7}), (4, 4.4, WINK)))
     assert watched(evidence, 0, 3) and watched(evidence, 6.3, 9.9)
     assert not any(watched(evidence, t_s, t_s + 0.01) for t_s in (3.5, 4.2, 5.8))
     assert sure_signals_in(evidence) == []

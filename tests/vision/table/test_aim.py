@@ -62,7 +62,7 @@ def phone_owner(introduced=True):
 def test_a_look_straight_at_someone_is_sure_and_one_between_two_is_not():
     player = Player(round_table(6), [PANORAMA])
     assert player.signal(30).seats[0] == 2
-    assert player.signal(30).confidence > 0.85
+    assert player.signal(30).confidence > 0.95
     between = player.signal(13)
     assert sorted(between.seats[:2]) == [2, 3]
     assert between.confidence < 0.8
@@ -238,7 +238,7 @@ def test_a_pushed_phone_keeps_its_aim(gaze_shift_deg):
         assert (targets.seats[0], targets.confidence > 0.8) == (seat, True)
 
 
-def test_a_phone_that_is_picked_up_is_a_gap_until_it_is_sure_again():
+def test_a_phone_that_is_picked_up_names_no_target_until_it_is_sure_again():
     player = phone_owner()
     player.chat(PHONE_BEARINGS.values(), rounds=1)
     resting, before_s = player.place, player.now_s
@@ -250,6 +250,16 @@ def test_a_phone_that_is_picked_up_is_a_gap_until_it_is_sure_again():
     player.chat([deg - 30 for deg in PHONE_BEARINGS.values()], rounds=5)
     assert player.aim.is_steady(player.now_s)
     assert player.signal(25 - 30).seats[0] == 2
+
+
+@pytest.mark.parametrize(("background", "targets"), [(0, (2,)), (1, ()), (math.nan, ())])
+def test_a_phone_that_is_put_back_before_the_same_background_is_sure_again_at_once(background, targets):
+    player = phone_owner()
+    player.look(25, background=0)
+    resting, player.place = player.place, replace(player.place, y=0.3, size=0.55)
+    player.look(0, seconds=3, background=math.nan)
+    player.place = resting
+    assert player.signal(25, seconds=1.5, background=background).seats[:1] == targets
 
 
 _places = st.tuples(st.floats(0, 1), st.floats(0.01, 0.5))

@@ -17,8 +17,6 @@ _CELLS = 32
 """Along each side. A cell is about 2° wide."""
 _SHIFTS_CELLS = (0, -1, 1)
 """Nobody puts a phone back to the degree."""
-_SHADING_CELLS = 4.0
-"""Changes that are broader than this may be the lens's own shading, which turns with the phone."""
 _HEAD_FACES = 1.0
 """The head and its hair reach this far from the face's centre."""
 _SHOULDER_FACES = 0.3
@@ -44,11 +42,10 @@ class _Background(NamedTuple):
         both = self.is_room & other.is_room
         if both.sum() < _LEAST_CELLS:
             return False
-        weights = cv2.GaussianBlur(both.astype(np.float32), (0, 0), _SHADING_CELLS)[both]
-        own, others = (
-            edges[both] - cv2.GaussianBlur(edges * both, (0, 0), _SHADING_CELLS)[both] / weights
-            for edges in (self.edges, other.edges)
-        )
+        # A lens darkens the sides of any wall, which shows as edges that grow steadily from left to right.
+        columns, edges = both.nonzero()[1], np.array([self.edges[both], other.edges[both]])
+        slopes, offsets = np.polyfit(columns, edges.T, 1)
+        own, others = edges - slopes[:, None] * columns - offsets[:, None]
         return bool(min(own.std(), others.std()) >= _LEAST_DETAIL and np.corrcoef(own, others)[0, 1] >= _LEAST_MATCH)
 
 
@@ -88,4 +85,4 @@ def _background_in(frame: Frame, face: Reading) -> _Background:
     across = np.abs((np.arange(_CELLS) + 0.5) / _CELLS - face.x) / face.size
     down = ((np.arange(_CELLS)[:, None] + 0.5) / _CELLS - face.y) * frame.height / frame.width / face.size
     is_room = ((across > _HEAD_FACES) | (down < -_HEAD_FACES)) & (down < _SHOULDER_FACES)
-    return _Background(np.gradient(cv2.blur(cells, (3, 3)), axis=1), is_room)
+    return _Background(np.gradient(cv2.blur(cells, (3, 3)), axis=1)[:, 2:-2], is_room[:, 2:-2])

@@ -161,8 +161,8 @@ class FaceReader:
         right[IRIS_DEG] *= -1  # The right eye's patch is mirrored.
         levels = [(eye[SHUT] + eye[CLOSING]) / 2 for eye in (left, right)]
         self._open_eyes.remember(t_s, yaw_deg, pitch_deg, patches, max(levels) + max(left[HIDDEN], right[HIDDEN]) / 2)
-        measures = [*left, lid_change(pairs[0]), *right, lid_change(pairs[1])]
-        lids = [pair[0][LIDS] for pair in pairs]
+        lids, before = [pair[0][LIDS] for pair in pairs], [pair[1][LIDS] for pair in pairs]
+        measures = [*left, _lid_change(lids[0], before[0]), *right, _lid_change(lids[1], before[1])]
         norms = [cv2.meanStdDev(lid)[1].item() * lid.size**0.5 for lid in lids]
         closed = _closed(*levels)
         closed_s = self._eyes.closed_s if self._eyes and self._eyes.closed == closed else t_s if closed else math.inf
@@ -230,9 +230,11 @@ def _needs_reading(last: _Eyes, t_s: float, patches: Sequence[Image]) -> bool:
     )
 
 
-def lid_change(pair: Image) -> float:
-    """1 less the correlation of an aligned pair, over the lids alone."""
-    return 1 - float(cv2.matchTemplate(pair[0][LIDS], pair[1][LIDS], cv2.TM_CCOEFF_NORMED)[0, 0])
+def _lid_change(lid: Image, before: Image) -> float:
+    """Return 1 less the correlation of two pictures of the lids. Their distance gives it quickest."""
+    (mean, spread), (old_mean, old_spread) = ([each.item() for each in cv2.meanStdDev(lids)] for lids in (lid, before))
+    variance = cv2.norm(lid, before, cv2.NORM_L2SQR) / lid.size - (mean - old_mean) ** 2
+    return float((variance - (spread - old_spread) ** 2) / (2 * spread * old_spread)) if spread and old_spread else 1.0
 
 
 def _mesh_measures(mesh: Mesh) -> dict[str, float]:

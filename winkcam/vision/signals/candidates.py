@@ -102,7 +102,7 @@ class _Lead:
         """Return the lead that is largest for how long it lasts. One lid is often far ahead for just a frame."""
         frame_s = (self._frames[-1][0] - self.start_s) / max(len(self._frames) - 1, 1) or _PAUSE_S
         sizes = enumerate(sorted((size for _, size in self._frames), reverse=True), 1)
-        return max(sizes, key=lambda held: held[1] ** 2 * min(held[0] * frame_s, _FULLY_HELD_S))[1]
+        return max(sizes, key=lambda held: held[1] ** 1.5 * min(held[0] * frame_s, _FULLY_HELD_S))[1]
 
 
 class CandidateFinder:

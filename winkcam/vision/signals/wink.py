@@ -34,7 +34,7 @@ _OTHER_HALF_SHUT = 0.4
 """It stays this closed while one lid leads in a lopsided blink."""
 _LOPSIDED_S = 0.21
 """How long that lead lasts at most."""
-_LAG_S = 0.11
+_LAG_S = 0.07
 """How long one lid may be ahead of the other in an even blink."""
 _LONGEST_BLINK_S = 0.45
 _CHEEK_RISES = 0.15
@@ -43,7 +43,7 @@ _LOOKS_SHUT = 0.88
 """An eye that reads this shut throughout may never open."""
 _OWN_TOO_UNSURE = 0.3
 """From this `unsure` of the closing eye on, a candidate convicts nobody."""
-_OTHER_TOO_UNSURE = 0.56
+_OTHER_TOO_UNSURE = 0.65
 """The same for the other eye. It is higher, since an eye that is hard to read errs toward looking shut."""
 _LEAST_CHANGE = 0.06
 """An eye whose pixels never change this much only looks shut."""
@@ -51,6 +51,8 @@ _OPEN = 0.15
 """An eye that is closed less than this is plainly open."""
 _PASSING_CHANGE = 0.55
 """How much more one open eye's pixels change than the other's while a cup passes before it."""
+_GLINT_S = 0.11
+"""A glint on a pair of glasses changes them as much, but for no longer than this."""
 _NEAR_PROFILE_DEG = 50.0
 """From this turn on the far eye is a tuft of lashes, which looks shut for as long as the head stays turned."""
 
@@ -109,7 +111,7 @@ def _may_be_misread(measures: Measures) -> bool:
         or owns.change.max() < _LEAST_CHANGE
         or (candidate.duration_s > _LONGEST_BLINK_S and measures.turn_deg[measures.led][0] >= _NEAR_PROFILE_DEG)
         # Something passed before this eye alone: for more than a glint it was open, and yet looked all different.
-        or (changed_alone >= _PASSING_CHANGE).sum() * candidate.frame_s > _LAG_S
+        or (changed_alone >= _PASSING_CHANGE).sum() * candidate.frame_s > _GLINT_S
     )
 
 
@@ -121,7 +123,7 @@ def _may_be_a_blink(measures: Measures, profile: EyeProfile) -> bool:
     other_never_shuts = closings[1 - eye] == 0 and not other_shut
     is_brief = duration_s < _LONGEST_BLINK_S
     return bool(
-        (duration_s < _LAG_S and (other_shut or candidate.samples[-1].t_s <= candidate.end_s))
+        (candidate.end_s - candidate.start_s < _LAG_S and (other_shut or candidate.samples[-1].t_s <= candidate.end_s))
         or (duration_s < _LOPSIDED_S and other_shut and other.closure >= _OTHER_HALF_SHUT)
         # An eye that never opens, or never shuts, makes a wink of every blink.
         or other.shut >= _LOOKS_SHUT

@@ -35,9 +35,11 @@ _WINK_SPREAD = (0.25, 0.3, 0.6, 1.1)
 """How much one player's winks differ from each other: in closing, other eye, squeeze, and the logarithm of length."""
 _BLINK_SPREAD = 0.3
 """And their blinks, in how far each eye closes."""
+_BLINK_LEAD_S = (0.2, 0.35)
+"""One lid often leads for the first time in a blink, and never for the second."""
 _LIKE_THEIR_WINK = 3.0
 """The log-odds that a candidate gains for being just like the player's winks in the warm-up."""
-_LIKE_THEIR_BLINK = 2.5
+_LIKE_THEIR_BLINK = 3.5
 """And that it loses for being just like their blinks instead."""
 _SUREST = 0.95
 """It has seen few people, so it claims no more than this."""
@@ -171,7 +173,7 @@ def _like_their_blink(measures: Measures) -> float:
     candidate, usual = measures.candidate, measures.candidate.samples[0].blinks.usual
     own, other = (usual.left, usual.right) if candidate.eye == "left" else (usual.right, usual.left)
     distance = math.hypot(measures.own.rise - own, measures.other.rise - other) / _BLINK_SPREAD
-    return math.exp(-(distance**2)) if candidate.duration_s < _HELD_S else 0.0
+    return math.exp(-(distance**2)) * float(np.interp(candidate.duration_s, _BLINK_LEAD_S, (1, 0)))
 
 
 @cache

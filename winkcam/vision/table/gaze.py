@@ -42,8 +42,8 @@ _GAIN_SPREAD, _OFFSET_SPREAD_DEG = 0.2, 2.0
 # Angles are read from the line to the lens. When a face shifts in the picture that line turns, and the lines to the
 # other players, who are about twice as far away, turn half as much.
 _LEAN_GAIN = 0.55
-# A face's noise as a share of the setting. Half are below 0.5; the long tail is for faces that are hard to read.
-_SCATTERS, _SCATTER_TAIL = (0.33, 3.5), 0.55
+# A face's noise as a share of the setting. Half are below 0.6; the long tail is for faces that are hard to read.
+_SCATTERS, _SCATTER_TAIL = (0.38, 3.5), 0.55
 # Of the gaze's movement in a glance, this share is real and the rest is noise.
 _WANDER_SHARE = 0.5
 # The two eyes of one look read up to this far apart.
@@ -89,7 +89,7 @@ class _Trust(NamedTuple):
 
 # Against the table's geometry alone, the gain also takes up the errors of the head's turn, and a fit that is off by one
 # seat can look as good as the true one.
-_INTRODUCED, _BY_GEOMETRY = _Trust(0.9, 0.5, 40, 1.3), _Trust(0.42, 0.4, 80, 1.6)
+_INTRODUCED, _BY_GEOMETRY = _Trust(0.9, 0.5, 40, 1.3), _Trust(0.42, 0.3, 120, 1.5)
 
 
 class GazeSample(NamedTuple):
