@@ -16,14 +16,14 @@ from samples.renderer.head.surface import Array
 from winkcam.vision.signals.wink_judge import BIAS, Measures, features
 
 _WINK_WEIGHTS = {
-    **dict.fromkeys(["clips", "winks", "rough"], 2.5),
+    **dict.fromkeys(["clips", "winks", "rough"], 4.0),
     "styles": 2.0,
     **dict.fromkeys(["talk", "groups", "grafts", "grafts_dim", "phone_mishaps", "phones", "tables", "webcam"], 1.0),
     "poor_views": 0.4,
 }
 """By scoring set. Real winks are few, and some of those in poor views no person could read."""
 _TALK = ("talk", "groups", "clips")
-_TALK_WEIGHT = 2.0
+_TALK_WEIGHT = 2.5
 """Of what is no wink in those sets, which are the likest to a table."""
 _OWN_SCENES = ("two_cameras", "back_to_back", "passers", "calibration")
 """Their players blink lopsidedly half of the time. The other scenes are left to test on."""

@@ -41,7 +41,11 @@ def test_a_format_1_profile_opens():
 def test_a_format_1_profile_is_saved_whole_in_format_2():
     saved = save_profile(replace(read_profile(FORMAT_1), path=None)).path.read_text(encoding="utf-8")
     before = tomllib.loads(TEXT)
-    assert tomllib.loads(saved) == before | {"format": 2, "gestures": [], "eyes": before["eyes"] | {"is_distinct": True}}
+    assert tomllib.loads(saved) == before | {
+        "format": 2,
+        "gestures": [],
+        "eyes": before["eyes"] | {"is_distinct": True},
+    }
 
 
 def test_the_other_signals_come_back_from_a_profile():

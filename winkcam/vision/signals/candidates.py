@@ -25,6 +25,8 @@ _HELD_SHARE = 0.6
 """A candidate lasts while the lead keeps this share of its held level. Between two winks a lid may only half open."""
 _FULLY_HELD_S = 0.4
 """A lead counts for more the longer it is held, up to this time."""
+_SIZE_POWER = 1.4
+"""Its size counts for a little more than its length, so that a flick stands out from a slight, lasting lead."""
 _PAUSE_S = 0.11
 """A lead that lapses for less than this goes on."""
 _STILL_SHUT = 0.65
@@ -102,7 +104,7 @@ class _Lead:
         """Return the lead that is largest for how long it lasts. One lid is often far ahead for just a frame."""
         frame_s = (self._frames[-1][0] - self.start_s) / max(len(self._frames) - 1, 1) or _PAUSE_S
         sizes = enumerate(sorted((size for _, size in self._frames), reverse=True), 1)
-        return max(sizes, key=lambda held: held[1] ** 1.5 * min(held[0] * frame_s, _FULLY_HELD_S))[1]
+        return max(sizes, key=lambda held: held[1] ** _SIZE_POWER * min(held[0] * frame_s, _FULLY_HELD_S))[1]
 
 
 class CandidateFinder:

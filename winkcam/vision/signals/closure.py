@@ -56,6 +56,8 @@ class Sample(NamedTuple):
     is_readable: bool
     """Whether both eyes show so plainly that a closing of either would be noticed."""
     blinks: Blinks
+    known_s: float
+    """For how long this face has been learned from."""
 
     @property
     def t_s(self) -> float:

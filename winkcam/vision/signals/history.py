@@ -106,6 +106,7 @@ class FaceHistory:
         self._expected_blink = self.blinks.usual
         self._sharpness = RestingLevel(0.6, remembered=100, prior_weight=1)
         self._newest_s = self._learned_s = self._blurred_s = -math.inf
+        self._known_s = 0.0
         self._levels_at_mesh = (TYPICAL_OPEN, TYPICAL_OPEN)
         self._unsure_s, self._unsure_now, self._unsure_lately = -math.inf, 0.0, 0.0
 
@@ -125,7 +126,7 @@ class FaceHistory:
         """Learn from a reading, and measure it. This is the one place that says whether an eye can be read."""
         r, t_s = reading, reading.t_s
         if not r.found:
-            return Sample(r, Closure(t_s, math.nan, math.nan), (_UNSEEN, _UNSEEN), False, self.blinks)
+            return Sample(r, Closure(t_s, math.nan, math.nan), (_UNSEEN, _UNSEEN), False, self.blinks, self._known_s)
         pose = (round(r.yaw_deg / _POSE_CELL_DEG), round(r.pitch_deg / _POSE_CELL_DEG))
         levels = (r.left_shut + r.left_closing) / 2, (r.right_shut + r.right_closing) / 2
         lids = self._current_lids(r, levels)
@@ -138,13 +139,13 @@ class FaceHistory:
             if all(sees):
                 self._follow_closing(t_s, left.rise, right.rise)
             if t_s - self._learned_s >= _LEARN_EVERY_S:
-                self._learned_s = t_s
+                self._learned_s, self._known_s = t_s, self._known_s + _LEARN_EVERY_S
                 self._sharpness.add(r.sharpness)
                 for n, sealed in enumerate((r.left_sealed, r.right_sealed)):
                     if sees[n] and not sealed > _SEALED:
                         self._eyes[n].learn_open(pose, levels[n], lids[n])
         closure = Closure(t_s, _shown(left, sees[0]), _shown(right, sees[1]))
-        return Sample(r, closure, (left, right), is_readable, self.blinks)
+        return Sample(r, closure, (left, right), is_readable, self.blinks, self._known_s)
 
     def _current_lids(self, reading: Reading, levels: tuple[float, float]) -> tuple[float, float]:
         """Return the mesh's lids, or NaN if an eye has opened or closed since the mesh ran."""

@@ -10,22 +10,28 @@ from winkcam.vision.signals.closure import Sample, default_profile
 from winkcam.vision.signals.wink_judge import Measures, wink_probability
 from winkcam.vision.thresholds import Thresholds
 
-LEAST_LISTED = 0.15
+LEAST_LISTED = 0.25
 """A candidate that is less likely a wink than this is not listed even as a doubt."""
 _HELD_S = 0.25
-"""An eye that is held shut for this long leaves a lasting doubt, whatever the judge says."""
-_HELD_CLOSURE = 0.7
+"""An eye that is held shut for this long is never passed over, whatever the judge makes of the rest of the face."""
+_HELD_CLOSURE = 0.8
 """It counts as shut from this closure on."""
 _HELD_LEAD = 0.3
-"""And only while it is this far ahead, by the eye model and by the mesh."""
+"""This far ahead, by the eye model and by the mesh, it leaves a lasting doubt."""
+_PLAIN_LEAD = 0.65
+"""And this far ahead it is a wink. No face that only talks has come near it."""
+_PLAIN_WINK = 0.9
 _BOTH_SHUT_CONVICTS_FROM = 0.7
 """Lowered eyes often read unevenly, so where both eyes closed, even odds do not convict."""
 _PLAIN_VIEW = 0.08
 """Up to this `unsure` the judge's odds are taken as they are."""
-_ERROR_PER_UNSURE = 40.0
+_ERROR_PER_UNSURE = 50.0
 """Beyond it they may be this many times too low for each unit of `unsure`."""
-_LONE_CLOSING = 5.0
+_LONE_CLOSING = 10.0
 """They may be this many times too low for a closing of one eye alone, which a denoiser leaves shallow."""
+_NEW_FACE = 30.0
+"""And this many times for a face whose open eyes it hardly knows yet."""
+_KNOWN_S = 3.0
 _OTHER_STIRS = 0.2
 """In a blink the other eye rises at least this far, even in a poor view."""
 _OTHER_SHUTS = 0.5
@@ -58,15 +64,15 @@ _NEAR_PROFILE_DEG = 50.0
 
 
 def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Thresholds) -> Gesture | None:
-    """Judge a candidate under the rules of safety. No rule makes a wink sure, and a wink that one demotes lasts."""
+    """Judge a candidate under the rules of safety. A wink that a rule demotes is a doubt that lasts."""
     # An eye that was out of sight for this long has made a gap, which already keeps its owner from being cleared.
     is_a_gap = candidate.end_s - candidate.start_s > thresholds.sight.max_frame_gap_s
     if is_a_gap and all(math.isnan(sample.closure.of(candidate.eye)) for sample in candidate.during):
         return None
     measures = Measures(candidate)
     probability = wink_probability(measures, profile)
-    if not _lies_in_a_lasting_gap(candidate):
-        probability = _at_least_a_doubt(measures, probability)
+    if not _began_in_a_lasting_gap(candidate):
+        probability = _raised(measures, probability)
     if probability < LEAST_LISTED:
         return None
     wink = Gesture(candidate.start_s, candidate.end_s, probability, candidate.eye)
@@ -80,21 +86,24 @@ def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Th
     return wink if is_sure else wink.as_doubt()
 
 
-def _at_least_a_doubt(measures: Measures, probability: float) -> float:
-    """Raise the probability where the judge's "no" cannot be trusted to clear a player."""
-    own, other = measures.own, measures.other
+def _raised(measures: Measures, probability: float) -> float:
+    """Raise the probability of a held wink, and of a candidate that the judge may underrate."""
+    own, other, last = measures.own, measures.other, measures.candidate.samples[-1]
     lead = min(own.closure - other.closure, own.narrowing - other.narrowing)
     if measures.candidate.duration_s >= _HELD_S and own.closure >= _HELD_CLOSURE and lead >= _HELD_LEAD:
-        return max(probability, LASTING_DOUBT)
-    error = 1 + _ERROR_PER_UNSURE * (max(own.unsure, other.unsure) - _PLAIN_VIEW)
-    error = max(error, _LONE_CLOSING * (measures.other_rose < _OTHER_STIRS))
+        return max(probability, _PLAIN_WINK if lead >= _PLAIN_LEAD else LASTING_DOUBT)
+    error = max(
+        1 + _ERROR_PER_UNSURE * (max(own.unsure, other.unsure) - _PLAIN_VIEW),
+        _LONE_CLOSING * (measures.other_rose < _OTHER_STIRS),
+        _NEW_FACE * (last.known_s < _KNOWN_S),
+    )
     return max(probability, min(error * probability, LASTING_DOUBT))
 
 
-def _lies_in_a_lasting_gap(candidate: WinkCandidate) -> bool:
-    """Whether the eyes were unreadable all through it, and for so long that this alone prevents `clear`."""
+def _began_in_a_lasting_gap(candidate: WinkCandidate) -> bool:
+    """Whether it began while the eyes were unreadable for so long that this alone prevents `clear`."""
     readable_s = [sample.t_s for sample in candidate.samples if sample.is_readable]
-    since_s = max((t_s for t_s in readable_s if t_s <= candidate.end_s), default=candidate.samples[0].t_s)
+    since_s = max((t_s for t_s in readable_s if t_s <= candidate.start_s), default=candidate.samples[0].t_s)
     until_s = min((t_s for t_s in readable_s if t_s >= candidate.start_s), default=candidate.samples[-1].t_s)
     return until_s - since_s > LASTING_GAP_S
 

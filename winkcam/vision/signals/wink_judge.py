@@ -23,7 +23,7 @@ from winkcam.vision.signals.closure import EyeSample, Sample
 BIAS = "bias"
 _NEAR_S = 0.15
 """In a blink, the other eye has shut within this time of one lid's lead."""
-_BRIEF_S = 0.3
+_BRIEF_S = 0.33
 """A lead that is held for this long is no lid's lag."""
 _HELD_S = 0.4
 """A longer lead is no likelier a wink."""
@@ -110,7 +110,6 @@ def features(measures: Measures) -> dict[str, float]:
         "closure": min(own.closure, 1),
         "rise": own.rise,
         "deepest": m.owns.shut[m.led].max(),
-        "lids met": _log_odds(own.sealed),
         "narrowed in the mesh": own.narrowing,
         "pixels changed": math.log(min(own.change, _PLAIN_CHANGE) + 0.02),
         # The other did not, though it may have narrowed.
@@ -119,7 +118,6 @@ def features(measures: Measures) -> dict[str, float]:
         "lead in the mesh": own.narrowing - other.narrowing,
         "other's lids apart": -_log_odds(other.sealed),
         "other's lids apart in the mesh": other.lid,
-        "other's pixels stayed": -min(other.change, 2 * _PLAIN_CHANGE),
         # The difference was held, where a blink never stops moving.
         "held": math.log(held),
         "held lead in the mesh": held * (own.narrowing - other.narrowing),
