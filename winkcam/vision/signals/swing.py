@@ -23,6 +23,7 @@ class Swing(NamedTuple):
     depth: float
     """The smaller of the way there and the way back."""
     direction: int
+    peak_s: float
 
     @property
     def start_s(self) -> float:
@@ -40,7 +41,7 @@ def deepest_swing(samples: Sequence[Sample], values: Sequence[float], direction:
     peak = int(np.argmax(heights - bases))
     depth = float(heights[peak] - bases[peak])
     low = np.flatnonzero(heights <= bases[peak] + _FOOT * depth)
-    return Swing(samples[low[low <= peak][-1] : low[low >= peak][0] + 1], depth, direction)
+    return Swing(samples[low[low <= peak][-1] : low[low >= peak][0] + 1], depth, direction, samples[peak].t_s)
 
 
 class SwingDetector(MovementDetector):
@@ -82,10 +83,12 @@ class SwingDetector(MovementDetector):
         swing, self._swing = self._swing, None
         if swing is None:
             return None
-        self._forget_before(swing.end_s)
-        earlier = [other for other in self._judged if swing.start_s - other.end_s < _RESTLESS_S]
+        movement = self.weigh(swing)
+        # A head bobs in turning to someone, and the way back from that may be the way there of a nod.
+        self._forget_before(swing.end_s if movement.is_plain else swing.peak_s)
+        earlier = [other for other in self._judged if 0 <= swing.start_s - other.end_s < _RESTLESS_S]
         self._judged = [*earlier, swing]
-        return self.weigh(swing)._replace(is_alone=all(swing.depth >= _OUTDOES_BY * other.depth for other in earlier))
+        return movement._replace(is_alone=all(swing.depth >= _OUTDOES_BY * other.depth for other in earlier))
 
     def _forget_before(self, t_s: float) -> None:
         while self._recent and self._recent[0][0].t_s < t_s:
