@@ -234,3 +234,10 @@ def test_the_blinks_of_someone_with_an_eye_that_never_shuts_are_lasting_doubts()
 def test_quick_winks_with_one_eye_are_sure_once_the_other_has_been_seen_to_blink():
     winks = [(t_s, t_s + 0.2, eyes(right=1)) for t_s in (2, 6, 12, 16)]
     assert len(sure_signals_in(evidence_of(film((4, 4.2, BLINK), *winks, seconds=20)))) == 4
+
+
+@pytest.mark.parametrize(("other", "doubts"), [(0.55, 1), (0.9, 0)])
+def test_a_poor_view_makes_a_doubt_of_a_faint_lead_unless_both_eyes_shut(other, doubts):
+    poor = {"left_unsure": 0.18, "right_unsure": 0.18}
+    signals = signals_in(evidence_of(film((0, 10, poor), (6, 6.2, eyes(other + 0.25, other)))))
+    assert [signal.confidence < 0.5 for signal in signals] == [True] * doubts

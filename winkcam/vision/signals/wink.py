@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from winkcam.game.events import LASTING_DOUBT, LASTING_GAP_S
 from winkcam.vision.seating import EYES, EyeProfile
 from winkcam.vision.signals.base import Gesture, SignalDetector
@@ -25,17 +27,18 @@ _BOTH_SHUT_CONVICTS_FROM = 0.7
 """Lowered eyes often read unevenly, so where both eyes closed, even odds do not convict."""
 _PLAIN_VIEW = 0.08
 """Up to this `unsure` the judge's odds are taken as they are."""
-_ERROR_PER_UNSURE = 50.0
+_ERROR_PER_UNSURE = 18.0
 """Beyond it they may be this many times too low for each unit of `unsure`."""
-_LONE_CLOSING = 10.0
-"""They may be this many times too low for a closing of one eye alone, which a denoiser leaves shallow."""
+_OTHER_RISES = (0.2, 0.6, 0.9)
+_ERRORS_BY_OTHER_RISE = (8.0, 3.0, 0.3)
+"""And so many times more where the other eye rose that far. A poor view makes a wink shallow, but shuts no open eye."""
+_LEAST_NARROWING = 0.1
+"""Neither allowance is made for an eye that the mesh saw narrow by less than this."""
 _NEW_FACE = 30.0
-"""And this many times for a face whose open eyes it hardly knows yet."""
+"""They may be this many times too low for a face whose open eyes it hardly knows yet."""
 _KNOWN_S = 3.0
-_OTHER_STIRS = 0.2
-"""In a blink the other eye rises at least this far, even in a poor view."""
 _OTHER_SHUTS = 0.5
-"""And in a plain view this far."""
+"""In a blink the other eye rises at least this far."""
 _OTHER_HALF_SHUT = 0.4
 """It stays this closed while one lid leads in a lopsided blink."""
 _LOPSIDED_S = 0.21
@@ -88,16 +91,20 @@ def as_wink(candidate: WinkCandidate, profile: EyeProfile | None, thresholds: Th
 
 def _raised(measures: Measures, probability: float) -> float:
     """Raise the probability of a held wink, and of a candidate that the judge may underrate."""
-    own, other, last = measures.own, measures.other, measures.candidate.samples[-1]
+    own, other = measures.own, measures.other
     lead = min(own.closure - other.closure, own.narrowing - other.narrowing)
     if measures.candidate.duration_s >= _HELD_S and own.closure >= _HELD_CLOSURE and lead >= _HELD_LEAD:
         return max(probability, _PLAIN_WINK if lead >= _PLAIN_LEAD else LASTING_DOUBT)
-    error = max(
-        1 + _ERROR_PER_UNSURE * (max(own.unsure, other.unsure) - _PLAIN_VIEW),
-        _LONE_CLOSING * (measures.other_rose < _OTHER_STIRS),
-        _NEW_FACE * (last.known_s < _KNOWN_S),
-    )
-    return max(probability, min(error * probability, LASTING_DOUBT))
+    return max(probability, min(_possible_error(measures) * probability, LASTING_DOUBT))
+
+
+def _possible_error(measures: Measures) -> float:
+    """Return how many times too low the judge's odds may be for this candidate."""
+    own, other = measures.own, measures.other
+    by_view = 1 + _ERROR_PER_UNSURE * max(own.unsure - _PLAIN_VIEW, other.unsure - _PLAIN_VIEW, 0)
+    by_other_eye = math.exp(np.interp(measures.other_rose, _OTHER_RISES, np.log(_ERRORS_BY_OTHER_RISE)))
+    is_new = measures.candidate.samples[-1].known_s < _KNOWN_S
+    return max(by_view * by_other_eye * (own.narrowing >= _LEAST_NARROWING), _NEW_FACE * is_new)
 
 
 def _began_in_a_lasting_gap(candidate: WinkCandidate) -> bool:
