@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.accuracy.footage import FOOTAGE
+from tests.vision.readings import signals_in, watched
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.cli import main
@@ -106,6 +107,15 @@ def test_introductions_give_facings(selfies):
 def test_a_selfie_that_ends_before_its_warm_up_is_refused(selfies):
     result = detect(selfies[0], "--layout", "selfie", "--warm-up", 2)
     assert (result.exit_code, result.stderr) == (2, f"{selfies[0]}: ends at 1.0 s, before 3 turns of 2 s are over\n")
+
+
+def test_a_wink_in_which_the_introductions_end_is_one_wink_and_no_gap():
+    videos = sorted(FOOTAGE.glob("phones-*.mp4"))
+    detection = detect_in(videos, Lens(Layout.SELFIE), introductions_s=11.4 / 4)
+    late = [item for item in detection.evidence if item.player == 0 and item.end_s > 10.5]
+    (wink,) = signals_in(late)
+    assert (wink.start_s, wink.end_s) == pytest.approx((11.2, 11.6), abs=0.1)
+    assert watched(late, 10.5, 12.5)
 
 
 def test_selfies_that_end_before_their_introductions_are_refused(selfies):

@@ -19,7 +19,7 @@ from winkcam.capture.rig import CameraState, SteppedRig, TrackerStatus
 from winkcam.capture.source import Camera, Source
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
-from winkcam.game.events import SeatEvidence, Signal, Watched
+from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Signal, Watched
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import REMEMBERED_S, Pipeline
 from winkcam.vision.reading import FaceId, Reading, Sighting
@@ -31,6 +31,8 @@ from winkcam.vision.warm_up import Opening
 
 _TURN_RANGE_S = (0.5, 60.0)
 """Nobody turns to a face in less, and each turn is held in memory."""
+_HANDOVER_S = LONGEST_SIGNAL_S + 1
+"""A new seating is judged from this long before, so that it sees all of a closing that was under way."""
 _STEP_S = 0.5
 _SEATED_SHARE = 0.8
 OnProgress = Callable[[float, float | None], None]
@@ -118,7 +120,7 @@ def detect(
             return _detect_selfies(playback, signal, profiles or {}, opening)
         playback.play_opening()
         seats = _with_profiles(_first_seats(playback), videos, signal, profiles or {})
-        playback.watch(seats, from_the_start=True)
+        playback.watch(seats)
         while not playback.has_ended:
             playback.play_until(rig.now_s() + REMEMBERED_S)
             if not playback.has_ended and (late := _latecomers(pipeline, seats, signal)):
@@ -141,7 +143,7 @@ def _detect_selfies(
     owners = [Seat(number, (pipeline.owner_place(number),)) for number in range(len(videos))]
     owners = _with_profiles(owners, videos, signal, profiles)
     findings = opening and opening.learn(owners, playback.kept, playback.thresholds)
-    playback.watch(findings.seats if findings else owners, from_the_start=True)
+    playback.watch(findings.seats if findings else owners)
     if opening and end_s > pipeline.rig.now_s():
         playback.play_until(end_s)
         findings = opening.learn(owners, playback.kept, playback.thresholds)
@@ -218,12 +220,14 @@ class _Playback:
         self.pipeline.set_cameras(cameras)
         rig.add_listener(self._note)
 
-    def watch(self, seats: Sequence[Seat], *, from_the_start: bool = False) -> None:
-        """Judge these seats in place of those before."""
-        self._evidence += self._watcher.finish() if self._watcher else []
-        self._watcher = self.pipeline.watch(seats, self.thresholds, start_s=0.0 if from_the_start else None)
-        for reading in self.pipeline.readings() if from_the_start else ():
+    def watch(self, seats: Sequence[Seat]) -> None:
+        """Judge these seats from the start, or in place of those before without a break."""
+        start_s = self._rig.now_s() - _HANDOVER_S if self._watcher else 0.0
+        self._watcher = self.pipeline.watch(seats, self.thresholds, start_s=start_s)
+        for reading in self.pipeline.readings():
             self._watcher.feed(reading)
+        known = [item for item in self._evidence if isinstance(item, Signal) and item.end_s >= start_s]
+        self._evidence += [new for new in self._watcher.take() if not any(_overlap(new, old) for old in known)]
 
     def play_opening(self) -> None:
         """Play `OPENING_S` from the first face on, so that titles or a covered lens cost nothing."""
@@ -276,6 +280,10 @@ class _Playback:
             with self._one_at_a_time:
                 for sighting in sightings:
                     self._on_sighting(sighting)
+
+
+def _overlap(one: SeatEvidence, other: SeatEvidence) -> bool:
+    return one.player == other.player and one.start_s <= other.end_s and other.start_s <= one.end_s
 
 
 def _duration_s(video: str | PathLike[str]) -> float:
