@@ -1,5 +1,6 @@
 """The page's camera in real Chromium, against the real server and evening. The faces are a script's."""
 
+import msgspec
 import pytest
 
 from tests.phone.browser import fake_camera
@@ -9,6 +10,7 @@ from tests.scripted import ScriptedTracker, sighting
 from tests.vision.readings import eyes
 from winkcam.capture.rig import LiveRig
 from winkcam.evening import commands as do
+from winkcam.evening.state import Stage
 from winkcam.evening.stored import evening_file
 from winkcam.game import Signal
 from winkcam.phone import video
@@ -144,6 +146,36 @@ def test_in_chromium_the_question_says_who_will_see_and_a_guest_can_stay_out_of_
     assert anna.page.evaluate("streams.length") == 0
 
 
+def test_in_chromium_without_a_recording_the_question_speaks_of_no_highlights(table, anna):
+    table.obey(do.ChangeSettings(msgspec.structs.replace(table.view.settings, record=False)))
+    anna.sees("It saves no video")
+    assert "highlights" not in anna.texts("body")[0]
+    anna.page.get_by_label("Leave me out of the finale").tap()
+    until(lambda: not table.guests[0].in_highlights)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (568, 320)])
+def test_in_chromium_the_lesson_the_preview_and_the_buttons_fit_a_small_phone(table, new_phone, camera, size):
+    phone = new_phone(size, camera).join(table.server.url, "Anna")
+    phone.tap("Use the camera")
+    table.seat(NAMES[1:])
+    phone.sees("Short game")
+    until(lambda: phone.texts("[data-camera=preview]"))
+    assert phone.texts(".lesson li")[0].endswith("Call a card") and phone.snags() == []
+    phone.tap("I can’t wink")
+    phone.tap("Nod")
+    phone.sees("0 of 3")
+
+
+def test_in_chromium_a_guest_whose_browser_blocks_the_camera_is_asked_for_no_wink(table, anna):
+    anna.page.evaluate("refusals.push('NotAllowedError')")
+    anna.tap("Use the camera")
+    table.seat(NAMES[1:])
+    until(lambda: "blocks" in table.view.guests[0].status.text)
+    table.obey(do.Start())
+    assert table.view.stage is Stage.GAME
+
+
 def test_in_chromium_off_in_mid_game_holds_at_once_and_through_a_reload_though_the_laptop_never_heard(table, anna):
     begin_filmed_game(table, anna)
     anna.sees("Filming you")
@@ -224,7 +256,7 @@ def test_in_chromium_a_busy_camera_is_tried_again_by_itself_and_a_forbidden_one_
     anna.page.evaluate("refusals.push('NotAllowedError', 'NotReadableError')")
     anna.tap("Use the camera")
     anna.sees("The browser blocks the camera")
-    until(lambda: "does not give us its camera" in table.view.guests[0].status.text)
+    until(lambda: "the browser blocks it" in table.view.guests[0].status.text)
     anna.tap("Try again")
     more_frames(table)
     anna.page.evaluate("refusals.push('NotReadableError'); streams[0].getTracks()[0].stop()")

@@ -97,7 +97,7 @@ function symmetric(rightHalf, attributes) {
  * @param {string} viewBox
  * @param {SVGElement[]} parts
  */
-function picture(kind, viewBox, ...parts) {
+export function picture(kind, viewBox, ...parts) {
   const svg = shape("svg", { class: kind, viewBox, "aria-hidden": "true" });
   svg.append(...parts);
   return svg;
@@ -107,7 +107,7 @@ function picture(kind, viewBox, ...parts) {
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  */
-function shape(tag, attributes) {
+export function shape(tag, attributes) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) {
     // As styles, since the palette's variables are not sure to work in attributes.

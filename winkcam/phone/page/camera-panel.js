@@ -17,9 +17,8 @@ import { button, byId, draw, element, ignoreDoubleTap } from "./dom.js";
 const AIM_MS = 30_000;
 const QUESTION = "May this phone film you?";
 const WHY = "The laptop watches for your winks, without sound. With no camera, it cannot clear you in a dispute.";
-const SAVED = "It saves video of your face.";
-const NOT_SAVED = "It saves no video of the game.";
-const WHO_SEES = "The table sees you in replays, and every player can keep the highlights.";
+const SAVED = "It saves video of your face. The table sees you in replays, and every player can keep the highlights.";
+const NOT_SAVED = "It saves no video. The table sees you in replays.";
 const NO_CAMERA = "No camera: the referee cannot clear you";
 const RESTING = "Not filming until the next game";
 const UNTIL_READY = "Not filming until you tap Ready";
@@ -111,32 +110,36 @@ export class CameraPanel {
     draw(this.#words, ["question", is_recorded], () => [
       element("h2", "", QUESTION),
       element("p", "", WHY),
-      element("p", "", `${is_recorded ? SAVED : NOT_SAVED} ${WHO_SEES}`),
+      element("p", "", is_recorded ? SAVED : NOT_SAVED),
     ]);
-    draw(this.#controls, ["question", in_highlights], () => [
-      this.#highlightsBox(in_highlights),
+    draw(this.#controls, ["question", in_highlights, is_recorded], () => [
+      this.#highlightsBox(in_highlights, is_recorded),
       button("primary", () => this.#choose(true), "Use the camera"),
       button("", () => this.#choose(false), "No camera"),
     ]);
   }
 
   /** @param {Shown} shown */
-  #drawPreview({ guidance, in_highlights }) {
+  #drawPreview({ guidance, in_highlights, is_recorded }) {
     draw(this.#words, ["preview", guidance?.text], () => [element("p", "", guidance?.text ?? PROP_UP)]);
-    draw(this.#controls, ["preview", in_highlights, Boolean(guidance)], () => [
-      this.#highlightsBox(in_highlights),
+    draw(this.#controls, ["preview", in_highlights, is_recorded, Boolean(guidance)], () => [
+      this.#highlightsBox(in_highlights, is_recorded),
       !guidance && button("", () => this.#open(null), "Done"),
     ]);
   }
 
-  /** @param {boolean} inHighlights */
-  #highlightsBox(inHighlights) {
+  /**
+   * Without a recording nobody can keep anything, but the finale still shows faces.
+   * @param {boolean} inHighlights
+   * @param {boolean} isRecorded
+   */
+  #highlightsBox(inHighlights, isRecorded) {
     const box = Object.assign(element("input", ""), { type: "checkbox", checked: !inHighlights });
     box.addEventListener("click", (event) => {
       event.preventDefault(); // The tick comes from the laptop, once it has stored the answer.
       this.#actions.answer({ in_highlights: !inHighlights });
     });
-    return element("label", "", box, "Leave me out of the highlights");
+    return element("label", "", box, `Leave me out of the ${isRecorded ? "highlights" : "finale"}`);
   }
 
   /** @param {boolean} films */

@@ -24,6 +24,7 @@ import { Motion } from "./motion.js";
  * @property {string[]} codecs
  * @property {{ text: string, is_green: boolean } | null} guidance never in a game, since it follows from the face
  * @property {boolean} asks_owner whether the face before the phone may be someone else's
+ * @property {number | null} aimed_s when its owner's looks were measured, while they hold
  */
 /** @typedef {{ films: boolean } | { in_highlights: boolean } | { is_me: true } | { has_turned: true }} Answer */
 
@@ -50,9 +51,10 @@ export class PhoneCamera {
   });
   #motion = new Motion(
     () => this.#update(),
-    () => this.#isInGame && this.#post({ has_turned: true }),
+    () => this.#aimedS !== null && this.#post({ has_turned: true }),
   );
-  #isInGame = false;
+  /** @type {number | null} */
+  #aimedS = null;
   /** Answers go one at a time, so that the last one given is the one that stands. */
   #answering = Promise.resolve();
   #unanswered = 0;
@@ -78,8 +80,9 @@ export class PhoneCamera {
     const camera = told && isRefusedHere ? { ...told, choice: /** @type {const} */ ("off") } : told;
     if (isRefusedHere && !this.#unanswered) this.#post({ films: false });
     if (isOnline) this.#onlineMs = performance.now();
-    if (state?.stage === "game" && !this.#isInGame) this.#motion.setHome(); // The looks have just been measured.
-    this.#isInGame = state?.stage === "game";
+    const aimedS = camera?.aimed_s ?? null;
+    if (aimedS !== this.#aimedS) this.#motion.setHome();
+    this.#aimedS = aimedS;
 
     const isDue = camera?.choice === "on" && camera.is_wanted && performance.now() - this.#onlineMs < LAPTOP_GONE_MS;
     this.#encoder.codecs = camera?.codecs ?? [];
@@ -92,7 +95,7 @@ export class PhoneCamera {
       camera && {
         ...camera,
         name: seat?.me.name ?? "",
-        inGame: this.#isInGame,
+        inGame: state?.stage === "game",
         isFilming: this.#capture.isOn && !problem,
         liesFlat: this.#motion.liesFlat,
         problem: problem ? PROBLEMS[problem] : "",

@@ -3,6 +3,7 @@
 import { chip, mask } from "./art.js";
 import { button, draw, element, flash, flashError, ignoreDoubleTap, nameTag } from "./dom.js";
 import { nameForm } from "./join.js";
+import { lesson } from "./lesson.js";
 
 /** @import { Link } from "./link.js" */
 /** @import { LobbyState, Told } from "./state.js" */
@@ -34,7 +35,7 @@ export class LobbyScreen {
 
   /** @param {LobbyState} state */
   show(state) {
-    const { me, title, line, guests, target, choices, can_edit, has_highlights } = state;
+    const { me, title, line, guests, target, choices, can_edit, has_lesson, has_highlights } = state;
     this.#isMenuOpen &&= Boolean(can_edit);
     const isOpen = this.#isMenuOpen;
     const toggle = () => {
@@ -46,7 +47,9 @@ export class LobbyScreen {
       nameTag(me.name),
       can_edit && button("quiet", toggle, isOpen ? "Close" : "More"),
     ]);
-    draw(this.#words, isOpen || [me, title, line, guests, target], () => (isOpen ? [] : words(state)));
+    draw(this.#words, isOpen || [me, title, line, guests, target, has_lesson, choices.length], () =>
+      isOpen ? [] : words(state),
+    );
     const isNew = isOpen
       ? draw(this.#choices, [me], () => this.#menu(state, toggle))
       : draw(this.#choices, [choices, has_highlights, guests?.length], () => [
@@ -76,15 +79,16 @@ export class LobbyScreen {
 }
 
 /** @param {LobbyState} state */
-function words({ me, title, line, guests, target }) {
+function words({ me, title, line, guests, target, has_lesson, choices }) {
   const picture = mask(target ?? me.colour, Boolean(target));
   picture.classList.add("spare");
   const tags = (guests ?? []).map((guest) => element("li", "tag", chip(guest.colour ?? ""), nameTag(guest.name)));
+  const hasRoom = !title && choices.length < 2; // The host's buttons need it.
   return [
-    picture,
+    has_lesson ? lesson() : picture,
     title && element("h1", "", title),
     line && element("p", "large line", line),
-    !title && element("ul", "tags spare", ...tags),
+    hasRoom && element("ul", "tags spare", ...tags),
   ];
 }
 

@@ -20,6 +20,7 @@
  * @property {string} [target] the colour at whom everyone winks
  * @property {CameraState} [camera]
  * @property {boolean} [can_edit] whether the guest may change their name, or leave
+ * @property {boolean} [has_lesson] whether the guest waits for their first game
  * @property {boolean} [took_over_seat]
  * @property {boolean} [has_highlights]
  */
