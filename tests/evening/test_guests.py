@@ -65,7 +65,7 @@ def test_the_hosts_phone_takes_out_a_guest_who_has_gone_and_they_can_come_back(n
     night.join(*NAMES[:5], films=False)
     night.asleep = {"Eve"}
     night.wait(AWAY_S + 1)
-    assert "Eve has gone" in labels(night, "Anna") and not labels(night, "Ben")
+    assert "Eve has gone" in labels(night, "Anna") and labels(night, "Ben") == ["I can’t wink"]
     with pytest.raises(Refusal):
         night.send("Anna", do.SendHome(night.guest("Ben").id))
     night.send("Anna", do.SendHome(4))

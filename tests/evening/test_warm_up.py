@@ -100,8 +100,8 @@ def test_a_guest_who_takes_up_another_signal_is_calibrated_for_it_or_told_that_i
     night.wink = wink_and_have_ben_nod
     night.obey(do.Start())
     night.wait_until(lambda: night.view.scene.title == "Nearly")
-    ben, cleo = (night.view.scene.remarks[night.guest(name).id] for name in ("Ben", "Cleo"))
-    assert (ben.tone, cleo.text) == ("good", "We could not tell your signal from talk. Make it bolder.")
+    ben, cleo = (night.phone(name).line for name in ("Ben", "Cleo"))
+    assert (ben, cleo) == ("Ready to nod.", "We could not tell your signal from talk.")
     night.obey(do.Play())
     stored = {each.name: each.seat.gesture for each in night.game.session.plan.players if each.seat.gesture}
     assert {name: each.is_distinct for name, each in stored.items()} == {"Ben": True, "Cleo": False}
@@ -236,3 +236,32 @@ def test_a_table_that_has_skipped_the_warm_up_can_have_it_later(night):
     night.send("Anna", do.Repeat())
     night.wait_until(lambda: night.game)
     assert set(looks(night).values()) == {3}
+
+
+def test_between_games_the_minute_game_follows_a_look_round_and_a_wink_at_someone_else_does_not_score(night):
+    night.join(*NAMES[:4])
+    night.warm_up()
+    night.finish_game()
+    night.wait(5)
+    night.send("Anna", do.PlayMinute())
+    assert night.view.scene.title == "Prop up your phones"
+    night.wait_until(lambda: night.view.scene.title == "Wink at Ben")
+    night.wink("Cleo", "Ben")
+    night.wink("Dev", "Anna")
+    night.wait_until(lambda: "got through" in night.view.scene.title)
+    assert night.view.scene.title == "Cleo got through"
+    night.obey(do.ToLobby())
+    assert do.PlayMinute() in [choice.command for choice in night.phone("Anna").choices]
+
+
+def test_every_prompt_is_spoken(night):
+    night.join(*NAMES[:4])
+    night.wait(2)
+    night.obey(do.Start())
+    night.wait(4)
+    assert night.view.scene.chime.spoken == "Everyone wink at Anna"
+    night.wait_until(lambda: night.game)
+    night.finish_game()
+    night.obey(do.Rematch())
+    night.wait_until(lambda: night.view.scene.target is not None)
+    assert night.view.scene.chime.spoken == "Ben"

@@ -62,7 +62,8 @@ class TableCameras:
 
     def phone_of(self, guest: Guest) -> int | None:
         """The camera number of the guest's phone, if it is open."""
-        return next((camera.number for camera in self._pipeline.cameras if camera.source == guest.source), None)
+        source = guest.source
+        return next((camera.number for camera in self._pipeline.cameras if camera.source == source), None)
 
     def open_cameras(self) -> None:
         """Open the chosen cameras and the phones whose owners agree, and close all others."""

@@ -6,7 +6,7 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.source import Source
 from winkcam.evening.settings import Settings
 from winkcam.vision.reading import FaceId
-from winkcam.vision.seating import EyeProfile
+from winkcam.vision.seating import EyeProfile, SignalKind
 
 
 class _Command(msgspec.Struct, frozen=True, tag_field="do", omit_defaults=True):
@@ -51,10 +51,27 @@ class AnswerCamera(_Command, frozen=True, tag="camera"):
     in_highlights: bool | None = None
     is_me: bool = False
     has_turned: bool = False
-    """By its motion sensors, the phone faces another way than when the game began."""
+    """By its motion sensors, the phone faces another way than when the looks were measured."""
 
 
 OwnCommand = Join | AskForSeat | Leave | Stay | WrongSeat | ChangeName | ChangedChairs | AnswerCamera
+
+# From a phone, about its owner's signal. A view offers those that it may send.
+
+
+class AskForSignals(_Command, frozen=True, tag="signals"):
+    """Show the signals to pick from."""
+
+
+class PickSignal(_Command, frozen=True, tag="pick_signal"):
+    kind: SignalKind
+
+
+class KeepSignal(_Command, frozen=True, tag="keep_signal"):
+    """Stop picking."""
+
+
+SignalCommand = AskForSignals | PickSignal | KeepSignal
 
 # Steps of the evening. A view offers those that its viewer may take.
 
@@ -64,7 +81,7 @@ class Start(_Command, frozen=True, tag="start"):
 
 
 class Play(_Command, frozen=True, tag="play"):
-    """Deal now, or go back to the game, whatever the round has measured."""
+    """Go on to the game that the round was for, whatever it has measured."""
 
 
 class Repeat(_Command, frozen=True, tag="repeat"):
@@ -123,7 +140,7 @@ Step = (
     Start | Play | Repeat | PlayMinute | Catch | LookRound | SendHome | ToLobby | Rematch | Resume | CloseGame | Finish
 )
 Switch = SetBonus | SetShort
-PhoneCommand = OwnCommand | Step | Switch
+PhoneCommand = OwnCommand | SignalCommand | Step | Switch
 
 # From the table, at any time, about who is here
 

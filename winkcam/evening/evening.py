@@ -114,6 +114,8 @@ class Evening:
     def tick(self) -> None:
         state, jobs, answers = self.state, self._jobs, list[Answer]()
         state.now_s = self._rig.now_s()
+        for guest in state.roster.guests:
+            guest.camera_fault = state.camera_fault(guest.id) if guest.films else None
         try:
             jobs.take_results()
             if not jobs.is_holding and time.time() - self._active_at > LASTS_S:
@@ -179,7 +181,7 @@ class Evening:
             lobby.obey_phone(state, command, token_hash or "")
         elif token_hash and (guest not in state.roster.guests or not isinstance(command, do.PhoneCommand)):
             raise Refusal("That can only be done on the table’s screen.")
-        elif isinstance(command, do.Step | do.Switch):
+        elif isinstance(command, do.Step | do.Switch | do.SignalCommand):
             self._take_choice(command, guest)
         elif isinstance(command, do.DoorCommand):
             lobby.obey_table(state, command)
@@ -194,13 +196,16 @@ class Evening:
             if state.traces and isinstance(command, do.SetEyes):
                 self.stages.watch(is_on=True, traced=True)
 
-    def _take_choice(self, command: do.Step | do.Switch, guest: Guest | None) -> None:
+    def _take_choice(self, command: do.Step | do.Switch | do.SignalCommand, guest: Guest | None) -> None:
         state, games = self.state, self.games
         offered = [choice.command for choice in views.choices(state, guest)]
         if isinstance(command, do.Switch) and type(command) in map(type, offered):
             lobby.switch(state, command)
         elif command not in offered:
             raise Refusal("That cannot be done just now.")
+        elif isinstance(command, do.SignalCommand):
+            assert guest  # Only a phone is offered these.
+            self.stages.change_signal(guest, command)
         elif isinstance(command, do.Repeat) and isinstance(state.round, Looks):
             state.round.begin()
         elif (game := state.game) is None:
@@ -213,6 +218,8 @@ class Evening:
             games.close(game)
         elif isinstance(command, do.Rematch):
             games.leave(game, then=games.rematch)
+        elif isinstance(command, do.PlayMinute):
+            games.leave(game, then=self.stages.start_minute_game)
         else:
             games.leave(game)
 
@@ -224,13 +231,14 @@ class Evening:
             case do.Start():
                 stages.leave_try_out()
             case do.Play():
-                self.games.deal()
+                stages.play_on()
             case do.Repeat() if isinstance(round_, WarmUp):
+                stages.end_practices()
                 round_.repeat()
             case do.Repeat() if isinstance(round_, TryOut):
                 stages.open_lobby()
             case do.PlayMinute() | do.Repeat():
-                stages.begin_minute_game()
+                stages.start_minute_game()
             case do.Catch() if isinstance(round_, MinuteGame):
                 round_.accuse(command.guest)
             case do.SendHome():

@@ -120,7 +120,7 @@ def _edit_guest(state: State, edit: do.GuestEdit) -> None:
             roster.use_profile(guest, next((p for p in roster.free_profiles() if str(p.path) == edit.file), None))
         case do.SetSignal():
             guest.own_signal = edit.signal
-            guest.take_up_signal(edit.signal or state.settings.signal)
+            guest.take_up_signal(state.signal_of(guest))
         case do.SetEyes():
             guest.eyes = edit.eyes
         case do.WarmUpAgain():

@@ -71,7 +71,10 @@ class Looks:
 
     @property
     def _filming(self) -> list[Guest]:
-        return [guest for guest in self._guests if self._state.is_filmed_by_phone(guest)]
+        return [guest for guest in self._guests if self._is_filming(guest)]
+
+    def _is_filming(self, guest: Guest) -> bool:
+        return guest.is_in_view and self._state.is_filmed_by_phone(guest)
 
     def _is_ready(self, guest: Guest) -> bool:
         return not guest.is_resting and any(map(self._state.cameras.faces.is_present, guest.places))
@@ -94,6 +97,8 @@ class Looks:
                 guest.take_places(seat.places)  # One may have turned out to be mirrored.
                 guest.facings, guest.facings_from = seat.facings, guest.places
                 guest.measured_s, guest.needs_looks = self.begins_s, False
+            elif guest.camera_fault:  # They play as a guest without a camera does.
+                guest.facings, guest.needs_looks = (), False
             elif state.cameras.phone_of(guest) is not None:
                 guest.lose_aim()
             elif order != self._guests:
@@ -120,15 +125,16 @@ class Looks:
         if cue is None:
             return scene._replace(title="Prop up your phones", hint="Sit as you will play, and tap Ready.")
         if cue < 0:
-            return scene._replace(title="Hands off, and look up", hint="Look at each player as they are called.")
+            hint = "Look at each player as they are called."
+            return scene._replace(title="Hands off, and look up", hint=hint, chime=Chime(spoken="Look at each player."))
         if cue >= len(self._guests):
             return scene
         target, progress = self._guests[cue], (self._state.now_s - self.begins_s) / (LOOK_S * len(self._guests))
-        title, chime = f"Everyone look at {self._name(target)}", Chime(cue + 1, _CUE_HZ)
+        title, chime = f"Everyone look at {self._name(target)}", Chime(cue + 1, _CUE_HZ, self._name(target))
         return scene._replace(title=title, hint="No wink is needed.", target=target.id, progress=progress, chime=chime)
 
     def _remark(self, guest: Guest) -> Remark:
-        if guest not in self._filming:
+        if not self._is_filming(guest):
             return Remark()
         if self.has_ended:
             is_missed = guest not in self.lookers or self._missed(guest)
@@ -139,14 +145,13 @@ class Looks:
             return Remark("Tap Ready on your phone.", "warn")
         return Remark("Ready.", "good") if self._is_ready(guest) else Remark("Prop up your phone.", "warn")
 
-    def words_for(self, guest: Guest) -> tuple[str, str]:
-        scene = self.scene()
+    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
         if guest not in self._guests:
             return "The others are getting ready", ""
         if self._cue is None and guest.is_resting:
             return "Prop up your phone", "Sit as you will play."
         if scene.target is None:
-            return "Get ready" if self._cue is None else scene.title, self._remark(guest).text
+            return "Get ready" if self._cue is None else scene.title, scene.remarks[guest.id].text
         if scene.target == guest.id:
             return "All eyes on you", ""
         return scene.title.replace("Everyone look", "Look", 1), ""

@@ -117,7 +117,8 @@ class MinuteGame:
                 return scene._replace(title=f"Get ready: {math.ceil(left_s)}", hint=_RULES)
             case _Phase.WINK:
                 title = f"Wink at {self._roster.short_label(target)}" if target else "Wink, unseen"
-                hint, chime = "…before anyone catches you. See one? Tap who gave it.", Chime(2 * number + 1, _WINK_HZ)
+                hint = "…before anyone catches you. See one? Tap who gave it."
+                chime = Chime(2 * number + 1, _WINK_HZ, title)
                 return scene._replace(title=title, hint=hint, target=target.id if target else None, chime=chime)
             case _Phase.REVEAL:
                 through, caught, wronged = map(self._listed, self.result(number))
@@ -130,8 +131,7 @@ class MinuteGame:
     def _listed(self, guests: Sequence[Guest]) -> str:
         return listed([self._roster.short_label(guest) for guest in guests])
 
-    def words_for(self, guest: Guest) -> tuple[str, str]:
-        scene = self.scene()
+    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
         return ("All eyes on you", "Keep a straight face.") if scene.target == guest.id else scene[:2]
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:

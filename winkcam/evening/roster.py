@@ -37,6 +37,8 @@ class Guest:
     in_highlights: bool = True
     is_resting: bool = False
     """Their camera stays off until they tap. An iPhone that opens it without a tap asks for permission again."""
+    camera_fault: str | None = None
+    """Why their phone sends no pictures although they agreed, as the server last said."""
 
     in_game: bool = False
     has_left_game: bool = False
@@ -48,6 +50,7 @@ class Guest:
 
     profile_file: str | None = None
     own_signal: SignalKind | None = None
+    is_picking_signal: bool = False
     eyes: EyeProfile | None = None
     gestures: tuple[GestureProfile, ...] = ()
     facings: tuple[Facing, ...] = ()
@@ -76,6 +79,11 @@ class Guest:
         return self.has_phone and self.camera == "on"
 
     @property
+    def is_in_view(self) -> bool:
+        """Whether a camera that works should see them."""
+        return len(self.places) > (1 if self.camera_fault else 0)
+
+    @property
     def source(self) -> Source:
         """Their phone as a camera. It stays the same through a reload, another phone, and a crash of the laptop."""
         return Source.of_phone(f"seat-{self.id}", f"{self.name or self.colour.capitalize()}’s phone")
@@ -86,8 +94,11 @@ class Guest:
 
     def take_up_signal(self, kind: str) -> None:
         """Have the next warm-up ask for this guest's signals again, unless that kind is calibrated."""
-        if not (self.eyes if kind == "wink" else any(each.kind == kind for each in self.gestures)):
+        if not (self.eyes if kind == "wink" else any(each.kind == kind and each.usual for each in self.gestures)):
             self.introduced_to = frozenset()
+
+    def learn_gesture(self, profile: GestureProfile) -> None:
+        self.gestures = (*(each for each in self.gestures if each.kind != profile.kind), profile)
 
     def lose_aim(self) -> None:
         self.facings, self.needs_looks = (), True
@@ -138,11 +149,11 @@ class Roster:
 
     @property
     def needs_looks(self) -> bool:
-        return any(guest.films and (guest.needs_looks or guest.is_resting) for guest in self.guests)
+        return any(guest.films and (guest.needs_looks or guest.is_resting) for guest in self.in_view)
 
     @property
     def in_view(self) -> list[Guest]:
-        return [guest for guest in self.guests if guest.places]
+        return [guest for guest in self.guests if guest.is_in_view]
 
     def guest(self, guest_id: int) -> Guest:
         for guest in self.everyone:
@@ -310,8 +321,12 @@ class Roster:
     # Games
 
     def players(self, signal: str) -> tuple[SeatedPlayer, ...]:
-        pairs = zip(self.guests, self.seats(signal), strict=True)
-        return tuple(SeatedPlayer(guest.colour, self.label(guest), seat) for guest, seat in pairs)
+        """Return the guests as a game seats them. One whose camera fails at the deal plays that game without."""
+        players = []
+        for guest, seat in zip(self.guests, self.seats(signal), strict=True):
+            seated = seat if guest.in_game or guest.is_in_view else replace(seat, places=(), facings=())
+            players.append(SeatedPlayer(guest.colour, self.label(guest), seated))
+        return tuple(players)
 
     def follow_plan(self, plan: TablePlan, ids: Mapping[str, int]) -> None:
         """Take the order and the seats of a game that has begun, or was reseated. `ids` are its guests', by colour."""

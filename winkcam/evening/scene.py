@@ -30,10 +30,11 @@ class Remark(NamedTuple):
 
 
 class Chime(NamedTuple):
-    """It sounds once, when its number changes."""
+    """Notes and spoken words. They sound once, when the number changes."""
 
     number: int = 0
     notes_hz: Sequence[float] = ()
+    spoken: str = ""
 
 
 class Scene(NamedTuple):
@@ -56,8 +57,8 @@ class Round(Protocol):
 
     def scene(self) -> Scene: ...
 
-    def words_for(self, guest: Guest) -> tuple[str, str]:
-        """The title and the line under it on that guest's phone."""
+    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
+        """Return the title and the line under it on that guest's phone, while the table shows `scene`."""
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
         """For a guest's phone, or with None for the table. The table and the host's phone lead."""

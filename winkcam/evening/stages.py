@@ -2,20 +2,25 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from winkcam.capture import devices
 from winkcam.errors import InputError
+from winkcam.evening import commands as do
 from winkcam.evening import lobby
 from winkcam.evening.jobs import Jobs
 from winkcam.evening.looks import Looks
-from winkcam.evening.minute_game import MinuteGame
+from winkcam.evening.minute_game import LEAST_WINKERS, MinuteGame
+from winkcam.evening.practice import Practice
+from winkcam.evening.roster import Guest
 from winkcam.evening.scene import Round
 from winkcam.evening.state import Purpose, Stage, State
 from winkcam.evening.traces import Traces
 from winkcam.evening.try_out import TryOut
 from winkcam.evening.warm_up import WarmUp, wanted_winks
 from winkcam.game import Signal
+from winkcam.game.wording import signal_words
 from winkcam.setup.camera_choice import save_cameras
 from winkcam.setup.profiles import Profile
 from winkcam.setup.routine import load_routine, shipped_routine
@@ -35,7 +40,7 @@ class Stages:
         self.saved_profiles: dict[Path | None, Profile] = {}
         self._state, self._pipeline, self._jobs, self._deal = state, pipeline, jobs, deal
         self._watcher: Watcher | None = None
-        self._is_listing_webcams = False
+        self._is_listing_webcams = self._looks_lead_to_minute = False
         try:
             self._routine = load_routine()
         except InputError as error:
@@ -43,7 +48,10 @@ class Stages:
             state.pass_over(error)
 
     def enter(self, stage: Stage) -> None:
-        state = self._state
+        state, self._looks_lead_to_minute = self._state, False
+        self.end_practices()
+        for guest in state.roster.guests if stage is Stage.GAME else ():
+            guest.is_picking_signal = False
         if isinstance(state.round, WarmUp):
             self.save_profiles()
         state.stage, state.stage_began_s, state.round = stage, state.now_s, None
@@ -56,16 +64,19 @@ class Stages:
         """Follow the faces in the lobby, or move the round on."""
         state, watcher = self._state, self._watcher
         state.cameras.open_cameras()
-        evidence = watcher.flush(state.now_s) if watcher else []
+        self._pipeline.expect(map(state.signal_of, state.roster.guests))
+        self._follow_practices()
+        signals = [each for each in watcher.flush(state.now_s) if isinstance(each, Signal)] if watcher else []
+        if state.traces:
+            state.traces.mark(signals)
         if state.round:
-            state.round.advance(state.now_s, [each for each in evidence if isinstance(each, Signal)])
+            state.round.advance(state.now_s, signals)
             if isinstance(state.round, Looks) and state.round.is_over:
-                self._warm_up_or_deal()
+                self._after_looks()
             elif isinstance(state.round, WarmUp) and state.round.wants_to_play:
                 go_on = self.open_lobby if wanted_winks(state.roster) else self.start  # Someone may have come since.
                 go_on()
         elif not watcher:
-            self._pipeline.expect(seat.signal for seat in state.roster.seats(state.settings.signal))
             state.cameras.look(state.settings.signal, admit=not state.has_phones)
             if state.purpose is Purpose.TRY_OUT:
                 self._begin_try_out()
@@ -115,17 +126,54 @@ class Stages:
 
         self._jobs.hold_for(save)
 
+    # A guest's own signal
+
+    def change_signal(self, guest: Guest, command: do.SignalCommand) -> None:
+        """Open or close the guest's list of signals, or take one up. Before their phone, it is then practised."""
+        state, phone = self._state, self._state.cameras.phone_of(guest)
+        state.practices.pop(guest, None)
+        guest.is_picking_signal = isinstance(command, do.AskForSignals)
+        if isinstance(command, do.PickSignal):
+            guest.own_signal = None if command.kind == state.settings.signal else command.kind
+            state.say(f"{state.roster.short_label(guest)} will {signal_words(command.kind).verb}.")
+            if phone is not None and not guest.camera_fault and command.kind != "wink":
+                read, submit = partial(self._pipeline.readings_of, phone), self._jobs.submit
+                state.practices[guest] = Practice(guest, command.kind, state.now_s, read, submit, state.thresholds)
+                guest.is_picking_signal = True
+        if not guest.is_picking_signal:
+            guest.take_up_signal(state.signal_of(guest))
+
+    def end_practices(self) -> None:
+        """Stop every practice. The next warm-up asks for a signal that is not learned yet."""
+        for guest in list(self._state.practices):
+            self.change_signal(guest, do.KeepSignal())
+
+    def _follow_practices(self) -> None:
+        for guest, practice in list(self._state.practices.items()):
+            practice.advance(self._state.now_s)
+            if practice.is_over:
+                self.change_signal(guest, do.KeepSignal())
+
     # Rounds
 
     def start(self, *, afresh: bool = False) -> None:
         """Begin the next thing that a game needs: a round of looks, the warm-up, or the deal."""
         state, roster = self._state, self._state.roster
+        self.end_practices()
         state.cameras.note_breaks()
         state.cameras.forget_moved_guests()
         for guest in roster.guests if afresh else ():
             roster.forget_looks(guest)
         if roster.needs_looks:
             self._begin_round(self.make_looks)
+        else:
+            self._warm_up_or_deal()
+
+    def _after_looks(self) -> None:
+        if self._looks_lead_to_minute:
+            self._begin_minute_game()
+        elif any(guest.is_picking_signal for guest in self._state.roster.guests):
+            self.open_lobby()
         else:
             self._warm_up_or_deal()
 
@@ -138,7 +186,22 @@ class Stages:
     def make_looks(self) -> Looks:
         return Looks(self._state, self._pipeline, self._jobs.submit)
 
-    def begin_minute_game(self) -> None:
+    def play_on(self) -> None:
+        """Leave a round for the game that it leads to."""
+        go_on = self._begin_minute_game if self._looks_lead_to_minute else self._deal
+        go_on()
+
+    def start_minute_game(self) -> None:
+        """Begin the one-minute game, after a round of looks if it has targets and a phone may have moved."""
+        roster = self._state.roster
+        self._state.cameras.note_breaks()
+        if roster.needs_looks and len(roster.guests) > LEAST_WINKERS:
+            self._begin_round(self.make_looks)
+            self._looks_lead_to_minute = True
+        elif len(roster.in_view) >= LEAST_WINKERS:
+            self._begin_minute_game()
+
+    def _begin_minute_game(self) -> None:
         self._begin_round(lambda: MinuteGame(self._state.roster, self._state.now_s))
 
     def leave_try_out(self) -> None:

@@ -15,6 +15,7 @@ from winkcam.errors import InputError
 from winkcam.evening.cameras import TableCameras
 from winkcam.evening.door import Door
 from winkcam.evening.friends import Friend, last_friends
+from winkcam.evening.practice import Practice
 from winkcam.evening.roster import Guest, Roster
 from winkcam.evening.scene import Round
 from winkcam.evening.settings import Settings
@@ -94,6 +95,7 @@ class State:
     """In order, with the one that is in play or interrupted."""
     interrupted: Interrupted | None = None
     round: Round | None = None
+    practices: dict[Guest, Practice] = field(default_factory=dict)
     game: GameInPlay | None = None
     is_game_closed: bool = False
     highlights: Highlights | None = None
@@ -165,18 +167,26 @@ class State:
     def last_game(self) -> PlayedGame | None:
         return self.games[-1] if self.games else None
 
+    def signal_of(self, guest: Guest) -> str:
+        return guest.own_signal or self.settings.signal
+
     def is_filmed_by_phone(self, guest: Guest) -> bool:
         """Whether their phone's pictures are read at this stage, once they have tapped."""
         if self.game is None:
             return guest.films and self.stage in (Stage.LOBBY, Stage.ROUND)
         is_playing = guest.in_game and not guest.has_left_game and self.stage is not Stage.FINALE
-        return guest.films and is_playing and self.cameras.phone_of(guest) is not None
+        return guest.films and is_playing and bool(guest.places) and self.cameras.phone_of(guest) is not None
 
     @property
     def can_look_round(self) -> bool:
         """Whether a game is between moves, and has a player whose phone needs a round of looks."""
         is_calm = self.game and self.game.controller.table_view().phase in (Phase.DEAL, Phase.TURN, Phase.WATCHING)
-        return bool(is_calm) and any(each.needs_looks and self.is_filmed_by_phone(each) for each in self.roster.guests)
+        return bool(is_calm and self.unaimed)
+
+    @property
+    def unaimed(self) -> list[Guest]:
+        """The guests whose phones film now, and may have moved since their looks were measured."""
+        return [guest for guest in self.roster.in_view if guest.needs_looks and self.is_filmed_by_phone(guest)]
 
     @property
     def missing_guests(self) -> int:

@@ -67,8 +67,8 @@ class TryOut:
             hint = "Shut one eye, at the camera."
         return Scene("Wink!", hint, remarks=remarks)
 
-    def words_for(self, guest: Guest) -> tuple[str, str]:
-        return self.scene()[:2]
+    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
+        return scene.title, scene.hint
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
         teach = Choice(do.Start(), "Teach it my wink", "primary" if self._blink else "plain")

@@ -10,24 +10,27 @@ from winkcam.capture.rig import CameraStatus
 from winkcam.capture.source import Source
 from winkcam.evening import commands as do
 from winkcam.evening.cameras import Coverage
+from winkcam.evening.looks import Looks
 from winkcam.evening.minute_game import LEAST_WINKERS
+from winkcam.evening.practice import signal_choices
 from winkcam.evening.roster import CameraChoice, Guest
 from winkcam.evening.scene import Choice, Remark, Scene
 from winkcam.evening.settings import Settings
 from winkcam.evening.state import GameInPlay, Purpose, Stage, State
-from winkcam.evening.warm_up import wanted_winks
+from winkcam.evening.traces import Trace
+from winkcam.evening.warm_up import WarmUp, wanted_winks
 from winkcam.game import MAX_PLAYERS, Rules
-from winkcam.game.wording import listed, short_name
+from winkcam.game.wording import listed, short_name, signal_words
 from winkcam.play.flow import Phase
 from winkcam.setup.profiles import Profile
 from winkcam.store.resume import Interrupted
 from winkcam.vision.seating import EyeProfile, FacePosition
-from winkcam.vision.signals.closure import Closure, default_profile
+from winkcam.vision.signals.closure import default_profile
 
-BONUS = "Wink bonus: a wink that the camera sees earns an extra point"
+BONUS = "Wink bonus: +1 for a wink on camera"
 _FINALE_HOLD_S = 4.0
 """A tap that was meant for the game's last question must not call the rematch."""
-_CAMERA_FAULTS = {"blocked": "The phone does not give us its camera.", "unreadable": "Its pictures cannot be read."}
+_CAMERA_FAULTS = {"blocked": "No camera: the browser blocks it.", "unreadable": "No camera: we cannot read it."}
 
 
 class GuestView(NamedTuple):
@@ -87,7 +90,7 @@ class EveningView(NamedTuple):
     unaimed: Sequence[str]
     """The players for whom a game offers a round of looks."""
     cameras: CamerasView
-    traces: Mapping[int, Sequence[Closure]]
+    traces: Mapping[int, Trace]
     free_profiles: Sequence[Profile]
     friends: Sequence[str]
     now_s: float
@@ -115,6 +118,8 @@ class PhoneCamera(msgspec.Struct, frozen=True):
     is_recorded: bool
     guidance: dict[str, str | bool] | None
     asks_owner: bool
+    aimed_s: float | None
+    """When the guest's looks were measured, while they hold. The phone reports a turn away from how it stood then."""
 
 
 class PhoneView(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -129,6 +134,7 @@ class PhoneView(msgspec.Struct, frozen=True, omit_defaults=True):
     target: str | None = None
     camera: PhoneCamera | None = None
     can_edit: bool = False
+    has_lesson: bool = False
     took_over_seat: bool = False
     has_highlights: bool = False
     game: str | None = None
@@ -136,7 +142,18 @@ class PhoneView(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def choices(state: State, guest: Guest | None) -> list[Choice]:
     """The steps that a guest's phone, or with None the table, may take now."""
+    if guest and _is_picking(state, guest):
+        practice = state.practices.get(guest)
+        if practice is None or practice.has_failed:
+            return signal_choices(state.signal_of(guest))
+        return [] if practice.is_learned else [Choice(do.AskForSignals(), "Another signal", "quiet")]
     return [*(_own_choices(state, guest) if guest else ()), *_steps(state, guest)]
+
+
+def _is_picking(state: State, guest: Guest) -> bool:
+    """Whether the guest's phone is given over to picking and practising a signal."""
+    is_free = state.stage is Stage.LOBBY or (isinstance(state.round, WarmUp) and state.round.has_ended)
+    return guest.is_picking_signal and is_free and not guest.is_resting
 
 
 def _own_choices(state: State, guest: Guest) -> list[Choice]:
@@ -145,7 +162,12 @@ def _own_choices(state: State, guest: Guest) -> list[Choice]:
     if guest.in_game and state.stage is Stage.FINALE:
         return [Choice(do.Leave(), "I am leaving", "quiet")] if _has_finale_held(state) else []
     is_asked = guest.is_resting and state.is_filmed_by_phone(guest)
-    return [Choice(do.AnswerCamera(films=True, is_me=True), "Ready", "primary")] if is_asked else []
+    ready = [Choice(do.AnswerCamera(films=True, is_me=True), "Ready", "primary")] if is_asked else []
+    is_before_deal = not state.game and isinstance(state.round, WarmUp | Looks)
+    if guest.is_picking_signal or not (is_before_deal or (state.stage is Stage.LOBBY and not is_asked)):
+        return ready
+    label = "I can’t wink" if state.signal_of(guest) == "wink" else "Change my signal"
+    return [*ready, Choice(do.AskForSignals(), label, "quiet")]
 
 
 def _has_finale_held(state: State) -> bool:
@@ -170,7 +192,7 @@ def _steps(state: State, guest: Guest | None) -> list[Choice]:
             return [*back, Choice(do.LookRound(), "Look round", "quiet")] if state.can_look_round else back
         case Stage.FINALE if guest is None or _has_finale_held(state):
             at_table = [Choice(do.CloseGame(), "Replay"), Choice(do.ToLobby(), "Lobby")] if guest is None else []
-            return [*_bonus(state), *at_table, Choice(do.Rematch(), "Rematch", "primary")]
+            return [*_bonus(state), *at_table, *_minute_game(state), Choice(do.Rematch(), "Rematch", "primary")]
     return []
 
 
@@ -189,6 +211,11 @@ def _bonus(state: State) -> list[Choice]:
     return [Choice(do.SetBonus(not is_on), BONUS, "on" if is_on else "off")] if is_offered else []
 
 
+def _minute_game(state: State) -> list[Choice]:
+    choice = Choice(do.PlayMinute(), "Play for a minute", "primary" if state.missing_guests else "plain")
+    return [choice] if len(state.roster.in_view) >= LEAST_WINKERS else []
+
+
 def _lobby_choices(state: State, *, is_table: bool) -> list[Choice]:
     found, is_short = [Choice(do.Finish(), "Back", "quiet")] if is_table else [], state.settings.is_short
     is_ready = state.purpose is Purpose.PLAY and not state.missing_guests and not wanted_winks(state.roster)
@@ -197,8 +224,8 @@ def _lobby_choices(state: State, *, is_table: bool) -> list[Choice]:
             found += [*_bonus(state), Choice(do.SetShort(not is_short), "Short game", "on" if is_short else "off")]
         if is_ready and state.roster.in_view:
             found.append(Choice(do.Repeat(), "Warm up again"))
-        elif len(state.roster.in_view) >= LEAST_WINKERS and (is_table or state.missing_guests):
-            found.append(Choice(do.PlayMinute(), "Play for a minute", "primary" if state.missing_guests else "plain"))
+        if is_table or is_ready or state.missing_guests:
+            found += _minute_game(state)
     if state.purpose is not Purpose.TRY_OUT and not state.missing_guests:
         found.append(Choice(do.Start(), "Play" if is_ready else "Start", "primary"))
     return found
@@ -229,9 +256,7 @@ def evening_view(state: State, notice: str) -> EveningView:
         game=state.game,
         is_game_closed=state.is_game_closed,
         left_out={game.folder: game.left_out(roster) for game in state.games},
-        unaimed=[
-            roster.short_label(each) for each in roster.guests if each.needs_looks and state.is_filmed_by_phone(each)
-        ],
+        unaimed=[roster.short_label(each) for each in state.unaimed],
         cameras=CamerasView(
             cameras.choice.offered,
             cameras.shared,
@@ -277,6 +302,10 @@ def _lobby_hint(state: State) -> str:
         return f"Still here, {listed(away)}? Wake your phone."
     if unasked := [roster.short_label(each) for each in roster.guests if each.has_phone and each.camera == "unasked"]:
         return f"Waiting for {listed(unasked)} to answer on the phone."
+    if picking := [roster.short_label(each) for each in roster.guests if each.is_picking_signal]:
+        return f"Waiting for {listed(picking)} to pick a signal."
+    if any(guest.is_resting for guest in roster.in_view):
+        return "Prop up your phones, and tap Ready."
     if unseen := [roster.short_label(each) for each in roster.in_view if _status(state, each).tone != "good"]:
         return f"We cannot see {listed(unseen)} well yet."
     if not roster.in_view:
@@ -318,14 +347,15 @@ def _status(state: State, guest: Guest) -> Remark:
         return Remark(playing if guest.in_game else "Plays in the next game.")
     if guest.has_phone and guest.camera == "unasked":
         return Remark("Answer the question on your phone.", "warn")
+    if guest.camera_fault:
+        return Remark(_CAMERA_FAULTS[guest.camera_fault], "warn")
     if guest.is_resting:
         return Remark("Tap Ready on your phone.", "warn")
-    if guest.films and (fault := state.camera_fault(guest.id)):
-        return Remark(_CAMERA_FAULTS[fault], "bad")
     if not guest.places:
         return Remark("No camera." if guest.has_phone or not state.has_phones else "No phone.")
     if (guidance := state.cameras.guidance.get(guest)) and guidance.is_green:
-        return Remark("We see you.", "good")
+        own = f" Signal: {signal_words(guest.own_signal).noun}." if guest.own_signal else ""
+        return Remark(f"We see you.{own}", "good")
     if guest.films and not any(map(state.cameras.faces.is_present, guest.places)):
         return Remark("Prop up your phone.", "warn")
     text = guidance.text if guidance else ""
@@ -342,41 +372,51 @@ def phone_views(state: State, doubted_cameras: set[int]) -> dict[str, PhoneView]
         token_hash: PhoneView("asking", public_guest(state, guest), str(code), "", ())
         for token_hash, (guest, code) in state.door.requests.items()
     }
+    scene = state.round.scene() if state.round else Scene()
+    seated = tuple(public_guest(state, each) for each in state.roster.guests)
     for guest in state.roster.everyone:
         if guest.token_hash:
-            views[guest.token_hash] = _phone_view(state, guest, doubted_cameras)
+            views[guest.token_hash] = _phone_view(state, guest, scene, seated, doubted_cameras)
     return views
 
 
-def _phone_view(state: State, guest: Guest, doubted_cameras: set[int]) -> PhoneView:
-    roster, is_seated = state.roster, guest in state.roster.guests
+def _phone_view(
+    state: State, guest: Guest, scene: Scene, seated: tuple[PublicGuest, ...], doubted_cameras: set[int]
+) -> PhoneView:
+    is_seated = guest in state.roster.guests
     game = state.game if guest.in_game and not state.round else None
-    target_id = state.round.scene().target if state.round and is_seated else None
-    title, line = ("", "") if game else _phone_words(state, guest)
+    title, line = ("", "") if game else _phone_words(state, guest, scene)
+    is_idle = not (guest.in_game or _is_picking(state, guest)) and (state.stage is not Stage.ROUND or not is_seated)
     return PhoneView(
         stage="game" if game else "lobby",
         me=public_guest(state, guest),
         title=title,
         line=line,
         choices=tuple(PhoneChoice(*choice) for choice in choices(state, guest)) if is_seated else (),
-        guests=() if game else tuple(public_guest(state, each) for each in roster.guests),
-        target=next((each.colour for each in roster.guests if each.id == target_id), None),
+        guests=() if game else seated,
+        target=next((each.colour for each in seated if each.id == scene.target and is_seated), None),
         camera=_phone_camera(state, guest, doubted_cameras) if is_seated else None,
-        can_edit=not guest.in_game and (state.stage is not Stage.ROUND or not is_seated),
+        can_edit=is_idle,
+        has_lesson=is_idle and state.purpose is Purpose.PLAY and not guest.has_played,
         took_over_seat=guest.took_over_seat,
         has_highlights=state.highlights is not None and guest.id in state.highlights.game.players.values(),
         game=game.id if game else None,
     )
 
 
-def _phone_words(state: State, guest: Guest) -> tuple[str, str]:
+def _phone_words(state: State, guest: Guest, scene: Scene) -> tuple[str, str]:
     roster, host = state.roster, state.door.host
     if guest in roster.queue:
         ahead = roster.queue.index(guest)
         turn = "The next free seat is yours" if not ahead else f"You are number {ahead + 1} for a free seat"
         return "The table is full for now", f"Wink takes {MAX_PLAYERS}. {turn}, so keep this page open."
+    if _is_picking(state, guest):
+        if practice := state.practices.get(guest):
+            return practice.words()
+        return "Pick a signal", state.round.why_unread(guest) if isinstance(state.round, WarmUp) else ""
     if state.round:
-        return state.round.words_for(guest)
+        title, line = state.round.words_for(guest, scene)
+        return title, "You pick a signal afterwards." if guest.is_picking_signal else line
     if state.stage is Stage.INTERRUPTED:
         return "Your seat is kept", "The game was interrupted."
     if state.game:
@@ -391,7 +431,8 @@ def _phone_words(state: State, guest: Guest) -> tuple[str, str]:
 def _phone_camera(state: State, guest: Guest, doubted_cameras: set[int]) -> PhoneCamera:
     number, is_filmed = state.cameras.phone_of(guest), state.is_filmed_by_phone(guest)
     is_wanted = is_filmed and not guest.is_resting
-    guidance = state.cameras.guidance.get(guest) if state.stage is Stage.LOBBY and is_wanted else None
+    is_advised = is_wanted and state.stage is Stage.LOBBY and not guest.is_picking_signal
+    guidance = state.cameras.guidance.get(guest) if is_advised else None
     return PhoneCamera(
         choice=guest.camera,
         in_highlights=guest.in_highlights or guest.id not in state.stored_objectors,
@@ -400,4 +441,5 @@ def _phone_camera(state: State, guest: Guest, doubted_cameras: set[int]) -> Phon
         is_recorded=state.settings.record,
         guidance=guidance._asdict() if guidance else None,
         asks_owner=is_wanted and number in doubted_cameras,
+        aimed_s=guest.measured_s if guest.facings else None,
     )

@@ -10,6 +10,7 @@ from functools import partial
 from winkcam.capture.source import numbered
 from winkcam.evening import commands as do
 from winkcam.evening.faces import Faces
+from winkcam.evening.practice import ORDERS
 from winkcam.evening.roster import Guest, Roster
 from winkcam.evening.scene import Chime, Choice, Remark, Scene
 from winkcam.game.events import Signal
@@ -27,7 +28,6 @@ _APPLAUSE_S = 0.8
 _LATE_READINGS_S = 1.0
 _READY_HZ, _DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
 _MOST_NAMED = 2
-_INDISTINCT = "We could not tell your signal from talk. Make it bolder."
 
 Wanted = Mapping[int, Collection[int]]
 """The winkers that are asked for, by target."""
@@ -129,7 +129,7 @@ class WarmUp:
 
         self._cues = [_Cue(target, winkers, is_quick(winkers)) for target, winkers in wanted.items()]
         self._next_cue_s, self._ended_s, self._pictures = self._now_s + countdown_s, math.inf, {}
-        self._ring(_READY_HZ)
+        self._ring(_READY_HZ, "Once more." if self._earlier_cues else "Eyes up, and listen for the names.")
 
     def _start_due_cue(self) -> None:
         cue = next((each for each in self._cues if each.start_s == math.inf), None)
@@ -137,7 +137,7 @@ class WarmUp:
             duration_s = self._routine.step.duration_s
             cue.start_s = max(self._next_cue_s, self._now_s - _LATE_READINGS_S)
             cue.end_s = self._next_cue_s = cue.start_s + (min(duration_s, _QUICK_CUE_S) if cue.is_quick else duration_s)
-            self._ring(self._routine.step.notes_hz)
+            self._ring(self._routine.step.notes_hz, self._prompt(cue))
 
     def _land(self, signal: Signal[int]) -> None:
         for cue in self._cues:
@@ -156,8 +156,8 @@ class WarmUp:
     def _current_cue(self) -> _Cue | None:
         return next((cue for cue in reversed(self._cues) if cue.start_s < math.inf), None)
 
-    def _ring(self, notes_hz: Sequence[float]) -> None:
-        self._chime = Chime(self._chime.number + 1, notes_hz)
+    def _ring(self, notes_hz: Sequence[float], spoken: str = "") -> None:
+        self._chime = Chime(self._chime.number + 1, notes_hz, spoken)
 
     # The findings
 
@@ -183,6 +183,8 @@ class WarmUp:
         else:
             self._ended_s = self._now_s
             self._ring(_DONE_HZ)
+            for guest in self._guests.values():
+                guest.is_picking_signal |= guest.has_phone and bool(self.why_unread(guest))
 
     def _count_cues(self, guest: Guest) -> int:
         return len({cue.target for cue in self._earlier_cues if guest.id in cue.winkers})
@@ -193,16 +195,29 @@ class WarmUp:
         for guest_id, winks in self._findings.missed.items() if self._findings else ():
             guest = self._guests[guest_id]
             is_poor = self._count_cues(guest) >= LEAST_SIGNALS and 2 * len(winks) > self._count_cues(guest)
-            for target in {each.id for each in self._strangers_to(guest)} | (winks if all_winks or is_poor else set()):
+            repeats_winks = (all_winks or is_poor) and guest.is_in_view and not guest.is_picking_signal
+            for target in {each.id for each in self._strangers_to(guest)} | (winks if repeats_winks else set()):
                 missed.setdefault(target, set()).add(guest_id)
         return missed
 
     def _strangers_to(self, guest: Guest) -> list[Guest]:
         """Those at whom the guest's phone has not seen them look. A shared camera knows where they sit anyway."""
-        if not guest.films or not guest.places:
+        if not guest.films or not guest.is_in_view:
             return []
         known = {guest.id, *(facing.target for facing in guest.facings)}
         return [other for other in self._guests.values() if other.id not in known]
+
+    def why_unread(self, guest: Guest) -> str:
+        """Return why the signal of a guest whom a camera saw cannot be read, or "" if it can."""
+        seat = next((seat for seat in self._roster.seats(self._signal) if seat.id == guest.id), None)
+        if seat is None or not guest.is_in_view or self._was_out_of_sight(guest):
+            return ""
+        if not seat.is_distinct and self._count_cues(guest) >= LEAST_SIGNALS:
+            return f"We could not tell your {'wink from a blink' if seat.signal == 'wink' else 'signal from talk'}."
+        return "We could not read your eyes. Try more light." if seat.signal == "wink" and not seat.eyes else ""
+
+    def _was_out_of_sight(self, guest: Guest) -> bool:
+        return 0 < len(self._strangers_to(guest)) == len(self._guests) - 1
 
     def _has_trouble(self) -> bool:
         is_unsure = self._findings is not None and not self._findings.order_is_sure
@@ -210,23 +225,25 @@ class WarmUp:
 
     def _verdict(self, guest: Guest) -> Remark:
         strangers, trial = self._strangers_to(guest), guest.eyes.trial if guest.eyes else None
-        if not guest.places:
+        signal = self._signal_of(guest.id)
+        if not guest.is_in_view:
             return Remark("No camera.")
-        if strangers and len(strangers) == len(self._guests) - 1:
+        if self._was_out_of_sight(guest):
             return Remark("We could not see you. Prop up your phone, and repeat.", "bad")
-        if self._findings and guest.id in self._findings.indistinct and self._count_cues(guest) >= LEAST_SIGNALS:
-            is_wink = self._signal_of(guest.id) == "wink"
-            return Remark("We could not tell your wink from a blink." if is_wink else _INDISTINCT, "bad")
+        if guest.is_picking_signal:
+            return Remark("Pick a signal on your phone.", "bad")
+        if why := self.why_unread(guest):
+            return Remark(why, "bad")
         if strangers:
             names = [self._roster.short_label(each) for each in strangers]
             return Remark(f"We missed your look at {listed(names) if len(names) <= _MOST_NAMED else 'some'}.", "warn")
-        if (guest.own_signal or self._signal) != "wink" or (guest.eyes and not trial):
-            return Remark("Ready.", "good")
+        if signal != "wink":
+            return Remark(f"Ready to {signal_words(signal).verb}.", "good")
         if trial is None:
-            return Remark("We could not read your eyes. Try more light.", "bad")
-        mistaken = f"{trial.false_calls or 'No'} blink{'s' * (trial.false_calls > 1)} mistaken." * bool(trial.blinks)
+            return Remark("Ready.", "good")
+        mistaken = f" {trial.false_calls} blink{'s' * (trial.false_calls > 1)} mistaken." if trial.false_calls else ""
         is_flawless = trial.winks_seen == trial.winks and not trial.false_calls
-        return Remark(f"Saw {trial.winks_seen} of {trial.winks} winks. {mistaken}", "good" if is_flawless else "warn")
+        return Remark(f"Saw {trial.winks_seen} of {trial.winks} winks.{mistaken}", "good" if is_flawless else "warn")
 
     # What is shown
 
@@ -239,7 +256,7 @@ class WarmUp:
         if (cue := self._current_cue) is None:
             seconds = max(math.ceil(self._next_cue_s - self._now_s), 1)
             who = self._audience({each for cue in self._cues for each in cue.winkers})
-            hint = f"Once more: {who}." if self._earlier_cues else "Sit as you will play. A chime starts each wink."
+            hint = f"Once more: {who}." if self._earlier_cues else "Sit as you will play. Listen, and look at faces."
             return Scene(f"Get ready: {seconds}", hint, remarks=remarks, chime=self._chime)
         for winker in cue.winkers:
             remarks[winker] = self._pictures[winker] if winker in cue.landed else Remark("…")
@@ -253,6 +270,8 @@ class WarmUp:
         remarks = {guest.id: self._verdict(guest) for guest in guests}
         if self._findings and not self._findings.order_is_sure:
             hint = "We are not sure who sits where. Until you repeat, the referee will often say “cannot tell”."
+        elif picking := [self._roster.short_label(guest) for guest in guests if guest.is_picking_signal]:
+            hint = f"Waiting for {listed(picking)} to pick another signal."
         elif self._has_trouble():
             hint = "Repeat, or play on: the referee then says “cannot tell” more often."
         elif not self._leads_to_game:
@@ -264,20 +283,20 @@ class WarmUp:
         return Scene("Nearly", hint, remarks=remarks, chime=self._chime)
 
     def _audience(self, winkers: Collection[int], target: int | None = None) -> str:
-        others = {guest.id for guest in self._guests.values() if guest.places and guest.id != target}
+        others = {guest.id for guest in self._guests.values() if guest.is_in_view and guest.id != target}
         if len(winkers) > 1 and others <= set(winkers):
             return "everyone"
         return listed([self._roster.short_label(guest) for guest in self._guests.values() if guest.id in winkers])
 
     def _prompt(self, cue: _Cue) -> str:
         who, signals = self._audience(cue.winkers, cue.target), {self._signal_of(each) for each in cue.winkers}
-        if who == "everyone" and signals == {"wink"}:
+        if who == "everyone" and self._signal == "wink" and "wink" in signals:
             return self._worded(self._routine.step.prompt, cue)
         order = self._order(cue, signals.pop() if len(signals) == 1 else "")
         return f"{'Everyone' if who == 'everyone' else who}: {order}"
 
     def _order(self, cue: _Cue, signal: str) -> str:
-        return self._worded("wink at {name}" if signal == "wink" else "give {name} your signal", cue)
+        return self._worded(f"{ORDERS[signal].lower()} at {{name}}" if signal else "give {name} your signal", cue)
 
     def _signal_of(self, guest_id: int) -> str:
         return self._guests[guest_id].own_signal or self._signal
@@ -287,18 +306,20 @@ class WarmUp:
         words = {"name": name, "signal": signal_words(self._signal).noun}
         return re.sub(r"\{(name|signal)\}", lambda found: words[found[1]], text)
 
-    def words_for(self, guest: Guest) -> tuple[str, str]:
+    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
         cue = self._current_cue
         if guest.id not in self._guests:
             return "The others are warming up", "Your turn comes next."
         if self.has_ended:
-            return self._result_scene().title, self._verdict(guest).text
+            return scene.title, scene.remarks.get(guest.id, Remark()).text
         if cue is None or self._now_s >= cue.end_s:
             return ("Get ready", "Sit as you will play.") if self._cues and cue is None else ("One moment…", "")
         if guest.id == cue.target:
             return "All eyes on you", ""
         if guest.id not in cue.winkers:
             return "Sit tight", ""
+        if guest.is_picking_signal:
+            return self._worded("Just look at {name}", cue), ""
         order = self._order(cue, self._signal_of(guest.id))
         return order[0].upper() + order[1:], "Got it!" if guest.id in cue.landed else ""
 
@@ -310,5 +331,6 @@ class WarmUp:
             return [back, *([Choice(do.Play(), "Skip, and play", "quiet")] if self._leads_to_game else [])]
         play = Choice(do.Play(), "Play anyway" if trouble else "Play")
         onward = play if self._leads_to_game else Choice(do.Finish(), "Done")
-        repeat = Choice(do.Repeat(), "Repeat", "primary" if trouble else "plain")
+        is_waiting = any(each.is_picking_signal for each in self._guests.values())
+        repeat = Choice(do.Repeat(), "Repeat", "primary" if trouble and not is_waiting else "plain")
         return [back, repeat, onward._replace(style="plain" if trouble else "primary")]

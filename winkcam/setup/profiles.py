@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -64,8 +65,9 @@ def same_name(one: str, other: str) -> bool:
     return _as_shown(one) == _as_shown(other)
 
 
-def _as_shown(name: str) -> list[str]:
-    return _ZERO_WIDTH.sub("", tidy_name(name)).casefold().split()
+@lru_cache(maxsize=256)  # Every view of the evening compares every pair of names.
+def _as_shown(name: str) -> tuple[str, ...]:
+    return tuple(_ZERO_WIDTH.sub("", tidy_name(name)).casefold().split())
 
 
 def list_profiles() -> ProfileList:

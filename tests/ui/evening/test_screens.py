@@ -29,6 +29,7 @@ from winkcam.ui.evening.cameras_page import CamerasPage
 from winkcam.ui.evening.eye_traces import ThresholdTrace
 from winkcam.ui.kit.save_dialog import SaveDialog
 from winkcam.ui.replay.flow import ReplayFlow
+from winkcam.ui.table.sound import SoundMode
 
 
 @pytest.mark.parametrize("way", ["Play", "Play without phones", "Try it yourself", "How to play", "Something wrong?"])
@@ -211,7 +212,7 @@ def test_the_games_options_are_behind_more_and_recording_is_a_switch(host, tmp_p
     host.launch(WITH_CAMERA, partial(Room, 4))
     host.wait(2)
     host.choose(host.tile("Blue").menu, "Signal", "Nod")
-    for text in ("Record faces, for the replay", "More", "winkcam deals", "−", "As in the box"):
+    for text in ("Record faces", "More", "winkcam deals", "−", "As in the box"):
         host.press(text)
     host.choose(host.button("Print a deck…"), "Light on ink, on one side")
     for text in ("Done", "Start", "Skip, and play"):
@@ -239,14 +240,18 @@ def test_cameras_are_picked_by_name_corrected_and_remembered(host, webcams):
     assert load_cameras() == [Camera(BALL, PANORAMA)]
 
 
-def test_a_threshold_is_dragged_and_put_back(host):
+def test_a_wink_is_marked_on_its_trace_and_a_threshold_is_dragged_and_put_back(host):
     host.launch(WITH_CAMERA, partial(Room, 4))
     host.wait(2)
     for text in ("More", "Eye traces"):
         host.press(text)
     host.wait(1)
     trace, red = host.window.findChild(ThresholdTrace), host.night.guest("Red")
-    assert len(host.night.view.traces[red.id]) == 20
+    assert len(host.night.view.traces[red.id].closures) == 20
+    host.night.wink("Red", after_s=1)  # A blink follows it.
+    host.wait(5)
+    assert [signal.is_sure for signal in host.night.view.traces[red.id].signals] == [True]
+    assert not trace.grab().isNull()
     QTest.mousePress(trace, Qt.MouseButton.LeftButton, pos=QPoint(50, 10))
     QTest.mouseMove(trace, end := QPoint(50, round(trace.y_of(0, 0.3))))
     QTest.mouseRelease(trace, Qt.MouseButton.LeftButton, pos=end)
@@ -263,3 +268,14 @@ def test_calibrate_runs_the_warm_up_and_reports_the_profiles_when_it_is_done(hos
     host.wait(16)
     host.press("Done")
     assert [(each.name, each.eyes.winks_with) for each in saved] == [("Red", "left")] and not host.window.isVisible()
+
+
+@pytest.mark.parametrize("mode", list(SoundMode))
+def test_the_warm_up_speaks_each_name_unless_the_table_has_switched_that_off(host, speech, chimes, mode):
+    host.launch(WITH_CAMERA, partial(Room, 4))
+    host.screen._preferences.sound = mode
+    host.wait(2)
+    host.press("Start")
+    host.wait(10)
+    assert speech[1:] == ["Everyone wink at Red", "Everyone wink at Blue"] * (mode is SoundMode.VOICE)
+    assert bool(chimes) == (mode is not SoundMode.MUTE)

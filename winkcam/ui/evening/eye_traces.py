@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.evening import commands as do
-from winkcam.evening.traces import TRACE_S
+from winkcam.evening.traces import TRACE_S, Trace
 from winkcam.evening.views import EveningView, GuestView
-from winkcam.ui.evening.widgets import LiveFace, Send, place_tiles
-from winkcam.ui.kit import colours, paint
+from winkcam.game import Signal
+from winkcam.ui.evening.widgets import LiveFace, Send, place_tiles, signal_name
+from winkcam.ui.kit import colours, paint, theme
 from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, grid, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.eye_trace import EyeTrace
@@ -22,20 +23,27 @@ from winkcam.ui.kit.theme import px
 _LOWEST, _HIGHEST = 0.15, 0.95
 _KEY_STEP = 0.05
 _CLEAR_OF_HANDLE_S = 1.0
-_HOW = "A line rises as an eye shuts. If a wink falls short of the dashes, drag them down."
+_HOW = (
+    "A line rises as an eye shuts. Only a marked closing counts. If a wink falls short of the dashes, drag them down."
+)
 
 
 class ThresholdTrace(EyeTrace):
-    """By keyboard, left and right pick an eye, and up and down move its threshold."""
+    """A trace with its signals marked. By keyboard, left and right pick an eye, and up and down move its threshold."""
 
     dropped = pyqtSignal(float, float, arguments=["left", "right"])
 
     def __init__(self, colour: str, thresholds: tuple[float, float]) -> None:
         super().__init__(colour)
         self._levels, self._eye = thresholds, 0
+        self._signals: Sequence[Signal[int]] = ()
         self.set_thresholds(thresholds)
         self.setCursor(Qt.CursorShape.SizeVerCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_trace(self, trace: Trace, now_s: float) -> None:
+        self._signals = trace.signals
+        self.set_samples(trace.closures, now_s - TRACE_S, now_s + _CLEAR_OF_HANDLE_S)
 
     def _move(self, closure: float) -> None:
         level = round(min(max(closure, _LOWEST), _HIGHEST), 2)
@@ -67,11 +75,22 @@ class ThresholdTrace(EyeTrace):
     def paintEvent(self, event: QPaintEvent | None) -> None:
         super().paintEvent(event)
         with paint.painting(self) as painter:
+            for signal in self._signals:
+                self._paint_signal(painter, signal)
             for eye, level in enumerate(self._levels):
                 handle = QRectF(0, 0, px(30), px(12))
                 handle.moveCenter(QPointF(self.width() - px(20), self.y_of(eye, level)))
                 ring = paint.pen("white", px(3)) if self.hasFocus() and eye == self._eye else None
                 paint.rounded(painter, handle, px(6), colours.GOLD, ring)
+
+    def _paint_signal(self, painter: QPainter, signal: Signal[int]) -> None:
+        tint, words = (colours.GOOD, signal_name(signal.kind)) if signal.is_sure else (colours.WARN, "Doubt")
+        left, right = self._x_of(signal.start_s) - px(4), self._x_of(signal.end_s) + px(4)
+        band = QRectF(left, px(1), right - left, self.height() - px(2))
+        paint.rounded(painter, band, px(6), theme.colour(tint, 0.15), paint.pen(tint, px(1.5)))
+        tag = QRectF(right + px(3), band.center().y() - px(10), px(14 + 9 * len(words)), px(20))
+        paint.rounded(painter, tag, px(10), tint)
+        paint.text(painter, tag, words, px(14), colours.INK, "bold")
 
 
 class EyeTraces(QWidget):
@@ -92,7 +111,7 @@ class EyeTraces(QWidget):
         for guest in guests:
             face, trace = self._tiles[guest.id]
             face.show_face(guest.portrait, guest.colour, guest.label)
-            trace.set_samples(view.traces[guest.id], view.now_s - TRACE_S, view.now_s + _CLEAR_OF_HANDLE_S)
+            trace.show_trace(view.traces[guest.id], view.now_s)
 
     def _list(self, guests: Sequence[GuestView]) -> None:
         clear(self._grid)

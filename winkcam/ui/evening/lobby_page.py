@@ -88,7 +88,7 @@ class LobbyPage(KeyedScreen):
         for stack, parts in ((self._left, (self.join, self._cameras)), (self._right, (guests, self._help))):
             for part in parts:
                 stack.addWidget(part)
-        self._record = Switch("Record faces, for the replay", self._toggle_recording)
+        self._record = Switch("Record faces", self._toggle_recording)
         self._bonus, self._short, self._leave, self._onward = (ChoiceRow(self._choose) for _ in range(4))
         switches = column(row(self._bonus, STRETCH), row(self._short, self._record, STRETCH, spacing=24), spacing=0)
         self._footer = fix_size(QWidget(), height=78)

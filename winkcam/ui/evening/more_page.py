@@ -39,7 +39,7 @@ _SCREEN_NOTES = {
     True: "Play with the box on the table. The screen only answers “did they?”",
 }
 _RULES_NOTES = {
-    Rules.REFEREED: "A dispute that is won voids the accusation; one that is lost costs a card.",
+    Rules.REFEREED: "Whoever is caught can ask the camera. If it clears them, the catch is undone.",
     Rules.BONUS: "Refereed, and a right naming whose wink the camera saw earns the winker a point more.",
     Rules.BOX: "The referee gives its verdict, and the score stays as it is.",
 }

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 
 from PyQt6.QtCore import QRectF
-from PyQt6.QtGui import QPainter
+from PyQt6.QtGui import QHideEvent, QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.evening.scene import Remark, Scene
+from winkcam.evening.scene import Chime, Remark, Scene
 from winkcam.evening.views import EveningView, GuestView
 from winkcam.ui.evening.widgets import TONES, ChoiceRow, LiveFace, Send, place_tiles
 from winkcam.ui.kit import colours, paint
@@ -17,6 +17,9 @@ from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import Drawing, mask_drawing
+from winkcam.ui.table.menu import TablePreferences
+from winkcam.ui.table.sound import SoundMode
+from winkcam.ui.voice import Voice
 from winkcam.vision.reading import Sighting
 
 _REPLAY_SPEED = 0.3
@@ -38,7 +41,7 @@ class _Tile(Panel):
 
 
 class RoundPage(KeyedScreen):
-    def __init__(self, send: Send) -> None:
+    def __init__(self, send: Send, preferences: TablePreferences) -> None:
         super().__init__()
         self._title, self._hint = (
             Label("", "hero", colours.GOLD, centred=True),
@@ -48,7 +51,8 @@ class RoundPage(KeyedScreen):
         self._bar = fix_size(Drawing(self._paint_bar), height=12)
         self._tiles: dict[int | None, _Tile] = {}
         """By guest id. None is the replay's."""
-        self._scene, self._replay_began_s, self._chimes = Scene(), 0.0, Chimes()
+        self._scene, self._replay_began_s = Scene(), 0.0
+        self._preferences, self._chimes, self._voice = preferences, Chimes(), Voice()
         buttons = fix_size(QWidget(), height=64)
         buttons.setLayout(row(STRETCH, self._choices, STRETCH))
         parts = (self._title, self._hint, (self._grid, 1), (self._emblem, 1), self._bar, buttons)
@@ -56,12 +60,17 @@ class RoundPage(KeyedScreen):
 
     def shutdown(self) -> None:
         self._chimes.shutdown()
+        self._voice.close()
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self._voice.hush()
+        self._scene = Scene()
 
     def show_view(self, view: EveningView) -> None:
         before, scene = self._scene, view.scene
         self._scene = scene
         if scene.chime != before.chime:
-            self._chimes.play(scene.chime.notes_hz)
+            self._sound(scene.chime)
         if scene.replay is not before.replay:
             self._replay_began_s = view.now_s
         self._title.setText(scene.title)
@@ -75,6 +84,12 @@ class RoundPage(KeyedScreen):
         if scene.replay:
             self._tiles[None].face.show_face(self._replayed(scene.replay, view.now_s).portrait, None)
             self._tiles[None].say(Remark("Slow motion", "good"))
+
+    def _sound(self, chime: Chime) -> None:
+        if self._preferences.sound is not SoundMode.MUTE:
+            self._chimes.play(chime.notes_hz)
+        if self._preferences.sound is SoundMode.VOICE and chime.spoken:
+            self._voice.say(chime.spoken)
 
     def _arrange(self, keys: list[int | None]) -> None:
         self._emblem.setVisible(not keys)

@@ -13,7 +13,6 @@ from winkcam.evening.evening import Evening
 from winkcam.evening.state import GameInPlay, Stage
 from winkcam.evening.tally import tally
 from winkcam.evening.views import EveningView
-from winkcam.game.wording import listed
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play.flow import Phase
 from winkcam.ui.evening.lobby_page import LobbyPage
@@ -31,6 +30,8 @@ from winkcam.ui.table.screen import TableScreen
 
 _TICK_MS, _GAME_TICK_MS = 50, 150
 """A game's screen hears from its own controller."""
+_BETWEEN_GAMES = do.SetBonus | do.PlayMinute
+"""What the podium offers besides the table's own buttons."""
 
 
 class NoticeBar(Panel):
@@ -54,7 +55,8 @@ class NoticeBar(Panel):
             request and f"Does {request.name}’s new phone show {request.code}? It then gets their seat and cards."
         )
         can_look = any(choice.command == do.LookRound() for choice in view.choices)
-        unaimed = f"The referee cannot tell at whom {listed(list(view.unaimed))} would wink." if can_look else ""
+        whose = f"{view.unaimed[0]}’s phone" if len(view.unaimed) == 1 else "Phones"
+        unaimed = f"{whose} may have moved." if can_look else ""
         self._words.setText(question or view.notice or away or unaimed)
         self._look.setVisible(can_look and self._words.text() == unaimed)
         self._allow.setVisible(bool(request))
@@ -92,7 +94,8 @@ class EveningScreen(QWidget):
         """A page that the table has opened over the stage's own."""
         self._aside_opened_in: tuple[Stage, Phase | None] = (self.view.stage, None)
         self.lobby = LobbyPage(self.send, self._open_more, self._close_aside)
-        self._more, self._round = MorePage(self.send, lambda: self.server, self._close_aside), RoundPage(self.send)
+        self._more = MorePage(self.send, lambda: self.server, self._close_aside)
+        self._round = RoundPage(self.send, self._preferences)
         self._pages, self.bar = QStackedWidget(), NoticeBar(self.send, lambda: self._open_aside(self.lobby))
         for page in (self.lobby, self._more, self._round):
             self._pages.addWidget(page)
@@ -224,7 +227,7 @@ class EveningScreen(QWidget):
         if self._finales and view.is_game_closed and self._finales[-1].session.game.over:
             self._finales[-1].reveal()  # The table may have left the podium before the highlights were due.
         if self._bonus is not None and view.stage is Stage.FINALE and not sip.isdeleted(self._bonus):
-            self._bonus.show_choices([each for each in view.choices if isinstance(each.command, do.SetBonus)])
+            self._bonus.show_choices([each for each in view.choices if isinstance(each.command, _BETWEEN_GAMES)])
         if self._wants_replay and view.is_game_closed and view.game and self.table is not None:
             self._wants_replay = False
             self.table.shutdown()
