@@ -35,7 +35,7 @@ class _Tracker(ScriptedTracker):
         super().__init__()
         self._room, self._camera = room, camera
         if lens.layout is Layout.SELFIE:
-            room.arrive(FacePosition(camera, 0, 0.5, 0.5, 0.25))
+            room.arrive(FacePosition(camera, 0, 0.5, 0.5, 0.25), background=room.background)
 
     def read(self, frame):
         at_rest = [reading for reading in self._room.faces.values() if reading.camera == self._camera]
@@ -50,6 +50,8 @@ class Room(ScriptedRig):
         self._make_tracker = lambda camera, lens: _Tracker(self, camera, lens)
         self.faces, self._acts, self._off_until_s = {}, defaultdict(list), defaultdict(float)
         self.is_on = lambda source: True
+        self.background = math.nan
+        """Behind each phone that is switched on from now. This is a bare wall."""
         for seat in round_table(count):
             self.arrive(seat.places[0])
 
@@ -90,6 +92,8 @@ class Night:
         self.cannot_wink = set()
         self.turned_deg = defaultdict(float)
         """By guest id: how far aside their phone stands."""
+        self.squeezed_in = {}
+        """By name: the chair after which that guest has sat down, between two others who stay where they are."""
         self.slow_to_tap = set()
         self._cued, self._is_killed = None, False
 
@@ -185,7 +189,8 @@ class Night:
     def look(self, name, target, after_s, seconds):
         chairs = self.chairs or self.names
         chairs = chairs if all(chairs) else [self.roster.label(each) for each in self.roster.guests]
-        seats_on = (chairs.index(target) - chairs.index(name)) % len(chairs) if target else len(chairs) / 2
+        places = {each: self.squeezed_in.get(each, n - 0.5) + 0.5 for n, each in enumerate(chairs)}
+        seats_on = (places[target] - places[name]) % len(chairs) if target else len(chairs) / 2
         for face in self.guest(name).face_ids:
             bearing_deg = 0.8 * (90 - 180 * seats_on / len(chairs)) + self.turned_deg[self.guest(name).id]
             self.room.act(face, after_s, seconds, facing(bearing_deg))

@@ -99,6 +99,25 @@ def test_a_guest_whose_phone_says_that_it_was_carried_off_may_sit_anywhere(table
     aim_of(table, "Ben", "Anna")
 
 
+def test_a_wink_at_a_guest_who_has_sat_down_beside_another_convicts_nobody(table):
+    table.squeezed_in = {"Cleo": 0}
+    table.send("Cleo", do.AnswerCamera(has_turned=True))
+    table.wait(1)
+    assert (aim_of(table, "Anna", "Cleo"), aim_of(table, "Anna", "Ben")) == (None, "Ben")
+
+
+@pytest.mark.parametrize(("background", "unaimed"), [(0, []), (1, ["Anna"])])
+def test_a_phone_that_is_put_down_before_another_background_asks_for_a_look(table, background, unaimed):
+    (face,) = table.guest("Anna").face_ids
+    table.room.act(face, 0, 1, {"background": 0})
+    table.room.act(face, 1, 6, {"size": 0.5})
+    table.room.act(face, 7, 10, {"background": background})
+    table.wait(7)
+    assert not table.view.unaimed
+    table.wait(3.5)
+    assert table.view.unaimed == unaimed
+
+
 def test_two_phones_that_were_off_may_have_swapped_chairs(table):
     for name in ("Ben", "Cleo"):
         table.room.switch_off(table.guest(name).places[0].camera, 3)

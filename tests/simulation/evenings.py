@@ -6,6 +6,7 @@ A phone's token is its owner's first name. What each person really did, and was 
 """
 
 import argparse
+import math
 import os
 import random
 import sys
@@ -34,6 +35,7 @@ PATIENCE_STEPS = 400
 class SimulatedEvening:
     def __init__(self, seed):
         self.rng, self.night = random.Random(seed), Night.open()
+        self.night.room.background = self.rng.choice([0.0, math.nan])
         self.verdicts, self.log = Counter(), []
         self.chairs, self.turned_deg = [], self.night.turned_deg
         self.names, self.objectors, self.agrees = {}, set(), set()
@@ -47,11 +49,12 @@ class SimulatedEvening:
             for _ in range(GAMES):
                 self.reach_a_game()
                 for _ in range(self.rng.randint(1, 3)):
-                    self.maybe(self.turn, self.stall, self.swap_in_the_dark, self.restart, self.object, self.walk_out)
+                    self.during_a_game()
                     self.reach_a_game()
                     self.wink_and_judge()
                 self.reach_a_game()
                 self.night.finish_game()
+                self.night.squeezed_in.clear()
                 for _ in range(self.rng.randint(0, 3)):
                     self.between_games()
         finally:
@@ -63,6 +66,10 @@ class SimulatedEvening:
         self.log.append(deed.__name__)
         deed()
         self.check()
+
+    def during_a_game(self):
+        moves = self.lift, self.lift, self.turn, self.turn_slowly, self.squeeze_in, self.swap_in_the_dark
+        self.maybe(*moves, self.stall, self.restart, self.object, self.walk_out)
 
     def between_games(self):
         if self.night.game and self.rng.random() < 0.4:
@@ -131,6 +138,41 @@ class SimulatedEvening:
         self.turned_deg[self.guest(token).id] = self.rng.uniform(-30, 30)
         self.night.wait(seconds)
 
+    def lift(self):
+        """The phone comes close while it films, and is put back as it stood or aside. The wall may be bare."""
+        guest, room = self.guest(self.someone()), self.night.room
+        faces = [face for face in guest.face_ids if face in room.faces]
+        for face in faces:
+            room.act(face, 0, 3, {"size": 0.5, "background": math.nan})
+        self.night.wait(3)
+        if self.rng.random() < 0.5:
+            self.turned_deg[guest.id] = self.rng.uniform(-30, 30)
+            for face in faces:
+                room.faces[face] = room.faces[face]._replace(background=room.faces[face].background + 1)
+        self.chat(self.rng.choice([1, 1, 3, 3, 24]))
+
+    def chat(self, looks):
+        for _ in range(looks):
+            for token in self.chairs:
+                other = self.rng.choice([each for each in self.chairs if each != token])
+                self.night.look(self.names[token], self.names[other], 0, 1.5)
+            self.night.wait(1.5)
+
+    def turn_slowly(self):
+        """The picture does not show it. The phone's motion sensors tell, once it has rested for a second."""
+        self.turned_deg[self.guest(token := self.someone()).id] = self.rng.uniform(-30, 30)
+        self.night.wait(1)
+        self.tells(token, do.AnswerCamera(has_turned=True))
+
+    def squeeze_in(self):
+        """In a game, someone who is filmed takes their phone to a place between two others."""
+        if (
+            not self.night.squeezed_in
+            and self.guest(token := self.someone()).id in self.night.evening.for_phones.sources
+        ):
+            self.night.squeezed_in[self.names[token]] = self.rng.randrange(len(self.chairs))
+            self.turn(token)
+
     def carry_off(self):
         """Between games, someone takes their phone to another place at the table."""
         token = self.someone()
@@ -141,7 +183,7 @@ class SimulatedEvening:
 
     def swap_in_the_dark(self):
         filming = [token for token in self.chairs if self.guest(token).id in self.night.evening.for_phones.sources]
-        if len(filming) >= 2:
+        if len(filming) >= 2 and not self.night.squeezed_in:
             one, other = self.rng.sample(filming, 2)
             self.sit([{one: other, other: one}.get(token, token) for token in self.chairs])
             self.switch_off(other, 2.3)
@@ -157,6 +199,7 @@ class SimulatedEvening:
         night.kill() if self.rng.random() < 0.5 else night.evening.close()
         self.night = Night.open(offers_resume=True)
         self.night.chairs, self.night.turned_deg = night.chairs, self.turned_deg
+        self.night.squeezed_in, self.night.room.background = night.squeezed_in, night.room.background
         self.turned_deg[self.rng.randrange(6)] = self.rng.uniform(-30, 30)
         self.night.wait(0.25)
         if moves is not None:

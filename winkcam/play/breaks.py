@@ -1,11 +1,8 @@
 """Notices when a camera has been off. A phone that was off may have been moved, and its picture would not show it."""
 
 import math
-from collections.abc import Set
-from dataclasses import replace
 
 from winkcam.capture.frame import Frame
-from winkcam.game import Away, Evidence, Watched
 from winkcam.vision.reading import Sighting
 
 BREAK_S = 2.0
@@ -29,19 +26,3 @@ class Breaks:
     def ended_s(self, camera: int) -> float:
         """Return when that camera last came back from a break."""
         return self._ended_s.get(camera, -math.inf)
-
-
-def without_aim(line: Evidence, unaimed: Set[str]) -> Evidence | None:
-    """Return what still holds of this evidence if these players' phones may have been moved.
-
-    They may also sit anywhere now, so any signal could be for them. Two or more may have swapped chairs.
-    """
-    if isinstance(line, Away) or not line.targets:
-        return line
-    is_unaimed = line.player in unaimed or (len(unaimed) > 1 and not unaimed.isdisjoint(line.targets))
-    if isinstance(line, Watched):
-        targets = tuple(each for each in line.targets if each not in unaimed)
-        return replace(line, targets=targets) if targets and not is_unaimed else None
-    if is_unaimed:
-        return replace(line, targets=(), target_confidence=0.0)
-    return replace(line, targets=(*line.targets, *sorted(unaimed - {*line.targets})))

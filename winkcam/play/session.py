@@ -13,7 +13,7 @@ from winkcam.capture.source import Source
 from winkcam.game import FORMAT, FORMATS, Accuse, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
 from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
-from winkcam.play.breaks import Breaks, without_aim
+from winkcam.play.breaks import Breaks
 from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
 from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
 from winkcam.play.opening import Opened, open_interrupted, open_new, write_anew
@@ -213,12 +213,13 @@ class LiveSession:
 
     @property
     def unaimed(self) -> frozenset[str]:
-        """The colours whose phone has been off, or is in doubt, since their looks were measured."""
+        """The colours whose phone has been off, put down elsewhere, or in doubt since their looks were measured."""
         return frozenset(
             colour
             for colour, aimed_s in self._aimed_s.items()
-            if self.plan.seat_of(colour).facings
-            if any(self._breaks.ended_s(place.camera) >= aimed_s for place in self._phone_places(colour))
+            if (seat := self.plan.seat_of(colour)).facings
+            if self._watcher.needs_look(seat.id)
+            or any(self._breaks.ended_s(place.camera) >= aimed_s for place in self._phone_places(colour))
         )
 
     @property
@@ -291,6 +292,7 @@ class LiveSession:
     def _note(self, ask_watcher: Callable[[], Sequence[SeatEvidence]]) -> None:
         """Write the watcher's evidence to the journal. Call it under the lock."""
         try:
+            self._watcher.unaimed = frozenset(self.plan.seat_of(colour).id for colour in self.unaimed)
             if not self._is_closed and (evidence := ask_watcher()):
                 self._write(evidence)
         except Exception:
@@ -305,8 +307,6 @@ class LiveSession:
             for item in sorted(evidence, key=lambda item: isinstance(item, Watched))
             if not isinstance(item, FORMATS[self.game.start.format].lacks)
         ]
-        if unaimed := self.unaimed:
-            lines = [vaguer for line in lines if (vaguer := without_aim(line, unaimed))]
         for event in self._journal.append(lines):
             self.game = self.game.apply(event)
             if isinstance(event, Signal) and event.is_sure:

@@ -35,7 +35,10 @@ class _Background(NamedTuple):
     """False where the player is."""
 
     def matches(self, other: "_Background") -> bool:
-        shifted = (_Background(*(np.roll(plane, cells, axis=1) for plane in other)) for cells in _SHIFTS_CELLS)
+        shifted = (
+            _Background(np.roll(other.edges, cells, axis=1), np.roll(other.is_room, cells, axis=1))
+            for cells in _SHIFTS_CELLS
+        )
         return any(map(self._matches_in_place, shifted))
 
     def _matches_in_place(self, other: "_Background") -> bool:

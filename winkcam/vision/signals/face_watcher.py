@@ -44,7 +44,7 @@ class FaceWatcher:
         self.taken: deque[Signal[int]] = deque(maxlen=8)
         self.closure: Closure | None = None
         self.last_readable_s: float | None = None
-        self._seat, self._aim, self._limits = seat, aim, thresholds.sight
+        self._seat, self.aim, self._limits = seat, aim, thresholds.sight
         self._history, self._freeze = history, FreezeTest(thresholds.sight.max_frame_gap_s)
         if seat.eyes:
             self._history.expect(seat.eyes)
@@ -59,7 +59,7 @@ class FaceWatcher:
         """Learn the face from a reading that is not judged."""
         if reading.found and reading.change > FROZEN_CHANGE:
             self._detector.learn(sample := self._history.learn(reading, self._limits.max_hidden))
-            self._aim.learn(reading, sample.closure[1:])
+            self.aim.learn(reading, sample.closure[1:])
 
     def feed(self, reading: Reading, error_s: float) -> None:
         """A reading for a time that is already decided is left out, so that time stays a gap."""
@@ -77,7 +77,7 @@ class FaceWatcher:
         self.closure = sample.closure
         if reading.found:
             self._last_found = reading
-            self._aim.feed(reading, sample.closure[1:])
+            self.aim.feed(reading, sample.closure[1:])
             self.signals += () if is_repeat else map(self._as_signal, self._detector.feed(sample))
         toward = self._toward(sample)
         if toward != () and self._may_be_cleared:
@@ -137,7 +137,7 @@ class FaceWatcher:
             return None
         # The mesh loses a head that turns on into profile.
         if last and abs(last.yaw_deg) >= _TURNED_AWAY_DEG and reading.t_s - last.t_s < _LONGEST_TURN_S:
-            return self._aim.behind(last)
+            return self.aim.behind(last)
         return ()
 
     def _note_look(self, reading: Reading, error_s: float) -> None:
@@ -154,7 +154,7 @@ class FaceWatcher:
     def _as_signal(self, gesture: Gesture) -> Signal[int]:
         too_small = self._last_found and self._last_found.face_px < _CONVICTS_DOWN_TO * self._limits.min_face_px
         start_s, end_s, confidence, eye = gesture.as_doubt() if too_small else gesture
-        targets, sureness = self._aim.targets(start_s, end_s)
+        targets, sureness = self.aim.targets(start_s, end_s)
         seat, confidence = self._seat, round(confidence, 3)
         error_s = self._start_error_s(start_s, end_s)
         return Signal(end_s, seat.id, seat.signal, start_s, end_s, confidence, targets, eye, sureness, error_s)

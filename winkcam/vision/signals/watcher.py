@@ -76,6 +76,8 @@ class Watcher:
         """The seats whose readings are left out for now, such as those who have left the game."""
         self.reseated: frozenset[int] = frozenset()
         """The seats with phones that may have changed chairs, until `confirm`. A phone does not show where it is."""
+        self.unaimed: frozenset[int] = frozenset()
+        """The seats whose phones may have been turned, or carried to another chair. The caller keeps it up to date."""
         table, histories = TableMap(seats, lenses), histories or defaultdict(FaceHistory)
         self._players: dict[int, _Player] = {}
         self._faces: dict[FaceId, tuple[FaceWatcher, int]] = {}
@@ -108,6 +110,7 @@ class Watcher:
         self._newest_s = max(self._newest_s, reading.t_s)
         with player.lock:
             try:
+                view.aim.has_anyone_moved = bool(self.unaimed)
                 view.feed(reading, error_s)
                 if reading.found and reading.change > FROZEN_CHANGE:
                     player.absence.saw(reading.t_s)
@@ -129,8 +132,9 @@ class Watcher:
     def take(self) -> list[SeatEvidence]:
         """The signals that have been decided since the last call."""
         taken = [self._evidence.popleft() for _ in range(len(self._evidence))]
-        if len(unplaced := self.reseated | self._missing_for(AWAY_S)) > 1:
-            taken = [vaguer for item in taken if (vaguer := _among_unplaced(item, unplaced))]
+        swapped = self.reseated | self._missing_for(AWAY_S)
+        if moved := (self.unaimed | swapped if len(swapped) > 1 else self.unaimed):
+            taken = [vaguer for item in taken if (vaguer := _widen_targets(item, moved))]
         return [
             replace(item, start_s=max(item.start_s, self._blind_until_s)) if isinstance(item, Watched) else item
             for item in taken
@@ -172,6 +176,10 @@ class Watcher:
         with self._players[seat_id].lock:
             return self._players[seat_id].decided_until_s
 
+    def needs_look(self, seat_id: int) -> bool:
+        """Whether that seat's phone was picked up and put down, and nothing vouches for where it points."""
+        return any(view.aim.needs_look for view in self._players[seat_id].views)
+
     def last_found_s(self, seat_id: int) -> float:
         return self._players[seat_id].absence.last_found_s
 
@@ -200,19 +208,17 @@ class Watcher:
         return {seat_id for seat_id, player in players if player.missing_s >= least_s and seat_id not in self.ignored}
 
 
-def _among_unplaced(item: SeatEvidence, unplaced: frozenset[int]) -> SeatEvidence | None:
-    """What still holds of that evidence if these seats may be in each other's chairs."""
+def _widen_targets(item: SeatEvidence, moved: frozenset[int]) -> SeatEvidence | None:
+    """Return what still holds of that evidence if these seats may be anywhere, and in each other's chairs."""
     if isinstance(item, Away) or not item.targets:
         return item
     if isinstance(item, Watched):
-        targets = item.targets if unplaced <= {*item.targets} else tuple(t for t in item.targets if t not in unplaced)
-        return replace(item, targets=targets) if targets and item.player not in unplaced else None
-    if item.player in unplaced:
+        targets = tuple(seat for seat in item.targets if seat not in moved)
+        return replace(item, targets=targets) if targets and item.player not in moved else None
+    if item.player in moved:
         return replace(item, targets=(), target_confidence=0.0)
-    if unplaced.isdisjoint(item.targets):
-        return item
-    confidence = (item.target_confidence or 0.0) / (len(unplaced) if item.targets[0] in unplaced else 1)
-    return replace(item, targets=(*item.targets, *sorted(unplaced - {*item.targets})), target_confidence=confidence)
+    confidence = (item.target_confidence or 0.0) / (len(moved) if item.targets[0] in moved else 1)
+    return replace(item, targets=(*item.targets, *sorted(moved - {*item.targets})), target_confidence=confidence)
 
 
 def _take_signals(views: Sequence[FaceWatcher]) -> Iterator[Signal[int]]:

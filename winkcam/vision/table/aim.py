@@ -47,6 +47,8 @@ _PICKED_UP_FACES, _PICKED_UP_ZOOM = 1.2, 1.6
 _UNKNOWN_SHARE, _PICKED_UP_DEG = 0.3, 25.0
 # After a pick-up, targets are named once the phone's direction is known this well, or else after this long.
 _SURE_AGAIN_DEG, _SURE_AGAIN_S = 10.0, 30.0
+# The background of a phone that is put back is recognised within this time, or not at all.
+_VOUCHED_WITHIN_S = 2.5
 # Enough for a move in every `_JUMP_S` of the time that is learned from before it is judged.
 _MAX_STANCES = 24
 
@@ -108,6 +110,10 @@ class Aim:
     """
 
     def __init__(self, seat: Seat, camera: int, others: Sequence[int], table: TableMap, errors: AimErrors) -> None:
+        self.has_anyone_moved = False
+        """Whether a player may have gone to another place. Looks at them would draw a neighbour's bearing along."""
+        self.needs_look = False
+        """Whether the phone has been picked up and put down, and nothing vouches for where it points."""
         self._place = place = next(place for place in seat.places if place.camera == camera)
         self._seat_id, self._others, self._table, self._errors = seat.id, tuple(others), table, errors
         self._lens = table.lens_of[camera]
@@ -184,6 +190,9 @@ class Aim:
         is_moving = self._is_phone and abs(reading.yaw_deg) <= PROFILE_DEG and self._follow_phone(_Neck.of(reading))
         if self._before_move is None and not math.isnan(reading.background):
             self._follow_background(reading)
+        stance, is_in_hand = self._stances[-1], reading.size > _PICKED_UP_ZOOM * self._place.size
+        if stance.picked_up and not is_in_hand and reading.t_s > stance.rests_from_s + _VOUCHED_WITHIN_S:
+            self.needs_look |= not self.is_steady(reading.t_s)
         if is_moving or not fixation or abs(reading.yaw_deg - fixation[0].yaw_deg) > _FIXATION_DEG:
             fixation.clear()
             self._lowered_frames = 0
@@ -191,7 +200,7 @@ class Aim:
         self._lowered_frames += min(closures) > _LOOKING_DOWN
         if reading.t_s - fixation[0].t_s >= _FIXATION_S:
             glance = glance_in(fixation) if self._lowered_frames <= len(fixation) / 2 else None
-            if glance and not math.isnan(glance.iris_deg):
+            if glance and not math.isnan(glance.iris_deg) and not self.has_anyone_moved:
                 self._stances[-1].model.learn(glance)
             fixation.clear()
 
@@ -200,7 +209,7 @@ class Aim:
         model = self._stance_at(t_s).model
         if glance is None or not model.seats or not self.is_steady(t_s):
             return Targets()
-        seats, confidence = model.targets(glance, min_odds)
+        seats, confidence = model.targets(glance, min_odds, has_anyone_moved=self.has_anyone_moved)
         unplaced = (other for other in self._others if other not in self._placed and other not in seats)
         if seats[0] not in self._measured:
             confidence *= _GUESS_CONFIDENCE

@@ -68,6 +68,8 @@ _MEMORY = 0.99
 _TEMPERING = 0.8
 # The likelihood of a reading that is simply wrong. A glance that fits nobody better than this rules nobody out.
 _MISREAD_LIKELIHOOD = 1e-4
+# The likelihood of any glance at someone who may have sat down between two others. It leaves only a close fit sure.
+_MOVED_LIKELIHOOD = 0.02
 # Keeps clear of subnormal numbers, which are slow.
 _MIN_EXPONENT = -30.0
 # The share of knocks that only slide the phone, or were the player moving. The rest turn it too.
@@ -205,11 +207,11 @@ class GazeModel:
         self._variance += (1 - _MEMORY) * (_BEARING_ERROR_DEG**2 - self._variance) - pull * self._variance
         self.__dict__.pop("weights", None)
 
-    def targets(self, glance: Glance, min_odds: float) -> Targets:
-        """Whom a signal with this glance may have been for: those with `min_odds` against the likeliest."""
+    def targets(self, glance: Glance, min_odds: float, *, has_anyone_moved: bool) -> Targets:
+        """Return whom a signal with this glance may have been for: those with `min_odds` against the likeliest."""
         likelihoods = self._compare(glance)[-1] @ self.weights
         total = likelihoods.sum() + self._unplaced / _ANYWHERE_DEG + _MISREAD_LIKELIHOOD
-        total += self._lens_odds * _on_the_lens(glance)
+        total += self._lens_odds * _on_the_lens(glance) + _MOVED_LIKELIHOOD * has_anyone_moved
         of_seats = likelihoods[: len(self.seats)]
         least = min_odds * of_seats.max() if likelihoods.max() > _MISREAD_LIKELIHOOD else 0
         listed = [self.seats[n] for n in np.argsort(-of_seats) if of_seats[n] >= least]
