@@ -1,12 +1,14 @@
 """The agent cards: a masked guest and a number on the face, a harlequin pattern on the back."""
 
+from functools import cache
+
 from PyQt6.QtCore import QPointF, QRectF
-from PyQt6.QtGui import QColor, QPainter, QPainterPath
+from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from winkcam.artwork import AGENT_COAT, AGENT_COATS, AGENT_HATS, AGENT_MASK, AGENT_SKINS
 from winkcam.ui.kit import art, theme
 from winkcam.ui.kit import colours as c
-from winkcam.ui.kit.paint import fitted, inset, pen, rounded, text, use
+from winkcam.ui.kit.paint import fitted, inset, pen, rounded, use
 
 CARD = QRectF(0, 0, 100, 140)
 CARD_RADIUS = 9
@@ -24,9 +26,20 @@ def paint_card_face(painter: QPainter, rect: QRectF, number: int, paper: str = c
 
 def paint_number(painter: QPainter, rect: QRectF, number: int, ink: str) -> None:
     """Paint a card's number. `rect` is in the units of `CARD`."""
-    text(painter, rect, str(number), 58, ink, "display", shrink_to=0.5)
+    digits, width = _outline(number)
+    with fitted(painter, rect, QRectF(0, -rect.height() / 2, width, rect.height())):
+        painter.fillPath(digits, QColor(ink))
     if set(str(number)) <= set("69"):  # they read as each other from across the table
         painter.fillRect(QRectF(rect.center().x() - 12, rect.bottom() - 3.5, 24, 2.5), QColor(ink))
+
+
+@cache
+def _outline(number: int) -> tuple[QPainterPath, float]:
+    """Return a number's outline and width. It is kept, since Qt's glyphs vary a little with what it drew before."""
+    font, digits = theme.font(58, "display"), QPainterPath()
+    metrics = QFontMetricsF(font)
+    digits.addText(0, metrics.ascent() - metrics.height() / 2, font, str(number))
+    return digits, metrics.horizontalAdvance(str(number))
 
 
 def paint_card_back(painter: QPainter, rect: QRectF) -> None:

@@ -78,8 +78,8 @@ class EyeTrace(QWidget):
     def _paint_lanes(self, painter: QPainter, _: QRectF) -> None:
         for eye, name in enumerate(EYES):
             lane = self.lane(eye)
-            paint.rounded(painter, lane, px(8), c.NIGHT)
             painter.setClipRect(lane)
+            paint.rounded(painter, lane, px(8), c.NIGHT)
             self._paint_marks(painter, eye)
             self._paint_trace(painter, eye)
             size = min(px(15), lane.height() * 0.36)
