@@ -57,9 +57,8 @@ def review(screen, wink):
         lambda: screen.review and (screen.review.player.clip or screen.view.phase in (Phase.VERDICT, Phase.VOTE))
     )
     took_s = time.perf_counter() - began_s if screen.review.player.clip else None
-    send(do.ShowFootage(), wink.player)
     wait(REVIEW_SHOWN_S)
-    for command in (do.RevealVerdict(), do.CountVotes(), do.PlayOn()):
+    for command in (do.RevealVerdict(), do.PlayOn()):
         send(command).exception()
     return took_s
 

@@ -31,8 +31,8 @@ from winkcam.ui.window import Window
 NOTE_TAPS = """
     window.taps = [];
     const note = (event) => taps.push((Date.now() - (performance.now() - event.timeStamp)) / 1000);
-    addEventListener("pointerdown", (event) => event.target.closest(".buzzer") && note(event), true);
-    addEventListener("click", (event) => event.target.closest("[data-do]") && note(event), true);
+    const isMove = (target) => target.closest("[data-do], .buzzer") || target.textContent === "Any card";
+    addEventListener("click", (event) => isMove(event.target) && note(event), true);
 """
 
 
@@ -85,11 +85,11 @@ def play(screen, log, wanted):
         anna.page.evaluate(NOTE_TAPS)
         while len(steps) < wanted:
             anna.tap("Call a card")
-            tap(anna.page.locator(".tile"))
+            tap(anna.button("Any card"))
             for phone in others:
                 phone.do("call_card")
             for _ in range(3):
-                anna.sees("Anna: name who has")
+                anna.sees("Anna: who has")
                 tap(anna.button("Accuse!"))
                 anna.sees("Who is accused?")
                 tap(anna.page.locator("[data-do=choose_accused]"))

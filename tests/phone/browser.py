@@ -14,7 +14,7 @@ import pytest
 
 from tests.phone.table import until
 
-SMALL_IPHONE, LARGE_ANDROID = (320, 568), (412, 915)
+SMALL_IPHONE, LARGE_ANDROID, ON_ITS_SIDE = (320, 568), (412, 915), (568, 320)
 PATIENCE_MS = 60_000
 _CHROMIUMS = [
     "chromium",
@@ -160,13 +160,13 @@ class BrowserPhone(Phone):
     def peeking(self):
         self.button("Peek").hover()
         self.page.mouse.down()
-        yield self.page.locator(".hand")
+        yield self.page.locator(".secret")
         self.page.wait_for_timeout(400)  # A shorter press is a tap, which leaves the hand up for a moment.
         self.page.mouse.up()
 
     def hand(self):
         with self.peeking() as hand:
-            return [int(number) for number in hand.locator(".number").all_inner_texts()]
+            return [int(number) for number in hand.locator(".card").all_inner_texts()]
 
     @contextmanager
     def offline(self):

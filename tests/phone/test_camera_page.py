@@ -299,7 +299,6 @@ def test_in_chromium_nothing_on_a_phone_or_sent_to_it_changes_when_its_owner_win
 def test_in_chromium_a_move_is_dated_by_its_press_whatever_the_event_says_and_also_just_after_a_sleep(table, anna):
     begin_filmed_game(table, anna)
     anna.tap("Call a card")
-    card = anna.texts(".tile")[0]
     with anna.offline():
         anna.page.evaluate("""() => {
             Object.defineProperty(Event.prototype, "timeStamp", { get: () => 7 });
@@ -307,7 +306,7 @@ def test_in_chromium_a_move_is_dated_by_its_press_whatever_the_event_says_and_al
             Date.now = () => now() + 60_000;
         }""")
         before_s = table.session.now_s()
-        anna.tap(card)
+        anna.tap("Any card")
         after_s = table.session.now_s()
         until(lambda: table.session.now_s() > after_s + 3)
     until(table.moves)

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tests.phone.table import HANDS, NAMES, ServedTable
+from tests.phone.table import HANDS, NAMES, ServedTable, until
 from winkcam import phone
 from winkcam.evening import commands as do
 from winkcam.play.commands import EndGame
@@ -21,7 +21,7 @@ def test_the_page_has_the_palette_of_the_tables_screen():
     assert palette == {name: getattr(colours, name.upper()) for name in palette}
 
 
-def test_in_chromium_no_pixel_depends_on_the_hand_until_its_owner_peeks(table, new_phone):
+def test_in_chromium_no_pixel_depends_on_the_hand_but_for_the_glance_and_peek(table, new_phone):
     anna, ben = table.seat(NAMES[:2])
     cleo = new_phone().join(table.server.url, "Cleo")
     table.seat(NAMES[3:])
@@ -34,16 +34,17 @@ def test_in_chromium_no_pixel_depends_on_the_hand_until_its_owner_peeks(table, n
         anna.do("call_card", card=12)
         ben.do("call_card", card=11)
         cleo.sees("Cleo: call a card")
+        until(lambda: table.controller.table_view().cue is None)
         cleo.page.locator(".arriving").first.wait_for(state="detached")
         cleo.page.evaluate("async () => { await document.fonts.ready; }")
         pictures.append(cv2.imdecode(np.frombuffer(cleo.page.screenshot(), np.uint8), cv2.IMREAD_COLOR))
         markups.append(cleo.page.locator("body").inner_html())
         with cleo.peeking() as hand:
-            peeks.append(hand.locator(".sought p").all_inner_texts())
-        assert cleo.page.locator(".hand").inner_html() == ""
+            peeks.append(hand.locator(".cells").all_text_contents())
+        assert cleo.page.locator(".secret").inner_html() == ""
     assert markups[0] == markups[1]
     assert cv2.absdiff(*pictures).max() == 0
-    assert peeks == [["Anna seeks your 12", "Ben seeks your 11"], ["Nobody seeks your cards"]]
+    assert peeks == [["have", "have"], ["lack", "lack"]]
 
 
 def test_in_chromium_names_stay_text_and_fit(table, new_phone):

@@ -58,6 +58,7 @@ def all_that_anna_is_sent(hands, acts):
 
 def test_the_bytes_sent_to_a_phone_are_the_same_whatever_the_others_hold_and_whoever_winks(monkeypatch):
     monkeypatch.setattr(routes, "POLL_S", 0.3)
+    monkeypatch.setattr(machine, "GLANCE_S", 600)  # Its end would answer the poll, on a slow machine.
     swapped = HANDS | {"blue": (4, 8, 10), "green": (5, 9, 7), "yellow": (6, 11, 12)}
     assert all_that_anna_is_sent(HANDS, green_winks_at_red(2.0)) == all_that_anna_is_sent(swapped, ())
 

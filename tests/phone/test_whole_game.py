@@ -94,12 +94,10 @@ def test_a_whole_game_goes_from_the_join_address_to_the_winners(ben, new_phone, 
         seat_everyone(table, [anna, ben, cleo, dev], filming=[ben, cleo])
         anna.tap("Play!")
         anna.tap("Call a card")
-        assert anna.texts(".tile") == ["3", "4", "5", "6", "7", "8"]
+        assert anna.texts(".tile") == list("12345678")
         anna.tap(8)
-        cleo.sees("Anna seeks the 8")
+        assert until(cleo.page.locator(".answer .cells").all_text_contents) == ["have"]
         cleo.sees("Filming you")
-        cleo.tap("Peek")
-        cleo.sees("Anna seeks your 8")
 
         await_evidence(table, "green", "red", Verdict.SEEN)
         ben.accuse("Cleo", 8)
@@ -127,25 +125,25 @@ def test_a_whole_game_goes_from_the_join_address_to_the_winners(ben, new_phone, 
         assert {int(t_s - lost_s) for t_s in read_s} >= set(range(OUTAGE_S))
 
         dev.call(3)
-        ben.sees("Dev seeks the 3")
+        until(lambda: table.session.game.position.player("yellow").chip)
         await_evidence(table, "blue", "yellow", Verdict.CLEAR)
         anna.accuse("Ben", 3)
         ben.tap("Dispute!")
         until(lambda: dev.texts(".verdict"))
         assert [ruling.verdict for ruling in table.session.game.rulings] == [Verdict.SEEN, Verdict.CLEAR]
         assert table.session.excerpt("blue", table.session.now_s() - 8, table.session.now_s() - 4).frames
+        anna.tap("Ask for a vote")
         for voter in (cleo, dev):
             voter.tap("No signal")
         ben.tap("Play on")
 
         anna.call(7)
-        ben.sees("name who has the 5")
+        ben.sees("who has the 5")
         assert ben.snags() == []
         ben.tap("Dev")
         ben.call(2)
         cleo.tap("Anna")
         cleo.call(4)
-        dev.tap("Call a card")
         dev.tap("Pass")
         anna.tap("Cleo")
 

@@ -8,7 +8,7 @@ from winkcam.game import FORMAT
 from winkcam.play import LiveSession
 from winkcam.play import commands as do
 from winkcam.play.controller import Controller
-from winkcam.play.machine import REVEAL_S
+from winkcam.play.machine import REVEAL_S, STAMP_S
 from winkcam.store.resume import find_interrupted
 from winkcam.vision.pipeline import Pipeline
 
@@ -21,10 +21,10 @@ EVERYONE = tuple(PLAN.names)
 
 
 class ScriptedTable:
-    def __init__(self, acts=(), *, phones=(), session=None, rig=None, format=FORMAT, **options):
+    def __init__(self, acts=(), *, phones=(), is_first_game=False, session=None, rig=None, format=FORMAT, **options):
         self.rig, self.clock_s = rig or ScriptedRig(acts), 0.0
         self.session = session or LiveSession.start(Pipeline(self.rig), replace(PLAN, **options), format=format)
-        self.controller = Controller(self.session, lambda: self.clock_s)
+        self.controller = Controller(self.session, lambda: self.clock_s, is_first_game=is_first_game)
         self.controller.set_remote(phones)
         self.controller.settle()
 
@@ -81,6 +81,13 @@ class ScriptedTable:
         if not self.view.has_hands:
             self.send(do.ShowCard(holds), "green")
         self.rig.run_to(18)
+        return self
+
+    def dispute(self):
+        """Green disputes, and the footage, the stamp and the score run their course."""
+        self.send(do.DisputeResult(), "green")
+        self.wait(11)
+        self.wait(STAMP_S)
         return self
 
     def name_green(self):

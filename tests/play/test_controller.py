@@ -10,11 +10,12 @@ from tests.play.table import DEALT, EVERYONE, FAINT, HANDS
 from tests.scripted import PLAN, ScriptedRig, green_winks_at_red
 from tests.store.test_format1 import FOLDER as FORMAT_1
 from tests.vision.readings import eyes, facing
-from winkcam.game import Accept, Accuse, Leave, Skip, Undo, Verdict, errors, result
+from winkcam.game import Accept, Accuse, Leave, Skip, Undo, errors, result
 from winkcam.play import LiveSession, flow
 from winkcam.play import commands as do
 from winkcam.play.dealing import deal
 from winkcam.play.flow import Phase
+from winkcam.play.machine import BUZZ_LAPSES_S, EYES_UP_S, GLANCE_S
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
 from winkcam.vision.pipeline import Pipeline
@@ -96,7 +97,7 @@ def test_a_player_sees_their_own_hand_and_gives_their_own_commands_only(sit):
             table.send(do.CallCard(card))
     table.send(do.CallCard(12), "red")
     green = json.loads(msgspec.json.encode(table.controller.player_view("green")))
-    assert (green["hand"], green["sought"][0]["text"]) == ([10, 11, 12], "Player 0 seeks your 12")
+    assert green["hand"] == [10, 11, 12]
     for command, error in [
         (do.CallCard(1), errors.NotYourTurn),
         (do.TakeBack(), flow.TableOnly),
@@ -121,21 +122,53 @@ def test_no_view_depends_on_the_hands_of_others_or_on_any_signal(sit):
 def test_with_dealt_hands_the_card_shows_itself_and_undo_takes_back_the_whole_accusation(sit):
     table = sit(**DEALT).catch_green()
     assert (table.view.title, table.view.actor) == ("Caught!", "green")
-    assert "a point for you" in table.view.lines[2]
     table.send(do.TakeBack())
     assert table.view.phase is Phase.TURN and len(table.moves) == 1
 
 
-def test_footage_that_does_not_exist_is_not_offered(sit):
-    table = sit()
-    table.send(do.BeginPlay())
-    table.send(do.CallCard(12))
-    table.rig.run_to(5, frames=False)
-    table.accuse("blue", "green", 12)
-    for command in (do.ShowCard(True), do.DisputeResult()):
+def test_after_a_call_every_phone_gets_the_same_glance_and_then_the_table_says_eyes_up(sit):
+    table = sit(phones=EVERYONE, **DEALT)
+    for command in (do.BeginPlay(), do.SetTurnTimer(15)):
         table.send(command)
-    table.wait(2)
-    assert table.view.verdict is Verdict.CANNOT_TELL and not table.offered(do.ShowFootage)
+    table.call(12)
+    step, moments = table.view.step, []
+    for seconds in (GLANCE_S - 0.1, 0.2, EYES_UP_S):
+        table.wait(seconds)
+        (glance,) = {table.controller.player_view(colour).glance for colour in EVERYONE}
+        moments.append((glance, table.view.title, table.view.announcement, table.view.seconds_left))
+    assert moments == [
+        (12, "Glance at your phone", "Player 0 seeks the 12", None),
+        (None, "Eyes up!", "Eyes up! Player 1’s turn.", None),
+        (None, "", "Eyes up! Player 1’s turn.", 14),
+    ]
+    assert table.view.step == step
+
+
+def test_a_buzz_cuts_only_the_accusers_glance_short_and_an_undo_everyones(sit):
+    table = sit(phones=EVERYONE, **DEALT)
+    table.send(do.BeginPlay())
+    table.call(12, 1)
+    table.send(do.Buzz(), "yellow")
+    table.wait(0.3)
+    assert [table.controller.player_view(colour).glance for colour in EVERYONE] == [1, 1, 1, None]
+    for command in (do.CancelBuzz(), do.TakeBack()):
+        table.send(command)
+    assert table.controller.player_view("green").glance is None
+
+
+@pytest.mark.parametrize(("sender", "phase"), [("blue", Phase.TURN), (None, Phase.CHOOSE_CARD)])
+def test_a_phones_idle_buzz_lapses_at_no_cost_and_each_answer_gives_it_more_time(sit, sender, phase):
+    table = sit(phones=EVERYONE, **DEALT)
+    table.send(do.BeginPlay())
+    table.call(12)
+    table.send(do.Buzz("blue"), sender)
+    table.wait(0.3)
+    table.wait(BUZZ_LAPSES_S - 1)
+    table.send(do.ChooseAccused("green"), sender)
+    table.wait(BUZZ_LAPSES_S - 1)
+    assert table.view.phase is Phase.CHOOSE_CARD
+    table.wait(1.1)
+    assert (table.view.phase, len(table.moves)) == (phase, 1)
 
 
 def test_no_dispute_is_offered_about_a_player_whom_no_camera_sees(sit):
@@ -199,15 +232,22 @@ def test_a_guided_round_says_one_new_thing_each_turn_and_then_stops(sit):
     table, tips = sit(), []
     table.send(do.BeginPlay(guided=True))
     for card in range(1, 8):
-        tips.append(table.view.tip)
+        tips.append(table.view.news)
         table.send(do.CallCard(card))
-    assert len(set(tips)) == 7 and tips[-1] == "" and "If you hold the 1, wink at Player 0" in tips[1]
+    assert len(set(tips)) == 7 and "Whoever has the 1 must wink at Player 0" in tips[1]
+    assert tips[-1] == "Player 1 seeks the 6." and max(len(tip.split()) for tip in tips) <= 10
+
+
+@pytest.mark.parametrize("is_first_game", [True, False])
+def test_play_means_a_guided_round_only_in_the_evenings_first_game(sit, is_first_game):
+    (usual,) = [each for each in sit(is_first_game=is_first_game, **DEALT).view.choices if each.style == "primary"]
+    assert (usual.label, usual.command) == ("Play!", do.BeginPlay(guided=is_first_game))
 
 
 def test_a_game_of_format_1_goes_on_without_the_newer_moves(sit, tmp_path):
     rig = ScriptedRig()
     session = LiveSession.resume(Pipeline(rig), shutil.copytree(FORMAT_1, tmp_path / "old"))
-    while not session.game.position.disputable:
+    while not (session.game.position.disputable and session.game.position.disputable.holds):
         session.submit(Undo(session.now_s()))
     table = sit(session=session, rig=rig)
     table.send(do.AcceptResult())

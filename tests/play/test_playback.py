@@ -25,3 +25,9 @@ def test_only_a_real_frame_of_that_moment_is_ever_shown(elapsed_s, frames):
 
 def test_a_single_frame_plays():
     assert Playback([5.0], Span(5.0, 5.2)).at(0.1).frame == 0
+
+
+def test_a_clip_in_parts_jumps_between_them_and_then_repeats_them_slowed():
+    playback = Playback(TIMES_S, None, [Span(0, 0.25), Span(1, 1.5)])
+    shown = [playback.at(elapsed_s) for elapsed_s in (0.125, 0.5, 1, 1.75)]
+    assert [(each.t_s, each.speed) for each in shown] == [(0.125, 1), (1.25, 1), (0.125, 0.5), (1.25, 0.5)]

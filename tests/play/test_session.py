@@ -27,7 +27,8 @@ def test_a_dispute_is_ruled_from_what_was_seen_and_stored_with_its_verdict(tmp_p
         rig.run_to(7)
         accuse(session)
         assert dispute(rig, session).verdict == verdict
-        assert json.loads((tmp_path / "journal.jsonl").read_text().splitlines()[-1])["verdict"] == verdict
+        lines = map(json.loads, (tmp_path / "journal.jsonl").read_text().splitlines())
+    assert [line["verdict"] for line in lines if line["type"] == "dispute"] == [verdict]
     assert read_journal(tmp_path).game == session.game
 
 

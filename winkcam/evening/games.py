@@ -136,7 +136,8 @@ class Games:
     def _take_over(self, session: LiveSession) -> None:
         state = self._state
         self._stages.enter(Stage.GAME)
-        game = state.game = GameInPlay(secrets.token_hex(4), session, Controller(session), state.games[-1])
+        controller = Controller(session, is_first_game=len(state.games) == 1)
+        game = state.game = GameInPlay(secrets.token_hex(4), session, controller, state.games[-1])
         game.controller.subscribe(partial(self._note_move, game))
         state.is_game_closed, self._told_controller, self._resumed_at = False, None, None
         self._note_move(game)
@@ -190,12 +191,13 @@ class Games:
     def _tell_controller(self, game: GameInPlay) -> None:
         state, door, players = self._state, self._state.door, self._state.roster.players_in_game
         here = {guest.colour for guest in players if door.is_here(guest.token_hash)}
+        away = {guest.colour for guest in players if guest.has_phone} - here
         with_camera = [guest for guest in players if state.cameras.phone_of(guest) is not None]
         cameras_off = {guest.colour for guest in with_camera if not guest.films}
         host = door.host.colour if door.host and door.host.in_game else None
-        if (here, cameras_off, host) != self._told_controller:
-            self._told_controller = (here, cameras_off, host)
-            game.controller.set_remote(here)
+        if (here, away, cameras_off, host) != self._told_controller:
+            self._told_controller = (here, away, cameras_off, host)
+            game.controller.set_remote(here, away)
             game.controller.set_cameras_off(cameras_off)
             game.controller.set_host(host)
 

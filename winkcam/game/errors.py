@@ -86,7 +86,7 @@ class AccusedSelf(IllegalMove):
 
 
 class NoCounterCards(IllegalMove):
-    wording = "{player} has no eye left to spend on an accusation."
+    wording = "{player} has no accusations left."
 
 
 class NobodySeeks(IllegalMove):

@@ -125,7 +125,7 @@ class Accuse:
 class Show:
     t: float
     holds: bool
-    verdict: Verdict | None = None  # on a right naming under the bonus rules; final when stored
+    verdict: Verdict | None = None  # on a right naming under the bonus rules, or `seen` on a bluff; final when stored
     by_table: bool = False
     overruled: Verdict | None = None
 

@@ -32,7 +32,8 @@ class Game:
     start: ev.Start
     last: Step | None = None
     evidence: EvidenceLog = field(default_factory=EvidenceLog, repr=False)
-    votes: tuple[ev.Vote, ...] | None = None  # while the table votes on the last move's verdict
+    is_polling: bool = False  # the table is voting on the last move's verdict
+    undone: Step | None = field(default=None, repr=False, compare=False)  # an overrule keeps its votes
 
     @classmethod
     def begin(cls, start: ev.Event) -> "Game":
@@ -47,17 +48,20 @@ class Game:
             raise errors.BadEvent("the game has already started")
         check_players(self.start, event)
         if isinstance(event, ev.Evidence):
-            return Game(self.start, self.last, self.evidence.add(event), self.votes)
+            return Game(self.start, self.last, self.evidence.add(event), self.is_polling, self.undone)
         if isinstance(event, ev.Poll):
             is_ruled = self.last is not None and isinstance(self.last.outcome, Ruling)
-            return replace(self, votes=() if event.is_open and is_ruled else None)
+            return replace(self, is_polling=event.is_open and is_ruled)
         if isinstance(event, ev.Vote):
-            return self if self.votes is None else replace(self, votes=(*self.votes, event))
+            return replace(self, last=_with_votes(self.last, [event])) if self.last and self.is_polling else self
         if isinstance(event, ev.Undo):
             if self.last is None:
                 raise errors.NothingToUndo
-            return replace(self, last=self.last.previous, votes=None)
-        return replace(self, last=Step(event, *self._play(event), previous=self.last), votes=None)
+            return replace(self, last=self.last.previous, is_polling=False, undone=self.last)
+        step = Step(event, *self._play(event), previous=self.last)
+        if getattr(event, "by_table", False) and self.undone and isinstance(self.undone.outcome, Ruling):
+            step = _with_votes(step, self.undone.outcome.votes)
+        return Game(self.start, step, self.evidence)
 
     @property
     def position(self) -> Position:
@@ -70,7 +74,7 @@ class Game:
     @property
     def has_open_dispute(self) -> bool:
         """Whether the last move may yet be disputed, or is being voted on. Only a format with polls records that."""
-        is_open = self.position.disputable is not None or self.votes is not None
+        is_open = self.position.disputable is not None or self.is_polling
         return is_open and ev.Poll not in FORMATS[self.start.format].lacks
 
     @property
@@ -100,10 +104,17 @@ class Game:
             claim if self.start.rules is ev.Rules.BONUS and show.holds and claim and not claim.is_accusation else None
         )
 
+    def _bluff_claim(self, show: ev.Show) -> Claim | None:
+        """Return the open accusation, if this show proves it wrong for good."""
+        claim, is_final = self.position.claim, not FORMATS[self.start.format].accuser_may_dispute
+        return claim if is_final and not show.holds and claim and claim.is_accusation else None
+
     def with_verdict(self, event: M) -> M:
         """Return the event with the referee's verdict in it, if it needs one. Once stored, a verdict is final."""
         if isinstance(event, ev.Show) and not event.verdict and (claim := self.bonus_claim(event)):
             return replace(event, verdict=self.examine(claim).verdict)
+        if isinstance(event, ev.Show) and (claim := self._bluff_claim(event)) and self.examine(claim).proof:
+            return replace(event, verdict=ev.Verdict.SEEN)
         if isinstance(event, ev.Dispute | ev.Review) and not event.verdict:
             return replace(event, verdict=self.apply(event).rulings[-1].verdict)
         return event
@@ -171,7 +182,7 @@ class Game:
         position, showing = rules.show(self.start, position, move)
         if claim := self.bonus_claim(move):
             return rules.award_bonus(position, showing, move.verdict or self.examine(claim).verdict)
-        return position, showing
+        return position, replace(showing, is_bluff=bool(self._bluff_claim(move)) and move.verdict is ev.Verdict.SEEN)
 
     def _dispute(self, position: Position, disputed: Showing | None, move: ev.Dispute) -> tuple[Position, Ruling]:
         if disputed is None:
@@ -189,6 +200,13 @@ class Game:
         called_s = seconds_before(move.t, WATCH_S)
         finding = self._examine(move.accused, move.seeker, called_s, move.t, move.error_s, move.error_s)
         return Ruling(move.verdict or finding.verdict, Effect.NONE, finding, None, move.by_table, move.overruled)
+
+
+def _with_votes(step: Step, votes: Iterable[ev.Vote]) -> Step:
+    if not isinstance(step.outcome, Ruling):
+        return step
+    latest = {vote.player: vote for vote in (*step.outcome.votes, *votes)}
+    return replace(step, outcome=replace(step.outcome, votes=tuple(latest.values())))
 
 
 def fold(events: Iterable[ev.Event]) -> Game:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from winkcam.game.events import Start, Verdict
+from winkcam.game.events import Start, Verdict, Vote
 from winkcam.game.referee import Finding
 
 COUNTER_CARDS = 4
@@ -76,6 +76,7 @@ class Showing:
     contradiction: Contradiction | None = None
     point_if_cleared: bool = False  # the suspect, if a dispute clears them, scores the card that they showed
     bonus: bool | None = None  # whether the suspect earned the wink bonus; None where it was not at stake
+    is_bluff: bool = False  # the accusation was wrong, and the table was shown the suspect's signal to the seeker
 
     @property
     def loser(self) -> str:
@@ -96,6 +97,7 @@ class Ruling:
     disputed: Showing | None  # None in a referee-only session
     by_table: bool = False
     overruled: Verdict | None = None
+    votes: tuple[Vote, ...] = ()  # each voter's last
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,8 +100,8 @@ def describe_move(move: ev.Move, name_of: NameOf = str.capitalize) -> str:
 def describe_showing(showing: Showing, name_of: NameOf = str.capitalize) -> str:
     claimant, suspect, card = name_of(showing.claim.claimant), name_of(showing.claim.suspect), showing.claim.card
     if not showing.holds:
-        cost = f"{claimant} has spent an eye for nothing" if showing.claim.is_accusation else "it is turned face down"
-        return f"{suspect} does not have the {card}: {cost}."
+        cost = f"{claimant} loses a point" if showing.claim.is_accusation else "it is turned face down"
+        return f"{suspect} does not have the {card}: {cost}.{' It was a bluff!' * showing.is_bluff}"
     gain = f"two points for {claimant}" if showing.claim.is_accusation else f"a point each for {claimant} and {suspect}"
     doubt = {
         None: "",
@@ -117,10 +117,11 @@ def describe_effect(effect: Effect, disputed: Showing | None, name_of: NameOf = 
         return ""
     if effect is Effect.PENALTY:
         return f"{name_of(disputed.loser)} loses a point."
+    if effect is Effect.VOID and not disputed.holds:
+        return f"{name_of(disputed.claim.claimant)} gets the point back."
     if effect is Effect.VOID:
-        lost = "loses both points, and " if disputed.holds else ""
         point = f" A point for {name_of(disputed.claim.suspect)}." if disputed.point_if_cleared else ""
-        return f"Void: {name_of(disputed.claim.claimant)} {lost}gets the eye back.{point}"
+        return f"The catch does not count.{point}"
     return "The score stays as it is."
 
 
@@ -136,6 +137,21 @@ def announce(finding: Finding, name_of: NameOf = str.capitalize) -> str:
         watched_s = round(question.watch.end_s - question.watch.start_s, 1)
         return f"No {words.noun} at {name_of(question.seeker)} in the {watched_s:g} s before the buzzer."
     return "The camera cannot tell."
+
+
+def give_grounds(finding: Finding, name_of: NameOf = str.capitalize) -> str:
+    """Word a finding's reason in a few words. A doubt can betray a secret, so it is only for one who disputes."""
+    question, words = finding.question, signal_words(finding.question.kind)
+    accused, seeker = name_of(question.accused), name_of(question.seeker)
+    return {
+        Reason.SIGNAL_SEEN: f"{accused} {words.past} at {seeker}.",
+        Reason.NO_SIGNAL: f"No {words.noun} at {seeker}.",
+        Reason.FAINT_SIGNAL: "A wink, or a blink?" if question.kind == "wink" else "Too faint to be sure.",
+        Reason.UNSURE_TARGET: f"{accused} {words.past}, but at whom?",
+        Reason.UNSURE_TIME: "Perhaps too early, or too late.",
+        Reason.NOT_WATCHED: f"The camera lost sight of {accused}’s {'eyes' if question.kind == 'wink' else 'face'}.",
+        Reason.AWAY: f"{accused} was out of the picture.",
+    }[finding.reason]
 
 
 def explain(ruling: Ruling, name_of: NameOf = str.capitalize) -> str:

@@ -6,7 +6,7 @@ The `LiveSession` takes the pipeline's evidence and the players' moves, and writ
     with LiveSession.start(pipeline, deal(plan)) as session, Controller(session) as controller:
         controller.send(BeginPlay())
         controller.send(CallCard(12), "red").result()  # raises if Red holds it
-        controller.player_view("green").sought  # Red seeks your 12
+        controller.player_view("green").glance  # 12, for a moment
 
 Between the two, `flow` says which commands are legal, `machine` carries them out, `narration` words the views, and
 `review` finds the pictures.

@@ -86,16 +86,14 @@ class RevealVerdict(_Command, frozen=True, tag="reveal"):
     """Skip to the verdict of a review, or to the card of an accusation."""
 
 
-class ShowFootage(_Command, frozen=True, tag="show_footage"):
-    """The accused lets the table judge their last seconds, after someone else's question gave `cannot tell`."""
+class AskForVote(_Command, frozen=True, tag="ask_for_vote"):
+    """The accuser does not believe a verdict of `clear`."""
 
 
 class CastVote(_Command, frozen=True, tag="vote"):
+    """One phone's vote, or from the table the result of a show of hands."""
+
     verdict: Verdict
-
-
-class CountVotes(_Command, frozen=True, tag="count_votes"):
-    """Count the votes without waiting for the rest."""
 
 
 class Overrule(_Command, frozen=True, tag="overrule"):
@@ -105,7 +103,7 @@ class Overrule(_Command, frozen=True, tag="overrule"):
 
 
 class PlayOn(_Command, frozen=True, tag="play_on"):
-    """Leave a verdict, or the wink cam."""
+    """Leave a verdict, a show of hands, or the wink cam."""
 
 
 class TakeBack(_Command, frozen=True, tag="undo"):
@@ -152,7 +150,7 @@ class OpenMenu(_Command, frozen=True, tag="open_menu"):
     is_open: bool
 
 
-HostCommand = RevealVerdict | CountVotes | Overrule | TakeBack | SkipTurn | Pause | EndGame
+HostCommand = RevealVerdict | Overrule | TakeBack | SkipTurn | Pause | EndGame
 """Those that only the table's screen and the host's phone may give."""
 
 TableCommand = HostCommand | ChooseAccuser | LeaveGame | SwapChairs | ConfirmChairs | SetTurnTimer | OpenMenu
@@ -172,7 +170,7 @@ Command = (
     | ShowCard
     | AcceptResult
     | DisputeResult
-    | ShowFootage
+    | AskForVote
     | CastVote
     | PlayOn
     | TableCommand

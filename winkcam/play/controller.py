@@ -33,10 +33,12 @@ class _Published(NamedTuple):
 class Controller:
     """Any thread may call it, and only `settle` and `close` wait. Its owner closes it, and then the session.
 
-    `clock` times the pauses of the show: the race, the reveal, the suspense, the wink cam and the turn timer.
+    `clock` times the pauses of the show: the glance, the race, the reveal, the clips and every countdown.
     """
 
-    def __init__(self, session: LiveSession, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, session: LiveSession, clock: Callable[[], float] = time.monotonic, *, is_first_game: bool = False
+    ) -> None:
         self.names = session.plan.names
         self._session = session
         self._subscribers: tuple[Callable[[], object], ...] = ()
@@ -44,6 +46,7 @@ class Controller:
         self._post_lock = threading.Lock()
         self._is_closed = False
         self._machine = FlowMachine(session, clock, wake=lambda: self._post(_nothing))
+        self._machine.change(is_first_game=is_first_game)
         self._published = self._views(version=0, step=0)
         self._thread = threading.Thread(target=self._run, name="controller", daemon=True)
         self._thread.start()
@@ -101,9 +104,9 @@ class Controller:
         """
         return self._post(partial(self._obey, command, sender, Press.of(pressed_s, error_s, self.now_s()), step))
 
-    def set_remote(self, colours: Collection[str]) -> None:
-        """Say which seats have a phone just now."""
-        self._post(partial(self._machine.change, remote=frozenset(colours)))
+    def set_remote(self, colours: Collection[str], away: Collection[str] = ()) -> None:
+        """Say which seats have a phone in touch just now, and which have one that is `away`."""
+        self._post(partial(self._machine.change, remote=frozenset(colours), away=frozenset(away)))
 
     def set_host(self, colour: str | None) -> None:
         """Say whose phone may give the commands in `HostCommand`."""

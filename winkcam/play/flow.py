@@ -37,12 +37,19 @@ class Phase(StrEnum):
     SHOW = "show"
     REVEAL = "reveal"  # the game is about to settle the claim by itself
     ACCEPT_OR_DISPUTE = "accept_or_dispute"
-    REVIEW = "review"  # until the verdict is revealed
+    REVIEW = "review"  # until the verdict is stamped
     VERDICT = "verdict"
     VOTE = "vote"
     PAUSED = "paused"
     LAST_WINK = "last_wink"  # the wink cam of the move that ended the game
     OVER = "over"
+
+
+class Cue(StrEnum):
+    """What follows a call, while play goes on."""
+
+    GLANCE = "glance"  # every phone shows its owner whether the card is theirs
+    EYES_UP = "eyes_up"
 
 
 class NotNow(IllegalMove):
@@ -107,6 +114,7 @@ class OpenAccusation:
     is_racing: bool = False
     error_s: float = 0.0
     """How far `pressed_s` may be off, either way."""
+    is_from_phone: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,20 +122,33 @@ class OpenReview:
     accused: str
     seeker: str
     accuser: str | None
-    ruling: PublicRuling | None = None  # once it is revealed
+    ruling: PublicRuling | None = None  # once it is stamped
     grounds: str = ""
-    must_show: bool = False  # the accused disputes, and so shows their last seconds unless the signal was seen
-    may_show: bool = False  # the accused can choose to show them
+    is_scored: bool = False  # the score has moved, a moment after the stamp
+    may_ask: bool = False  # the accuser can ask for a vote
     votes: tuple[tuple[str, Verdict], ...] | None = None  # while the table votes
+    was_voted: bool = False
+
+    @property
+    def parties(self) -> tuple[str, str | None]:
+        return self.accused, self.accuser
+
+    @property
+    def tally(self) -> tuple[int, int]:
+        """The votes so far for `seen`, and for `clear`."""
+        verdicts = [verdict for _, verdict in self.votes or ()]
+        return verdicts.count(Verdict.SEEN), verdicts.count(Verdict.CLEAR)
 
 
 @dataclass(frozen=True, slots=True)
 class Flow:
-    game: PublicView  # during a review, from before the verdict
+    game: PublicView  # during a review, from before the verdict until it is scored
     names: Mapping[str, str]
     is_dealing: bool = False
+    is_first_game: bool = False  # of the evening, so it is guided unless the table says otherwise
     has_hands: bool = False  # winkcam dealt them
-    remote: frozenset[str] = frozenset()  # the seats with a phone
+    remote: frozenset[str] = frozenset()  # the seats with a phone that is in touch
+    away: frozenset[str] = frozenset()  # those whose phone is not
     host: str | None = None  # whose phone may act for the table
     is_paused: bool = False
     is_revealing: bool = False
@@ -138,6 +159,7 @@ class Flow:
     review: OpenReview | None = None
     wink_cam: Claim | None = None  # the table's screen replays its signal, while play goes on
     has_clip: bool = False
+    cue: Cue | None = None
     guided_turn: int | None = None  # how many turns of a guided round have been taken
     turn_timer_s: int | None = None
     seconds_left: int | None = None
@@ -169,6 +191,12 @@ class Flow:
         return self.game.position.disputable if self.may_dispute else None
 
     @property
+    def call(self) -> Place | None:
+        """The last move, if it was a call that phones are shown."""
+        move = self.game.last_move
+        return move if isinstance(move, Place) and self.has_hands and self.remote else None
+
+    @property
     def bonus(self) -> bool | None:
         """Whether the last move earned the wink bonus. None if it was not at stake."""
         return self.game.outcome.bonus if isinstance(self.game.outcome, Showing) else None
@@ -193,10 +221,31 @@ class Flow:
         return position.turn if self.phase in (Phase.DEAL, Phase.TURN) else None
 
     @property
+    def has_phone_each(self) -> bool:
+        """Whether nobody needs the laptop to play."""
+        return self.remote.issuperset(self.game.position.playing)
+
+    @property
+    def asker(self) -> str | None:
+        """The accuser, while they may ask for a vote on their phone."""
+        review = self.review
+        return (
+            review.accuser if review and review.is_scored and review.may_ask and review.accuser in self.remote else None
+        )
+
+    @property
     def voters(self) -> tuple[str, ...]:
-        """Those who vote by phone: neither the accused nor the accuser."""
-        parties = (self.review.accused, self.review.accuser) if self.review else ()
-        return tuple(colour for colour in self.game.position.playing if colour in self.remote and colour not in parties)
+        """All but the two parties, during a vote by phone. If any of them has no phone, it is by a show of hands."""
+        if not self.review or self.review.votes is None:
+            return ()
+        others = tuple(colour for colour in self.game.position.playing if colour not in self.review.parties)
+        return others if (self.remote | self.away).issuperset(others) else ()
+
+    @property
+    def awaited(self) -> tuple[str, ...]:
+        """The voters who have not voted."""
+        votes = dict(self.review.votes or ()) if self.review else {}
+        return tuple(colour for colour in self.voters if colour not in votes)
 
     @property
     def doubted(self) -> tuple[str, ...]:
@@ -235,10 +284,9 @@ _PHASES: dict[type, set[Phase]] = {
     do.AcceptResult: {Phase.ACCEPT_OR_DISPUTE},
     do.DisputeResult: {Phase.ACCEPT_OR_DISPUTE},
     do.RevealVerdict: {Phase.REVIEW, Phase.REVEAL},
-    do.ShowFootage: {Phase.VERDICT},
+    do.AskForVote: {Phase.VERDICT},
     do.CastVote: {Phase.VOTE},
-    do.CountVotes: {Phase.VOTE},
-    do.Overrule: {Phase.VERDICT, Phase.VOTE, Phase.TURN, Phase.LAST_WINK, Phase.OVER},
+    do.Overrule: {Phase.VERDICT, Phase.TURN, Phase.LAST_WINK, Phase.OVER},
     do.PlayOn: {Phase.VERDICT, Phase.VOTE, Phase.TURN, Phase.LAST_WINK},
     do.TakeBack: set(Phase) - {Phase.DEAL, Phase.RACE, Phase.REVEAL, Phase.REVIEW, Phase.PAUSED},
     do.SkipTurn: {Phase.TURN},
@@ -257,19 +305,14 @@ def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -
     for player in (sender, getattr(command, "player", None), getattr(command, "other", None)):
         if player is not None and player not in flow.names:
             raise NoSuchPlayer
-    # Only the table's screen can reopen a game that is over.
-    if (
-        sender == flow.host
-        and flow.phase is not Phase.OVER
-        and isinstance(command, do.HostCommand | do.PlayOn | do.BeginPlay)
-    ):
+    if sender == flow.host and _hosts(flow) and isinstance(command, do.HostCommand | do.PlayOn | do.BeginPlay):
         sender = None
     if sender and isinstance(command, do.TableCommand):
         raise TableOnly
     if flow.phase not in _PHASES[type(command)]:
         raise _out_of_phase(flow, command)
     _check_secrets(flow, command, sender)
-    if isinstance(command, do.TableCommand | do.PlayOn | do.CastVote | do.ShowFootage):
+    if isinstance(command, do.TableCommand | do.PlayOn | do.CastVote | do.AskForVote):
         if not _is_open(flow, command, sender):
             raise NotNow
     elif sender and sender != flow.actor and not isinstance(command, do.Buzz):
@@ -277,6 +320,11 @@ def check(flow: Flow, command: Command, sender: str | None, hand: Hand = None) -
             raise TableOnly
         raise (errors.NotYourTurn if flow.phase is Phase.TURN else NotYours)(flow.actor)
     _check_rules(flow, command, sender, hand)
+
+
+def _hosts(flow: Flow) -> bool:
+    """Return whether the host's phone acts for the table: not in its own dispute, nor to reopen a game that is over."""
+    return flow.phase is not Phase.OVER and not (flow.review and flow.host in flow.review.parties)
 
 
 def _check_secrets(flow: Flow, command: Command, sender: str | None) -> None:
@@ -311,8 +359,8 @@ def _candidates(flow: Flow, sender: str | None) -> Iterator[Command]:
         else:
             yield from (do.NameHolder(player), do.LeaveGame(player))
     yield from (do.PassTurn(), do.Buzz(), do.StepBack(), do.CancelBuzz(), do.ShowCard(True), do.ShowCard(False))
-    yield from (do.AcceptResult(), do.DisputeResult(), do.RevealVerdict(), do.ShowFootage())
-    yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR), do.CountVotes())
+    yield from (do.AcceptResult(), do.DisputeResult(), do.RevealVerdict(), do.AskForVote())
+    yield from (do.CastVote(Verdict.SEEN), do.CastVote(Verdict.CLEAR))
     yield from map(do.Overrule, Verdict)
     yield from (do.PlayOn(), do.TakeBack(), do.SkipTurn(), do.Pause(not flow.is_paused), do.EndGame())
 
@@ -356,22 +404,25 @@ def _is_open(flow: Flow, command: Command, sender: str | None) -> bool:
 
 
 def _is_open_in_review(flow: Flow, review: OpenReview, command: Command, sender: str | None) -> bool:
+    if isinstance(command, do.SetTurnTimer | do.OpenMenu):
+        return True
+    if isinstance(command, do.RevealVerdict):
+        return flow.has_clip  # Nothing shortens the wait for a verdict without pictures.
+    if not review.is_scored or command == do.CastVote(Verdict.CANNOT_TELL):
+        return False
+    # Either party may sit at the laptop, so it cannot cut short what the phones are deciding.
+    if flow.voters:
+        return isinstance(command, do.CastVote) and sender in flow.awaited
+    if flow.asker:
+        return isinstance(command, do.AskForVote | do.PlayOn) and sender == flow.asker
     match command:
-        case do.RevealVerdict():
-            return flow.has_clip  # Nothing shortens the wait for a verdict without pictures.
+        case do.AskForVote():
+            return review.may_ask and sender is None
         case do.Overrule():
-            return review.ruling is not None and command.verdict is not review.ruling.verdict
-        case do.ShowFootage():  # On the table's screen only for an accused who has no phone to choose on.
-            return review.may_show and sender == (review.accused if review.accused in flow.remote else None)
-        case do.CastVote():
-            is_new = sender not in dict(review.votes or ())
-            return is_new and sender in flow.voters and command.verdict is not Verdict.CANNOT_TELL
-        case do.CountVotes():
-            return bool(review.votes)
-        case do.PlayOn() if sender:  # The accuser must not take the accused's choice away, nor either end a vote.
-            parties = (review.accused,) if review.may_show else (review.accused, review.accuser)
-            return sender in parties and review.votes is None
-    return True
+            return not review.was_voted and review.ruling is not None and command.verdict is not review.ruling.verdict
+        case do.PlayOn() if sender:
+            return sender in review.parties and review.votes is None and not review.may_ask
+    return sender is None
 
 
 def _check_rules(flow: Flow, command: Command, sender: str | None, hand: Hand) -> None:

@@ -18,15 +18,9 @@ _READABLE_LATELY_S = 1.5
 _ASLEEP_S = 5.0
 _PASSING_NOTICE_S = 20.0
 
-_TOO_SLOW = (
-    "This computer cannot keep up with the cameras, so more rulings will be “cannot tell”. "
-    "Plug in its charger, close other programs, or use fewer cameras."
-)
+_TOO_SLOW = "This computer cannot keep up. Plug in its charger, and close other programs."
 _SLEPT = "The computer was asleep. The referee saw nothing in that time."
-_MOVED = (
-    "{camera} has moved or zoomed. The referee follows it, but check that everyone is still in the picture. "
-    "If it frames by itself, turn off Center Stage or Windows Studio Effects."
-)
+_MOVED = "{camera} has moved or zoomed. If nobody touched it, turn off Center Stage or Studio Effects."
 _SOMEONE_ELSE = "Someone else seems to be in {name}’s chair, so the referee is not watching it. Please change back."
 
 

@@ -1,28 +1,31 @@
 """The state machine of a live game: what each command does, and what happens by itself as time passes."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeVar
 
 from winkcam import game as moves
-from winkcam.game import Claim, Finding, Move, PublicRuling, Showing, Verdict, cards_held, public_view, wording
-from winkcam.game.events import LONGEST_SIGNAL_S
+from winkcam.game import Claim, Effect, Finding, Move, PublicRuling, Showing, Verdict, cards_held, public_view, wording
 from winkcam.play import commands as do
 from winkcam.play import review as reviews
 from winkcam.play.commands import Command
-from winkcam.play.flow import BuzzedLate, BuzzExpired, Flow, OpenAccusation, OpenReview, Phase, check
+from winkcam.play.flow import BuzzedLate, BuzzExpired, Cue, Flow, OpenAccusation, OpenReview, Phase, check
 from winkcam.play.review import FaceClip
 from winkcam.play.session import LiveSession
 from winkcam.store.folders import close_for_good
 
+GLANCE_S = 3.0  # to hear a call, look down, and read three words
+EYES_UP_S = 1.5
 RACE_S = 0.25  # how long the first buzz waits for an earlier one from a phone: a slow trip over home Wi-Fi
 OLDEST_BUZZ_S = 8.0  # a buzz outlives a short outage; after a longer one the table has moved on
+BUZZ_LAPSES_S = 10  # for each question after a phone's buzz, which may have been a stray touch
 REVEAL_S = 1.8  # from an accusation to the showing of a dealt card
 RULING_WAIT_S = 0.8  # how long a signal that was under way at the buzzer is waited for, once the frames are in
 SUSPENSE_S = 0.2  # added to that wait, to hide the time that it takes to look for footage
+STAMP_S = 2.0  # from a stamp to its points: the time to read its grounds
+VOTE_S = 20  # to ask for a vote, and to cast one: the longest footage plays twice
 WINK_CAM_S = 3.5
 WINNERS_STAY_S = 6.0  # the time in which a slip that ended the game can be undone, before the awards give winks away
 
@@ -62,12 +65,13 @@ class FlowMachine:
         self._scene: Scene[None] | None = None
         self._is_skipped = self._is_guided = self._is_menu_open = False
         self._closed_show: Move | None = None  # one that may not be disputed, though the journal would allow it
-        self._turn_began = self._podium_began = clock()
+        self._countdown_began = self._podium_began = clock()
+        self._glance_began = -math.inf
         self._timeouts_in_a_row = 0
         self._buzzers_open_s = -math.inf
         self._step_began_s = session.now_s()
         self._reset()
-        if game.votes is not None:
+        if game.is_polling:
             self._start(self._resume_vote())
 
     @property
@@ -94,18 +98,17 @@ class FlowMachine:
             self._podium_began = self._clock()
         elif not self.flow.is_revealed and self._clock() >= self._podium_began + WINNERS_STAY_S:
             self._reveal()
-        if self._seconds_left() == 0:
-            self._timeouts_in_a_row += 1
-            self._make(moves.Skip(session.now_s(), game.position.turn))
+        if self._seconds_left() == 0 or self._is_vote_decided():
+            self._stop_waiting()
 
     def finish_change(self, before: Flow) -> bool:
         """Bring the flow's derived fields up to date, and return whether it asks a new question."""
         is_new_step = _question(self.flow) != _question(before)
         if is_new_step:
-            self._turn_began, self._step_began_s = self._clock(), self._session.now_s()
+            self._countdown_began, self._step_began_s = self._clock(), self._session.now_s()
             if before.phase not in (Phase.TURN, Phase.WATCHING) and self.flow.phase is not Phase.RACE:
                 self._buzzers_open_s = self._step_began_s
-        self.change(has_clip=self.clip is not None, seconds_left=self._seconds_left())
+        self.change(has_clip=self.clip is not None, cue=self._cue(), seconds_left=self._seconds_left())
         return is_new_step
 
     def obey(self, command: Command, sender: str | None, press: Press) -> None:
@@ -114,7 +117,7 @@ class FlowMachine:
         self._timeouts_in_a_row = 0
         match command:
             case do.Buzz():
-                self._buzz(sender or command.player, press)
+                self._buzz(sender or command.player, press, is_from_phone=sender is not None)
             case do.TakeBack() | do.StepBack():
                 self._take_back()
             case do.RevealVerdict():
@@ -144,7 +147,7 @@ class FlowMachine:
                 for player in self.flow.doubted:
                     self._session.confirm_chair(player)
             case do.SetTurnTimer():
-                self._turn_began = self._clock()
+                self._countdown_began = self._clock()
                 self.change(turn_timer_s=command.seconds)
             case do.OpenMenu():
                 self._is_menu_open = command.is_open
@@ -171,8 +174,7 @@ class FlowMachine:
                 self._accept(offer, t)
             case do.DisputeResult() if offer:
                 claim = offer.claim
-                review = OpenReview(claim.suspect, claim.seeker, claim.claimant, must_show=offer.holds)
-                self._start(self._review(moves.Dispute(t), review))
+                self._start(self._review(moves.Dispute(t), OpenReview(claim.suspect, claim.seeker, claim.claimant)))
             case do.Overrule():
                 self._session.overrule(command.verdict)
                 self._reset()
@@ -186,6 +188,7 @@ class FlowMachine:
                 self._make(moves.Leave(t, command.player, (command.cards or ()) if held is None else held))
             case do.CallCard():
                 self._make(moves.Place(t, turn, command.card, error_s))
+                self._glance_began = self._clock()
             case do.PassTurn() | do.SkipTurn():
                 self._make((moves.Pass if isinstance(command, do.PassTurn) else moves.Skip)(t, turn))
             case do.EndGame():
@@ -194,6 +197,7 @@ class FlowMachine:
 
     def _make(self, move: Move | moves.Undo) -> None:
         self._session.submit(move, save=False)
+        self._glance_began = -math.inf
         self._reset()
 
     def _reset(self) -> None:
@@ -202,12 +206,13 @@ class FlowMachine:
         view, self._scene, self.clip, self.decoding = public_view(game), None, None, None
         disputable = view.position.disputable
         filmed = tuple(player.colour for player in self._session.plan.players if player.seat.places)
-        is_filmed = disputable is not None and disputable.claim.suspect in filmed
+        # An older format lets a wrong accuser dispute too. That is not offered.
+        is_filmed_catch = disputable is not None and disputable.holds and disputable.claim.suspect in filmed
         turns = sum(isinstance(step.move, moves.Place | moves.Pass | moves.Skip) for step in game.steps)
         self.change(
             game=view,
             filmed=filmed,
-            may_dispute=is_filmed and view.last_move is not self._closed_show,
+            may_dispute=is_filmed_catch and view.last_move is not self._closed_show,
             accusation=None,
             is_revealing=False,
             review=None,
@@ -231,6 +236,7 @@ class FlowMachine:
             self.change(accusation=replace(flow.accusation, accused=None) if flow.accusation.accused else None)
         elif (
             disputable
+            and disputable.holds
             and not flow.may_dispute
             and not flow.game.has(moves.Accept)
             and self._is_in_view(disputable.claim)
@@ -242,26 +248,46 @@ class FlowMachine:
             if self.flow.has_hands and self.flow.game.position.claim:  # Its show was not a player's doing.
                 self._make(moves.Undo(self._session.now_s()))
 
-    def _seconds_left(self) -> int | None:
-        flow = self.flow
-        is_room_empty = self._timeouts_in_a_row >= len(flow.game.position.playing)
-        if (
-            not flow.turn_timer_s
-            or flow.phase is not Phase.TURN
-            or flow.wink_cam
-            or self._is_menu_open
-            or is_room_empty
-        ):
-            self._turn_began = self._clock()
+    # Countdowns
+
+    def _cue(self) -> Cue | None:
+        since_s = self._clock() - self._glance_began
+        if not self.flow.call or since_s >= GLANCE_S + EYES_UP_S:
             return None
-        return max(math.ceil(flow.turn_timer_s - (self._clock() - self._turn_began)), 0)
+        return Cue.GLANCE if since_s < GLANCE_S else Cue.EYES_UP
+
+    def _time_limit_s(self) -> int | None:
+        flow = self.flow
+        if flow.review:
+            return VOTE_S if flow.voters or flow.asker else None
+        if flow.accusation:
+            return BUZZ_LAPSES_S if flow.accusation.is_from_phone and not flow.accusation.is_racing else None
+        is_room_empty = self._timeouts_in_a_row >= len(flow.game.position.playing)
+        is_held_up = flow.wink_cam or self._cue() or self._is_menu_open or is_room_empty
+        return flow.turn_timer_s if flow.phase is Phase.TURN and not is_held_up else None
+
+    def _seconds_left(self) -> int | None:
+        if (limit_s := self._time_limit_s()) is None:
+            self._countdown_began = self._clock()
+            return None
+        return max(math.ceil(limit_s - (self._clock() - self._countdown_began)), 0)
+
+    def _stop_waiting(self) -> None:
+        flow = self.flow
+        if flow.review and flow.voters:
+            self._count_votes(flow.review)
+        elif flow.review or flow.accusation:
+            self._reset()
+        else:
+            self._timeouts_in_a_row += 1
+            self._make(moves.Skip(self._session.now_s(), flow.game.position.turn))
 
     # Accusations and namings
 
-    def _buzz(self, player: str | None, press: Press) -> None:
+    def _buzz(self, player: str | None, press: Press, *, is_from_phone: bool) -> None:
         if press.t_s < press.arrived_s - OLDEST_BUZZ_S:
             raise BuzzExpired
-        accusation = OpenAccusation(press.t_s, player, is_racing=bool(self.flow.remote), error_s=press.error_s)
+        accusation = OpenAccusation(press.t_s, player, None, bool(self.flow.remote), press.error_s, is_from_phone)
         if first := self.flow.accusation:
             if press.t_s >= first.pressed_s:
                 raise BuzzedLate
@@ -316,11 +342,12 @@ class FlowMachine:
         if not self._is_in_view(claim):
             self._closed_show = show
         self._make(show)
-        if show.holds and not self.flow.offer:
-            self._start(self._wink_cam(claim))
+        shown = self.flow.game.outcome
+        if isinstance(shown, Showing) and (shown.is_bluff or (shown.holds and not self.flow.offer)):
+            self._start(self._wink_cam(shown))
 
     def _is_in_view(self, claim: Claim) -> bool:
-        return claim.suspect in self.flow.filmed and claim.suspect not in self._session.unseen()
+        return claim.suspect in {*self.flow.filmed} - self.flow.cameras_off - {*self._session.unseen()}
 
     def _accept(self, showing: Showing, t: float) -> None:
         if self.flow.game.has(moves.Accept):
@@ -328,60 +355,45 @@ class FlowMachine:
         else:
             self._closed_show = self.flow.game.last_move
             self._reset()
-        if showing.holds:
-            self._start(self._wink_cam(showing.claim))
+        self._start(self._wink_cam(showing))
 
-    def _wink_cam(self, claim: Claim) -> Scene[None]:
+    def _wink_cam(self, showing: Showing) -> Scene[None]:
+        claim = showing.claim
         if self._session.game.examine(claim).proof:
             self.change(wink_cam=claim)
             self.clip = yield from self._decode(lambda: reviews.wink_cam_clip(self._session, claim))
-            yield from self._sleep(WINK_CAM_S if self.clip else 0)
+            if self.clip:
+                yield from self._sleep(WINK_CAM_S + STAMP_S * showing.is_bluff)
             self._reset()
 
     # Reviews
 
     def _review(self, move: moves.Dispute | moves.Review, review: OpenReview) -> Scene[None]:
+        """Play the footage, then stamp the verdict, then score it."""
         session = self._session
         self.change(review=review, accusation=None)
         quiet_until = yield from self._wait_for_evidence(lambda: session.game.apply(move).rulings[-1].finding)
-        # In one write with the verdict, so that no crash leaves the verdict without its vote.
-        polls = [moves.Poll(session.now_s(), is_open=True)] if review.must_show else []
-        finding = session.submit(move, *polls, save=False).rulings[-1].finding
-        question, must_show = finding.question, review.must_show and not finding.proof
-        if not must_show:
+        ruling = session.submit(move, save=False).rulings[-1]
+        self.clip = yield from self._decode(lambda: reviews.review_clip(session, ruling))
+        if self.clip:
+            yield from self._sleep(self.clip.playback().first_run_s)
+        else:
             self._close_poll()
-        # This long after the buzzer, no signal can have kept the referee waiting.
-        is_long_ago = session.has_heard(question.accused_s + LONGEST_SIGNAL_S, question.accused)
-
-        def find_pictures() -> tuple[FaceClip | None, bool]:
-            if must_show:
-                return reviews.footage(session, question), False
-            may_show = finding.verdict is Verdict.CANNOT_TELL and reviews.has_footage(session, question)
-            return reviews.review_clip(session, finding), may_show
-
-        clip, may_show = yield from self._decode(find_pictures)
-        if must_show or not (clip and (finding.proof or is_long_ago)):
             yield from self._sleep(quiet_until - self._clock())
-        self.clip = clip
-        if not clip:
-            self._close_poll()
-        if clip and not must_show:
-            yield from self._sleep(clip.playback().first_run_s)
-        grounds = reviews.grounds(finding, None if must_show else clip, wording.name_in_sentences(self.flow.names))
-        self._announce(replace(review, may_show=may_show), grounds)
+        may_ask = ruling.verdict is Verdict.CLEAR and self.clip is not None
+        grounds = reviews.grounds(ruling, wording.name_in_sentences(self.flow.names))
+        yield from self._stamp(replace(review, may_ask=may_ask), grounds)
 
     def _resume_vote(self) -> Scene[None]:
         """Go on with a vote that a crash cut short, with its pictures if they were recorded."""
         ruling = self._session.game.rulings[-1]
         question, disputed = ruling.finding.question, ruling.disputed
         review = OpenReview(question.accused, question.seeker, disputed.claim.claimant if disputed else None)
-        self._announce(review, "The vote goes on.")
-        self.clip = yield from self._decode(lambda: reviews.footage(self._session, question))
-        if self.flow.review and not self.clip:
-            self._announce(review, "The vote goes on, without the pictures, which were not kept.")
+        yield from self._stamp(review, reviews.grounds(ruling, wording.name_in_sentences(self.flow.names)))
+        self.clip = yield from self._decode(lambda: reviews.review_clip(self._session, ruling))
 
     def _close_poll(self) -> None:
-        if self._session.game.votes is not None:
+        if self._session.game.is_polling:
             self._session.note_voting(moves.Poll(self._session.now_s(), is_open=False))
 
     def _wait_for_evidence(self, examine: Callable[[], Finding]) -> Scene[float]:
@@ -400,50 +412,52 @@ class FlowMachine:
             yield
         return deadline + SUSPENSE_S
 
-    def _announce(self, review: OpenReview, grounds: str) -> None:
-        view, cast = public_view(self._session.game), self._session.game.votes
+    def _stamp(self, review: OpenReview, grounds: str) -> Scene[None]:
+        """Show the journal's last verdict, and a moment later its points. An open poll begins its vote."""
+        view = public_view(game := self._session.game)
         assert isinstance(view.outcome, PublicRuling)
-        votes = None if cast is None else tuple((vote.player, vote.verdict) for vote in cast)
-        self.change(game=view, review=replace(review, ruling=view.outcome, grounds=grounds, votes=votes))
+        votes = tuple((vote.player, vote.verdict) for vote in game.rulings[-1].votes) if game.is_polling else None
+        review = replace(review, ruling=view.outcome, grounds=grounds, votes=votes, is_scored=False)
+        if votes is None and (view.outcome.effect is not Effect.NONE or view.scores != self.flow.game.scores):
+            self.change(review=review)
+            yield from self._sleep(STAMP_S)
+        self.change(game=view, review=replace(review, is_scored=True))
 
     def _obey_in_review(self, review: OpenReview, command: Command, sender: str | None) -> None:
         match command:
             case do.Overrule():
-                self._conclude(review, command.verdict, "The table has overruled the camera.")
-            case do.ShowFootage():
-                self._start(self._show_footage(replace(review, may_show=False)))
+                self._conclude(review, command.verdict, "The table overrules the camera.")
+            case do.AskForVote():
+                self._session.note_voting(moves.Poll(self._session.now_s(), is_open=True))
+                self.change(review=replace(review, may_ask=False, votes=()))
             case do.CastVote() if sender:
                 self._session.note_voting(moves.Vote(self._session.now_s(), sender, command.verdict))
-                review = replace(review, votes=(*(review.votes or ()), (sender, command.verdict)))
-                self.change(review=review)
-                if set(self.flow.voters) <= dict(review.votes or ()).keys():
-                    self._count_votes(review)
-            case do.CountVotes():
-                self._count_votes(review)
+                self.change(review=replace(review, votes=(*(review.votes or ()), (sender, command.verdict))))
+            case do.CastVote():
+                self._conclude(review, command.verdict, "By a show of hands.")
 
-    def _show_footage(self, review: OpenReview) -> Scene[None]:
-        question = self._session.game.rulings[-1].finding.question
-        self.change(review=review)
-        self.clip = yield from self._decode(lambda: reviews.footage(self._session, question))
-        if self.clip:
-            self._session.note_voting(moves.Poll(self._session.now_s(), is_open=True))
-        self._announce(review, review.grounds)
+    def _is_vote_decided(self) -> bool:
+        """Return whether all have voted, but for phones that are away and could not change the result."""
+        flow = self.flow
+        if not (flow.review and flow.voters and flow.remote.isdisjoint(flow.awaited)):
+            return False
+        seen, clear = flow.review.tally
+        return not flow.awaited or abs(seen - clear) > len(flow.awaited)
 
     def _count_votes(self, review: OpenReview) -> None:
-        count = Counter(verdict for _, verdict in review.votes or ())
-        seen, clear = count[Verdict.SEEN], count[Verdict.CLEAR]
-        tally = f"{max(seen, clear)} to {min(seen, clear)}".replace(" ", "\N{NO-BREAK SPACE}")
+        (seen, clear), review = review.tally, replace(review, was_voted=bool(review.votes))
         if seen == clear:
-            self._conclude(review, None, f"The table is split, {tally}, so the camera’s word stands.")
+            self._conclude(review, None, f"A tie, {seen} to {clear}." if seen else "Nobody voted.")
         else:
-            self._conclude(review, Verdict.SEEN if seen > clear else Verdict.CLEAR, f"The table has voted, {tally}.")
+            grounds = f"The table votes {max(seen, clear)} to {min(seen, clear)}."
+            self._conclude(review, Verdict.SEEN if seen > clear else Verdict.CLEAR, grounds)
 
     def _conclude(self, review: OpenReview, verdict: Verdict | None, grounds: str) -> None:
         if verdict and review.ruling and verdict is not review.ruling.verdict:
             self._session.overrule(verdict)
         self._close_poll()
-        self._scene = self.decoding = None
-        self._announce(replace(review, may_show=False), grounds)
+        self.decoding = None
+        self._start(self._stamp(replace(review, may_ask=False), grounds))
 
     # Scenes
 

@@ -10,7 +10,7 @@ from typing import Self
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout
 from winkcam.capture.source import Source
-from winkcam.game import FORMAT, FORMATS, Accuse, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
+from winkcam.game import FORMAT, FORMATS, Accuse, Dispute, Event, Game, Move, Poll, Review, Signal, Undo, Verdict, Vote
 from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
 from winkcam.play.breaks import Breaks
@@ -105,15 +105,17 @@ class LiveSession:
     def now_s(self) -> float:
         return round(self._rig.now_s() + self._offset_s, 3)
 
-    def submit(self, move: Move | Undo, *then: Poll, save: bool = True) -> Game:
+    def submit(self, move: Move | Undo, *, save: bool = True) -> Game:
         """Make a move, or raise its `IllegalMove`. It outlasts a crash, and with `save` a power cut too.
 
         A dispute or review without a verdict gets the referee's; wait for `has_decided` first.
-        The lines in `then` go in the same write.
+        A dispute that ends in `cannot tell` opens a poll in the same write, so that no crash loses its vote.
         """
         with self._lock:
             self._flush()
-            self._play([self.game.with_verdict(move), *then])
+            move = self.game.with_verdict(move)
+            is_undecided = isinstance(move, Dispute) and move.verdict is Verdict.CANNOT_TELL
+            self._play([move, Poll(self.now_s(), is_open=True)] if is_undecided else [move])
         if isinstance(move, Accuse | Review):
             self._pin(move.accused, move.t - WATCH_S, move.t)
         self._has_unsaved_moves = True

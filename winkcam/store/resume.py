@@ -77,7 +77,7 @@ class Salvaged:
             notes.append(f"The record is damaged, so the game goes back by the last {moves} or more.")
         elif damage.lines:
             notes.append("A part of the record is damaged, and is left out. Check the scores.")
-        if self.journal.game.votes is not None:
+        if self.journal.game.is_polling:
             notes.append("The table was voting.")
         if damage.lost_to_full_disk:
             notes.append("The disk was full, so the last moves were not saved. Enter them again.")

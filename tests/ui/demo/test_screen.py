@@ -12,7 +12,8 @@ def test_the_demo_stops_for_its_review_and_ends_on_the_winner(qtbot, window, tmp
     assert demo.caption.text() == "After"
     keys.type("Space")  # Paused, the verdict stays.
     keys.wait_until(lambda: bool(demo.review.stamp.words))
-    assert (demo.review.stamp.words, demo.display.plaques["green"].state.player.score) == ("Seen", 3)
+    assert demo.review.stamp.words == "Seen"
+    keys.wait_until(lambda: demo.display.plaques["green"].state.player.score == 3)
     keys.press("Next")
     assert demo.is_over
     keys.press("Done")

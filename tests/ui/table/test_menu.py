@@ -80,7 +80,7 @@ def test_the_table_is_asked_about_changed_faces_and_can_give_either_answer(sit_d
     monkeypatch.setattr(session, "notices", lambda: [HealthNotice(NoticeKind.CHAIR, "", each) for each in doubted])
     monkeypatch.setattr(rig, "confirm", lambda _camera, face: doubted.remove(COLOURS[face]))
     keys.settle()
-    assert "Did Player 1 and Player 2 swap chairs?" in words_on(keys.table.footer)
+    assert keys.table.footer.message.text == "Did Player 1 and Player 2 swap chairs?"
     keys.press("They swapped")
     doubted.append("red")
     keys.press("Nobody moved")

@@ -1,23 +1,12 @@
 import threading
-from dataclasses import replace
-from functools import partial
 
-import pytest
-
-from tests.play.table import HIDDEN
+from tests.play.table import EVERYONE
 from tests.scripted import green_winks_at_red, shows
 from tests.vision.readings import eyes, facing
-from winkcam.game import Watched
-from winkcam.game.evidence import EvidenceLog
+from winkcam.play import commands as do
 from winkcam.ui.review.page import ClipPlayer
 
 GREEN = 2
-
-
-@pytest.fixture
-def wrongly_accused(caught):
-    """Only in a game that began in an earlier format can the accuser dispute."""
-    return partial(caught, answer="I do not", format=2)
 
 
 def times_shown(review):
@@ -30,9 +19,10 @@ def test_a_seen_wink_plays_at_two_speeds_before_the_verdict_moves_the_score(caug
     review, green = keys.table.review, keys.table.display.plaques["green"]
     scores = []
     keys.wait_until(lambda: bool(review.stamp.words) or bool(scores.append(green.state.player.score)))
-    assert (set(scores), green.state.player.score) == ({4}, 3)
     assert review.player.position.speed < 1
-    assert review.grounds.text().startswith("Player 2 winked at Player 0 2.")
+    keys.button("Play on")
+    assert (set(scores), green.state.player.score, review.line.text()) == ({4}, 3, "Player 2 loses a point.")
+    assert review.player.seeker.isVisible() and review.player.seeker.image and review.trace.isVisible()
     assert all(shows(frame, GREEN) for frame in review.player.clip.frames)
     keys.type(*"←" * 60, "→", "→")
     assert (review.player.position.frame, review.player.position.speed) == (2, 0)
@@ -45,18 +35,21 @@ def test_a_review_stops_short_of_a_wink_at_someone_else(caught, keys):
     assert 12.2 < min(times_shown(keys.table.review)) <= 12.6
 
 
-def test_clear_shows_the_closest_blink_and_never_a_wink_at_someone_else(wrongly_accused, keys):
-    wrongly_accused(
-        [
-            (GREEN, 8, 8.15, eyes(left=1, right=1)),
-            (GREEN, 11.5, 14, facing(45)),
-            (GREEN, 12.5, 12.9, eyes(left=1) | facing(45)),
-        ]
-    )
-    keys.press("Dispute!")
-    assert keys.verdict() == "Clear"
-    shown_s = times_shown(keys.table.review)
-    assert min(shown_s) < 8 < max(shown_s) < 9
+def test_with_a_phone_each_a_review_has_no_frame_buttons_and_no_graph(caught, keys):
+    caught(green_winks_at_red(13))
+    keys.table.controller.set_remote(EVERYONE)
+    keys.table.controller.send(do.DisputeResult(), "green")
+    keys.settle()
+    assert keys.verdict() == "Seen" and keys.button("Play on")
+    assert set(keys.buttons()) == {"Overrule", "Play on", "Undo"} and not keys.table.review.trace.isVisible()
+
+
+def test_a_bluff_is_played_and_then_stamped(caught, keys):
+    caught(green_winks_at_red(13), answer="I do not", clock=lambda: 0)
+    page = keys.table.display.page
+    assert shows(page.player.clip.frames[0], GREEN)
+    keys.wait_until(lambda: page.stamp.words == "Bluff")
+    assert page.player.position.speed < 1
 
 
 def test_the_display_never_waits_for_video(caught, keys, monkeypatch):
@@ -93,25 +86,13 @@ def test_an_accepted_catch_plays_its_wink_at_once_and_rules_nothing(caught, keys
     assert keys.table.display.crowd.isVisible() and not session.game.rulings
 
 
-def test_after_cannot_tell_the_accused_shows_their_seconds_and_the_table_votes_by_hand(wrongly_accused, keys):
-    session = wrongly_accused(HIDDEN)
-    keys.press("Dispute!")
-    assert keys.verdict() == "Cannot tell" and keys.table.review.player.clip is None
-    keys.press("Show my ten seconds")
-    assert len(times_shown(keys.table.review)) >= 200
-    keys.press("Vote by hand")
-    keys.press("We say: clear")
-    assert keys.verdict() == "Clear" and session.game.rulings[0].by_table
-
-
-def test_clear_shows_nothing_of_a_time_when_a_wink_at_someone_else_could_be_missed(wrongly_accused, keys):
-    session = wrongly_accused([(GREEN, 8, 8.15, eyes(left=1, right=1))])
-    session.has_decided(16)
-    toward_all, toward_red = Watched(18, "green", 0, 8.5), Watched(18, "green", 8.5, 16, ("red",))
-    session.game = replace(session.game, evidence=EvidenceLog().add(toward_all).add(toward_red))
+def test_without_phones_the_table_votes_by_a_show_of_hands(caught, keys):
+    session = caught()
     keys.press("Dispute!")
     assert keys.verdict() == "Clear"
-    assert 8.15 < max(times_shown(keys.table.review)) <= 8.5
+    for text in ("Ask for a vote", "Show of hands", "Yes, a signal"):
+        keys.press(text)
+    assert keys.verdict() == "Seen" and session.game.rulings[0].by_table
 
 
 def test_a_buzz_a_catch_and_a_verdict_each_sound_once_and_the_same_whatever_was_seen(caught, keys, chimes):

@@ -5,11 +5,14 @@ from itertools import count
 import pytest
 from PyQt6.QtCore import Qt
 
+from tests.play.table import DEALT, EVERYONE
 from tests.scripted import PLAN, green_winks_at_red
 from tests.ui.table.players import Keyboard, Mouse
 from winkcam.game import Accuse, Name, Pass, Place, Review, Verdict, public_view
+from winkcam.play import commands as do
 from winkcam.play.flow import Phase
 from winkcam.store.journal import read_journal
+from winkcam.ui.kit import paint
 from winkcam.ui.kit.label import Label
 
 
@@ -165,11 +168,30 @@ def test_a_lost_camera_is_reported_slowly_and_by_seat(sit_down, keys):
     table = keys.table
     rig.run_to(12, frames=False)
     keys.settle()
-    assert "stopped sending pictures" in words_on(table.footer)
+    assert "stopped sending pictures" in table.footer.message.text
     assert not table.display.plaques["green"].state.unseen
     rig.run_to(45, frames=False)
     keys.settle()
     assert table.display.plaques["green"].state.unseen
+
+
+def test_with_a_phone_each_the_table_shows_no_keys_and_one_line_until_a_phone_drops_off(sit_down, keys, monkeypatch):
+    def painted():
+        keys.settle()
+        with monkeypatch.context() as patch:
+            patch.setattr(paint, "text", lambda _painter, _rect, text, *_, **__: texts.append(text))
+            texts = []
+            keys.window.grab()
+        return {text for text in texts if text.strip("0123456789")} - {player.name for player in PLAN.players}
+
+    clock = [0]
+    sit_down(phones=EVERYONE, clock=lambda: clock[0], **DEALT)
+    keys.table.controller.send(do.CallCard(12), "red").result()
+    keys.settle()
+    clock[0] = 10
+    assert painted() == {"Player 1: call a card", "Menu", "Undo"}
+    keys.table.controller.set_remote(EVERYONE[1:])
+    assert painted() >= {"Accuse!", "Space", "Hands", "R"}
 
 
 def test_how_to_play_takes_no_moves_while_it_is_open(sit_down, keys):

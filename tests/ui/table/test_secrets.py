@@ -83,19 +83,11 @@ def test_the_wink_cam_gives_away_no_other_wink(caught, keys, speech):
     assert outputs[0] == outputs[1]
 
 
-def test_cannot_tell_looks_and_sounds_the_same_whatever_its_reason(caught, keys, chimes, speech):
-    outputs, reasons = [], set()
-    for acts in (HIDDEN, FAINT):
+def test_a_wrong_accusation_looks_and_sounds_the_same_whatever_fell_short_of_a_bluff(caught, keys, chimes, speech):
+    outputs = []
+    for acts in ([], HIDDEN, FAINT, [(2, 10, 10.4, eyes(left=1) | facing(45))]):
         chimes.clear()
         speech.clear()
-        clock = [0]
-        session = caught(acts, clock=lambda clock=clock: clock[0])
-        keys.press("Dispute!")
-        waiting = picture(keys)
-        clock[0] = 60
-        assert keys.verdict() == "Cannot tell"
-        keys.wait_until(lambda: not keys.table.review.stamp.is_falling)
-        # The scripted faces do not move, which leaves the rest of the page.
-        outputs.append((waiting, first_frame(keys), chimes.copy(), speech.copy()))
-        reasons.add(session.game.rulings[0].finding.reason)
-    assert len(reasons) == 2 and outputs[0] == outputs[1]
+        caught(acts, answer="I do not", clock=lambda: 0)
+        outputs.append((picture(keys), chimes.copy(), speech.copy()))
+    assert not any(differ(each[0], outputs[0][0]) or each[1:] != outputs[0][1:] for each in outputs)

@@ -1,5 +1,7 @@
 /** Building the page. Text only ever enters it as text nodes, so a name cannot become markup. */
 
+import { Refusal } from "./link.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /** Nobody can have meant a button that appeared less than this long ago. */
@@ -119,9 +121,12 @@ export function warn(text) {
   showNotice();
 }
 
-/** @param {unknown} error */
+/**
+ * Say why a request failed. Only the laptop's refusals are worded for a player.
+ * @param {unknown} error
+ */
 export function flashError(error) {
-  flash(error instanceof Error ? error.message : String(error));
+  flash(error instanceof Refusal ? error.message : "The laptop did not answer. Try again.");
 }
 
 function showNotice() {

@@ -1,12 +1,13 @@
 /**
  * A game: what is going on, this player's choices, the hand and the buzzer.
  *
- * The neighbours can see this screen. So nothing on it depends on the hand until its owner peeks, or opens the list of
- * cards that they may call (which lacks those they hold). The page never sounds and never vibrates.
+ * The neighbours can see this screen, so only secrets.js draws anything that depends on the hand. The page never sounds
+ * and never vibrates.
  */
 
-import { agent, chip, counterCard, hexOf, mask } from "./art.js";
+import { chip, counterCard, mask } from "./art.js";
 import { button, draw, element, flashError, ignoreDoubleTap, nameTag } from "./dom.js";
+import { cardNumber, glance, peek } from "./secrets.js";
 
 /** @import { Link } from "./link.js" */
 /** @import { GameState } from "./state.js" */
@@ -20,7 +21,6 @@ import { button, draw, element, flashError, ignoreDoubleTap, nameTag } from "./d
  * @property {number} score
  * @property {number} counter_cards
  * @property {number | null} chip the card that they seek
- * @property {boolean} has_left
  */
 /**
  * @typedef {object} View what the laptop's controller lets this player see and do
@@ -30,27 +30,21 @@ import { button, draw, element, flashError, ignoreDoubleTap, nameTag } from "./d
  * @property {string} prompt
  * @property {string | null} actor
  * @property {string} news
- * @property {string} title
- * @property {string[]} lines
- * @property {string} tip
- * @property {string} note for this phone alone
  * @property {number | null} seconds_left
  * @property {string[]} winners
  * @property {Player[]} players
  * @property {string[]} crowd
  * @property {number[] | null} hand null with real cards
- * @property {{ card: number, seeker: string, text: string }[]} sought
+ * @property {number | null} glance the card just called, while every phone shows whether it is its owner's
  * @property {"seen" | "clear" | "cannot_tell" | null} verdict
  * @property {Choice[]} choices
  * @property {Choice[] | null} host_choices null on all phones but the host's
  */
 
 /** A tap shows the hand for this long; a finger that stays shows it until it lifts. */
-const GLANCE_MS = 2500;
+const PEEK_MS = 3000;
 const HOLD_MS = 350;
 const VERDICTS = { seen: "Seen", clear: "Clear", cannot_tell: "Cannot tell" };
-/** Whether a player may pass depends on the hand as much as which cards they may call. */
-const CALLS = ["call_card", "pass"];
 
 export class GameScreen {
   #standing = element("div", "standing");
@@ -60,11 +54,11 @@ export class GameScreen {
   #timer = element("p", "timer");
   #scores = element("ul", "scores");
   #choices = element("div", "choices");
-  #hand = element("div", "hand");
+  #secret = element("div", "secret");
   #hostMenu = element("div", "host-menu");
-  stage = element("div", "game", this.#story, this.#timer, this.#scores, this.#choices, this.#hand, this.#hostMenu);
-  #peek = element("button", "peek", mask(null, true), "Peek");
-  #buzzer = element("button", "buzzer");
+  stage = element("div", "game", this.#story, this.#timer, this.#scores, this.#choices, this.#hostMenu, this.#secret);
+  #peek = element("button", "quiet peek", "Peek");
+  #buzzer = button("buzzer", () => this.#pressBuzzer());
   controls = [this.#peek, this.#buzzer];
 
   #link;
@@ -73,7 +67,7 @@ export class GameScreen {
   #isPeeking = false;
   /** @type {"closed" | "open" | "ending"} */
   #menu = "closed";
-  #glanceTimer = 0;
+  #peekTimer = 0;
   /** The kinds of command that are on their way: a second tap must not send another. */
   #sending = new Set();
 
@@ -85,12 +79,6 @@ export class GameScreen {
     this.#link = link;
     this.#state = state;
     this.#story.setAttribute("aria-live", "polite");
-    onPress(this.#buzzer, () => {
-      const buzz = this.#buzz();
-      if (!buzz) return;
-      this.#send(buzz.command, "buzz");
-      this.hideSecrets(); // A glance at the hand would cover the accusation's choices.
-    });
     this.#bindPeek();
   }
 
@@ -99,31 +87,27 @@ export class GameScreen {
     this.#state = state;
     const { view } = state;
     const me = view.players.find((player) => player.colour === view.me);
-    const calls = view.choices.filter((choice) => CALLS.includes(choice.command.do));
+    const calls = view.choices.filter((choice) => choice.command.do === "call_card");
     const others = view.choices.filter((choice) => !calls.includes(choice) && choice !== this.#buzz());
+    const isOver = view.phase === "over";
     this.#isCalling &&= calls.length > 0;
 
     draw(this.#standing, [me, view.crowd.length > 0], () => (me ? standing(me, view) : []));
-    const { prompt, actor, news, title, lines, tip, note, verdict, winners } = view;
-    draw(this.#story, [prompt, actor, news, title, lines, tip, note, verdict, winners], () => story(view));
-    this.#timer.textContent = view.seconds_left === null ? "" : `${view.seconds_left} s`;
-    draw(this.#scores, [view.players, actor, view.phase === "over"], () => scores(view));
+    const { prompt, actor, news, verdict, winners } = view;
+    draw(this.#story, [prompt, actor, news, verdict, winners], () => story(view));
+    this.#timer.textContent = view.seconds_left === null ? "" : String(view.seconds_left);
+    draw(this.#scores, isOver && view.players, () => (isOver ? scores(view) : []));
     const drawn = this.#isCalling
-      ? draw(this.#choices, [calls], () => this.#callList(calls))
+      ? draw(this.#choices, [calls, view.step], () => this.#callGrid(calls))
       : draw(this.#choices, [others, calls.length > 0], () => this.#openChoices(others, calls.length > 0));
     this.#choices.classList.toggle("sending", this.#sending.has("choice"));
     this.stage.dataset.phase = view.phase;
-    this.stage.classList.toggle(
-      "pointing",
-      others.some((choice) => choice.command.player || choice.command.card),
-    );
     this.stage.classList.toggle("calling", this.#isCalling);
-    this.stage.classList.toggle("choosing", others.length + calls.length > 0 && view.phase !== "over");
     this.#showHostMenu(view);
+    this.#showSecret(view);
 
-    draw(this.#hand, this.#isPeeking && [view.hand, view.sought], () => (this.#isPeeking ? hand(view) : []));
-    this.#peek.hidden = view.hand === null || view.phase === "over";
-    this.#buzzer.hidden = view.phase === "over";
+    this.#peek.hidden = view.hand === null || isOver;
+    this.#buzzer.hidden = isOver;
     this.#buzzer.disabled = !this.#buzz();
     this.#buzzer.classList.toggle("pressed", this.#sending.has("buzz"));
     this.#buzzer.textContent = this.#buzz()?.label ?? (this.#buzzer.textContent || "Accuse!");
@@ -139,6 +123,14 @@ export class GameScreen {
   #setMenu(menu) {
     this.#menu = menu;
     this.show(this.#state);
+  }
+
+  /** @param {View} view */
+  #showSecret(view) {
+    const { glance: card, hand, players, crowd } = view;
+    const shown = card !== null ? glance(view, card) : this.#isPeeking ? peek(view) : [];
+    draw(this.#secret, [card, this.#isPeeking, hand, players, crowd], () => shown);
+    this.stage.classList.toggle("dark", shown.length > 0);
   }
 
   /** @param {View} view */
@@ -161,11 +153,19 @@ export class GameScreen {
       button("primary", close, "Back to the game"),
     ];
     const isOpen = this.#menu !== "closed";
+    this.stage.classList.toggle("in-menu", isOpen);
     if (draw(this.#hostMenu, isOpen && [isEnding, offered], isOpen ? build : () => [])) ignoreDoubleTap(this.#hostMenu);
   }
 
   #buzz() {
     return this.#state.view.choices.find((choice) => choice.command.do === "buzz");
+  }
+
+  #pressBuzzer() {
+    const buzz = this.#buzz();
+    if (!buzz) return;
+    this.#send(buzz.command, "buzz");
+    this.hideSecrets(); // The hand would cover the accusation's choices.
   }
 
   /**
@@ -185,8 +185,8 @@ export class GameScreen {
     const soughtCard = (/** @type {Choice} */ choice) => {
       const card = choice.command.card ?? 0;
       const seeker = view.players.find((player) => player.chip === card);
-      const who = seeker ? [chip(seeker.colour), element("span", "", nameTag(seeker.name), "seeks")] : [];
-      const made = this.#choiceButton(choice, "sought-card", ...who, cardNumber(card));
+      const who = seeker ? [chip(seeker.colour), nameTag(seeker.name)] : [];
+      const made = this.#choiceButton(choice, "player sought-card", ...who, cardNumber(card));
       made.setAttribute("aria-label", String(card));
       made.setAttribute("aria-description", `${seeker?.name} seeks it`);
       return made;
@@ -194,26 +194,32 @@ export class GameScreen {
     return [
       people.length > 0 && element("div", "players", ...people.map(person)),
       cards.length > 0 && element("div", "players", ...cards.map(soughtCard)),
-      mayCall && button("primary", () => this.#setCalling(true), "Call a card"),
-      plain.length > 0 &&
-        element("div", "row", ...plain.map((each) => this.#choiceButton(each, each.style, each.label))),
+      element(
+        "div",
+        "row",
+        mayCall && button("primary", () => this.#setCalling(true), "Call a card"),
+        ...plain.map((each) => this.#choiceButton(each, each.style, each.label)),
+      ),
     ];
   }
 
   /**
-   * The cards that may be called, packed without gaps, so that a glance does not show which numbers are missing.
+   * Every free card, as on everyone's phone. "Any card" spares a player who has forgotten their hand a refusal.
    * @param {Choice[]} calls
    */
-  #callList(calls) {
-    const tiles = calls.flatMap((choice) =>
-      choice.command.card ? [this.#choiceButton(choice, "tile", cardNumber(choice.command.card))] : [],
-    );
-    const passes = calls.filter((choice) => !choice.command.card);
+  #callGrid(calls) {
+    const { crowd, players } = this.#state.view;
+    const hint = element("p", "hint", "Choose a number");
+    const call = (/** @type {Choice | undefined} */ choice) =>
+      choice ? this.#send(choice.command, "choice") : hint.replaceChildren("Choose another");
+    const tiles = crowd.map((state, index) => {
+      const card = index + 1;
+      const isFree = state === "active" && !players.some((player) => player.chip === card);
+      return isFree && button("tile", () => call(calls.find((each) => each.command.card === card)), cardNumber(card));
+    });
     const back = button("quiet", () => this.#setCalling(false), "Back");
-    return [
-      element("div", "tiles", ...tiles),
-      element("div", "row", back, ...passes.map((choice) => this.#choiceButton(choice, "plain", choice.label))),
-    ];
+    const any = button("primary", () => call(calls[Math.floor(Math.random() * calls.length)]), "Any card");
+    return [hint, element("div", "tiles", ...tiles), element("div", "row", back, any)];
   }
 
   /**
@@ -252,25 +258,25 @@ export class GameScreen {
 
   #bindPeek() {
     let pressedMs = 0;
-    const peek = (/** @type {boolean} */ isPeeking) => {
-      clearTimeout(this.#glanceTimer);
+    const setPeeking = (/** @type {boolean} */ isPeeking) => {
+      clearTimeout(this.#peekTimer);
       this.#isPeeking = isPeeking;
       this.show(this.#state);
     };
     const release = () => {
-      clearTimeout(this.#glanceTimer);
-      if (performance.now() - pressedMs > HOLD_MS) peek(false);
-      else this.#glanceTimer = setTimeout(() => peek(false), GLANCE_MS);
+      clearTimeout(this.#peekTimer);
+      if (performance.now() - pressedMs > HOLD_MS) setPeeking(false);
+      else this.#peekTimer = setTimeout(() => setPeeking(false), PEEK_MS);
     };
     onPress(this.#peek, (event) => {
       pressedMs = performance.now();
-      peek(!this.#isPeeking);
+      setPeeking(!this.#isPeeking);
       if (event.type === "click") release();
     });
     for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
       this.#peek.addEventListener(type, () => this.#isPeeking && release());
     }
-    this.#hand.addEventListener("click", () => peek(false));
+    this.#secret.addEventListener("click", () => setPeeking(false));
   }
 }
 
@@ -305,59 +311,19 @@ function standing(me, view) {
 }
 
 /** @param {View} view */
-function story(view) {
-  const prompt = view.prompt && element("h2", view.actor === view.me ? "mine" : "", view.prompt);
-  const lines = view.lines.map((line) => line && element("p", "", line));
-  // What a dispute would cost is for its player to read, and needs the room of the question.
-  const isMyOffer = view.phase === "accept_or_dispute" && view.actor === view.me;
-  const words = isMyOffer ? lines : view.phase === "accept_or_dispute" ? [lines[0], prompt] : [prompt, ...lines];
+function story({ prompt, news, actor, me, verdict, winners }) {
   return [
-    view.winners.length > 0 && element("div", "winners", ...view.winners.map((colour) => mask(colour, true))),
-    view.verdict && element("p", `verdict ${view.verdict}`, VERDICTS[view.verdict]),
-    view.title && !view.verdict && element("h1", "", view.title),
-    view.news && element("p", "news", view.news),
-    ...words,
-    view.note && element("p", "warning", view.note),
-    view.tip && element("p", "tip", view.tip),
+    winners.length > 0 && element("div", "winners", ...winners.map((colour) => mask(colour, true))),
+    verdict && element("p", `verdict ${verdict}`, VERDICTS[verdict]),
+    prompt && element("h2", actor === me || winners.length > 0 ? "mine" : "", prompt),
+    news && element("p", "muted", news),
   ];
 }
 
 /** @param {View} view */
-function scores(view) {
-  const isOver = view.phase === "over";
-  const players = isOver ? [...view.players].sort((one, other) => other.score - one.score) : view.players;
-  return players.map((player) => {
-    const marks = [player.colour === view.actor && "acting", player.has_left && "left"].filter(Boolean);
-    const row = element(
-      "li",
-      marks.join(" "),
-      chip(player.colour),
-      nameTag(player.name),
-      player.chip !== null && !isOver && element("span", "seeks", cardNumber(player.chip)),
-      view.crowd.length > 0 && element("span", "score", String(player.score)),
-    );
-    row.style.setProperty("--player", hexOf(player.colour));
-    return row;
-  });
-}
-
-/**
- * The hand. It has the same size and paper whether or not a card is sought, so its light on the owner's face tells nothing.
- * @param {View} view
- */
-function hand(view) {
-  const cards = (view.hand ?? []).map((card) => {
-    const seeker = view.sought.find((each) => each.card === card)?.seeker;
-    return element("span", "card", seeker ? chip(seeker) : agent(card), cardNumber(card));
-  });
-  const lines = view.sought.length ? view.sought.map((each) => each.text) : ["Nobody seeks your cards"];
-  return [
-    element("div", "sought", ...lines.map((line) => element("p", "", line))),
-    element("div", cards.length > 10 ? "cards many" : "cards", ...cards),
-  ];
-}
-
-/** @param {number} card */
-function cardNumber(card) {
-  return element("span", /^[69]+$/.test(String(card)) ? "number underlined" : "number", String(card));
+function scores({ players, crowd }) {
+  const ranked = crowd.length > 0 ? [...players].sort((one, other) => other.score - one.score) : [];
+  return ranked.map(({ colour, name, score }) =>
+    element("li", "", chip(colour), nameTag(name), element("span", "score", String(score))),
+  );
 }

@@ -72,7 +72,7 @@ function showGame(state) {
   draw(header, state.game, () => [screen.header]);
   draw(stage, state.game, () => [screen.stage]);
   const canSave = ["deal", "over"].includes(state.view.phase) && state.has_highlights;
-  controls.classList.toggle("afterwards", state.view.phase === "over");
+  document.body.classList.toggle("afterwards", state.view.phase === "over");
   const buttons = () => [...screen.controls, canSave && save, ...choiceButtons(link, state)];
   if (draw(controls, [state.game, canSave, state.choices], buttons)) ignoreDoubleTap(controls);
   screen.show(state);

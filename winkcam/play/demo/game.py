@@ -12,10 +12,10 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import SteppedRig
 from winkcam.capture.source import Camera, Source
 from winkcam.errors import InputError
-from winkcam.game import Dispute, Showing, Step
+from winkcam.game import Ruling, Showing, Step
 from winkcam.play import LiveSession
 from winkcam.play.demo.script import Script
-from winkcam.play.review import FaceClip, rule_on, wink_cam_clip
+from winkcam.play.review import FaceClip, review_clip, wink_cam_clip
 from winkcam.store.folders import check_can_record, free_folder
 from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.faces import face_tracker
@@ -90,11 +90,10 @@ class DemoGame:
         self._opened.close()
 
     def _make_move(self, session: LiveSession) -> FaceClip | None:
-        move = self._moves.popleft()
-        if isinstance(move, Dispute):
-            return rule_on(session, move)[1]
-        game = session.submit(move)
+        game = session.submit(self._moves.popleft())
         shown = game.last and game.last.outcome
+        if isinstance(shown, Ruling):
+            return review_clip(session, shown)
         if isinstance(shown, Showing) and shown.holds and not shown.claim.is_accusation and not game.over:
             return wink_cam_clip(session, shown.claim)
         return None

@@ -12,7 +12,7 @@ from winkcam.game import PublicRuling, PublicView, Showing, cards_held, public_v
 from winkcam.play import LiveSession
 from winkcam.play.demo.game import DemoGame, DemoProgress
 from winkcam.play.flow import Flow, OpenReview
-from winkcam.play.machine import WINK_CAM_S
+from winkcam.play.machine import STAMP_S, WINK_CAM_S
 from winkcam.play.review import FaceClip, grounds
 from winkcam.play.views import TableView, table_view
 from winkcam.ui.demo.phones import PhoneRow
@@ -32,7 +32,7 @@ from winkcam.ui.table.display import Prompt, TableDisplay
 
 _FRAME_S = 1 / 30
 _HURRIED_S = 0.25
-_SUSPENSE_S, _VERDICT_STAYS_S = 1.0, 5.0
+_SUSPENSE_S, _VERDICT_STAYS_S = 1.0, 3.5
 _LAST_WORDS = "Every wink and verdict came from the phones’ videos."
 
 
@@ -51,7 +51,7 @@ class DemoScreen(KeyedScreen):
         self._game: DemoGame | None = None
         self._finale: Finale | None = None
         self._jobs, self._timer = Jobs(), QTimer(self)
-        self._verdict: TableView | None = None  # until it is revealed
+        self._verdict: list[TableView] = []  # its stamp and its score, until each is revealed
         self._suspense = QTimer(self)
         self._suspense.timeout.connect(self._reveal)
         self._due_s, self._is_hurried, self._is_replaying = 0.0, False, False
@@ -92,7 +92,7 @@ class DemoScreen(KeyedScreen):
         self._go_on()
 
     def _begin(self, session: LiveSession) -> None:
-        self.display = TableDisplay(public_view(session.game), session.plan.names, show_keys=False)
+        self.display = TableDisplay(public_view(session.game), session.plan.names, shows_keys=False)
         self._phones = fix_size(PhoneRow(self._phones.hands, compact=True), height=166)
         self._set_stage(self._phones, self.display)
         self._is_hurried = False
@@ -189,9 +189,11 @@ class DemoScreen(KeyedScreen):
     def _show_review(self, session: LiveSession, game: PublicView, ruling: PublicRuling, clip: FaceClip | None) -> None:
         assert self.display
         display, review = self.display, OpenReview(ruling.accused, ruling.seeker, None)
-        flow = Flow(display.view, session.plan.names, review=review, has_clip=clip is not None)
-        reason = grounds(session.game.rulings[-1].finding, clip, display.name_of)
-        self._verdict = table_view(replace(flow, game=game, review=replace(review, ruling=ruling, grounds=reason)))
+        phones = frozenset(game.colours)
+        flow = Flow(display.view, session.plan.names, remote=phones, review=review, has_clip=clip is not None)
+        stamped = replace(review, ruling=ruling, grounds=grounds(session.game.rulings[-1], display.name_of))
+        scored = replace(flow, game=game, review=replace(stamped, is_scored=True))
+        self._verdict = [table_view(replace(flow, review=stamped)), table_view(scored)]
         self.review, view = ReviewPage(ruling.accused), table_view(flow)
         display.present(view.game, Prompt(view.prompt, view.actor))
         self._replay(self.review)
@@ -199,9 +201,12 @@ class DemoScreen(KeyedScreen):
         self._suspense.start(round(1000 * (clip.playback().first_run_s if clip else _SUSPENSE_S)))
 
     def _reveal(self) -> None:
-        view, self._verdict = self._verdict, None
-        self._suspense.stop()
-        if view and self.review and self.display:
-            self.review.show_view(view, self.review.player.clip)
-            self.display.present(view.game, Prompt(view.prompt, view.actor))
+        assert self.review and self.display
+        view = self._verdict.pop(0)
+        self.review.show_view(view, self.review.player.clip)
+        self.display.present(view.game, Prompt(view.prompt, view.actor))
+        if self._verdict:
+            self._suspense.start(round(1000 * STAMP_S))
+        else:
+            self._suspense.stop()
             self._timer.start(round(1000 * _VERDICT_STAYS_S))

@@ -151,7 +151,9 @@ class EveningScreen(QWidget):
             self._pages.setCurrentWidget(page)
             QWidget.setFocusProxy(self, page)
             page.setFocus()
-        self._bar_row.setVisible(self.bar.show_view(view))
+        self._bar_row.setVisible(has_line := self.bar.show_view(view))
+        if self.table is not None:
+            self.table.give_way(has_line)
 
     # Pages over the stage's own
 

@@ -43,7 +43,7 @@ class Button(QAbstractButton):
         super().__init__()
         self.kind, self.chip, self._key = kind, chip, key
         self._height = _HEIGHTS[size]
-        self._ringed = self._pressed_before = False
+        self._ringed = self._pressed_before = self._hides_key = False
         self.setText(text)
         self.setCheckable(checkable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -62,6 +62,13 @@ class Button(QAbstractButton):
     def key(self, key: str) -> None:
         if key != self._key:
             self._key = key
+            self.updateGeometry()
+            self.update()
+
+    def hide_key(self, is_hidden: bool) -> None:
+        """Leave the key's name off the button. The key still presses it."""
+        if is_hidden != self._hides_key:
+            self._hides_key = is_hidden
             self.updateGeometry()
             self.update()
 
@@ -120,7 +127,7 @@ class Button(QAbstractButton):
                 art.paint_chip(painter, paint.square(centre, _CHIP * height), self.chip)
             words = QRectF(left + chip_width, body.top(), text_width, body.height())
             paint.text(painter, words, self.text(), _TEXT * height, ink, "bold", shrink_to=0.8)
-            if self.key:
+            if key_width:
                 gap, side = _GAP * height if text_width else 0, _KEY * height
                 paint.keycap(
                     painter, QRectF(words.right() + gap, middle - side / 2, key_width - gap, side), self.key, ink
@@ -131,4 +138,5 @@ class Button(QAbstractButton):
         words = QFontMetricsF(theme.font(_TEXT * height, "bold")).horizontalAdvance(self.text())
         key = QFontMetricsF(theme.font(0.6 * _KEY * height, "bold")).horizontalAdvance(self.key)
         chip = (_CHIP + (_GAP if words else 0)) * height if self.chip else 0
-        return chip, words, max(_KEY * height, key + 0.22 * height) + (_GAP * height if words else 0) if self.key else 0
+        key = max(_KEY * height, key + 0.22 * height) + (_GAP * height if words else 0)
+        return chip, words, key if self.key and not self._hides_key else 0

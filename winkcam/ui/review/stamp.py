@@ -1,17 +1,17 @@
 """The verdict, brought down like a rubber stamp."""
 
-from PyQt6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation
+from PyQt6.QtCore import QEasingCurve, QObject, QRectF, QVariantAnimation
 from PyQt6.QtGui import QPainter, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from winkcam.ui.kit import art, colours, paint, theme
+from winkcam.ui.kit import colours, paint, theme
 
 _BOX = QRectF(-170, -70, 340, 140)
 _FALL_MS = 320
 
 
 class Stamp(QWidget):
-    """The verdict's stamp. Until it has words, it shows the referee's mask."""
+    """The verdict's stamp. It is blank until it has words."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,11 +38,6 @@ class Stamp(QWidget):
         with paint.painting(self) as painter, paint.fitted(painter, QRectF(self.rect()), _BOX):
             if self.words:
                 self._paint_stamp(painter, self._fall.currentValue())
-                return
-            art.paint_mask(painter, paint.inset(_BOX, 6), None)
-            paint.use(painter, colours.IVORY)
-            for x in (-44, 44):
-                painter.drawEllipse(QPointF(x, 5), 7, 7)
 
     def _paint_stamp(self, painter: QPainter, fallen: float) -> None:
         painter.setOpacity(min(fallen, 1))

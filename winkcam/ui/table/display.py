@@ -8,8 +8,10 @@ from PyQt6.QtCore import QRectF, pyqtSignal
 from PyQt6.QtGui import QFontMetricsF, QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import COLOURS, PublicView
+from winkcam.game import COLOURS, Place, PublicView
 from winkcam.game.wording import name_in_sentences, signal_words
+from winkcam.play.flow import Cue
+from winkcam.play.views import TableView
 from winkcam.ui.kit import art, colours, paint, theme
 from winkcam.ui.kit.boxes import column, fix_size, row
 from winkcam.ui.kit.crowd import CrowdView
@@ -19,13 +21,25 @@ from winkcam.ui.table.plaque import Plaque, PlaqueState
 
 BUZZER_KEYS = dict(zip(COLOURS, "RBGYPOKT", strict=True))  # each colour's initial; pink has its last letter
 
-HURRY_S = 5  # the turn timer turns red, and chimes
+HURRY_S = 5  # a countdown turns red, and chimes
 
 
 class Prompt(NamedTuple):
     text: str
     player: str | None = None  # who is to act
     seconds_left: int | None = None
+    awaited: Collection[str] = ()  # or all who are
+
+
+def table_prompt(view: TableView) -> Prompt:
+    """Return the headline, with the players whose plaques it lights."""
+    if view.wink_cam:
+        return Prompt(view.news)
+    if view.cue is Cue.GLANCE and isinstance(call := view.game.last_move, Place):
+        return Prompt(view.prompt, call.player)
+    if view.awaited:
+        return Prompt(view.prompt, awaited=view.awaited)
+    return Prompt("") if view.cue else Prompt(view.prompt, view.actor)
 
 
 class TableDisplay(QWidget):
@@ -33,15 +47,15 @@ class TableDisplay(QWidget):
 
     player_tapped = pyqtSignal(str, arguments=["colour"])
 
-    def __init__(self, view: PublicView, names: Mapping[str, str], *, show_keys: bool = True) -> None:
+    def __init__(self, view: PublicView, names: Mapping[str, str], *, shows_keys: bool = True) -> None:
         super().__init__()
         self.prompt = Prompt("")
         self.crowd = CrowdView()
         self.page: QWidget = self.crowd
         players = view.position.players
-        self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour]), tall=len(players) == 4) for p in players}
+        self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour]), tall=len(players) <= 6) for p in players}
         self.name_of = name_in_sentences(names)
-        self._names, self._show_keys = names, show_keys
+        self._names, self.shows_keys = names, shows_keys
         self.view = self._view_before = view
         self._headline = fix_size(Drawing(self._paint_prompt), height=50)
         self._middle = column(self.crowd)
@@ -69,10 +83,10 @@ class TableDisplay(QWidget):
             state = PlaqueState(
                 player,
                 self._names[colour],
-                key=key if self._show_keys and not player.has_left else "",
+                key=key if (self.shows_keys or offered) and not player.has_left else "",
                 scored=not view.referee_only,
                 gain=player.score - self._view_before.position.player(colour).score,
-                active=colour == prompt.player,
+                active=colour in (prompt.player, *prompt.awaited),
                 offered=colour in offered,
                 dimmed=player.has_left or (bool(offered) and colour not in offered and colour != prompt.player),
                 unseen=self.plaques[colour].state.unseen,
@@ -100,7 +114,7 @@ class TableDisplay(QWidget):
         page.show()
 
     def _paint_prompt(self, painter: QPainter, rect: QRectF) -> None:
-        text, player, seconds_left = self.prompt
+        text, player, seconds_left, _ = self.prompt
         if seconds_left is not None:
             dial = QRectF(rect.right() - px(84), 0, px(84), rect.height())
             tint = colours.BAD if seconds_left <= HURRY_S else colours.GOLD

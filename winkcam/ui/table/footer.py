@@ -1,17 +1,22 @@
-"""The strip under the table: notices, a guided round's tip, the latest news, and the buttons that are not on a page."""
+"""The strip under the table: one line of news or warning, and the buttons that are not on a page."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.ui.kit import colours as c
-from winkcam.ui.kit.boxes import Panel, column, fix_size, row
+from winkcam.ui.kit.boxes import fix_size, row
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 
-_NOTICE_STAYS_MS = 6000
+_LINE_STAYS_MS = 6000
+
+
+class Line(NamedTuple):
+    text: str
+    colour: str = c.TEXT
 
 
 class Footer(QWidget):
@@ -27,17 +32,15 @@ class Footer(QWidget):
         self.name = Button("Name", kind="primary", key="N")
         self.pass_turn = Button("Pass", key="S")
         self.buzzer = Button("Review!" if referee_only else "Accuse!", kind="danger", size="large", key="Space")
-        self.message = Paragraph(largest_px=22, centred=True)
-        self.notice = Label(colour=c.WARN, wrap=True, centred=True)
-        self.tip = Label("", "large", c.GOLD, wrap=True, centred=True)
-        self.swapped = Button("", kind="primary", size="small", key="C")
-        self.unchanged = Button("Nobody moved", size="small", key="X")
-        self._banner = Panel(row((self.notice, 1), self.swapped, self.unchanged, margin=(12, 4)), outline=c.WARN)
-        self._tip_panel = Panel(row(self.tip, margin=(12, 4)), outline=c.GOLD)
-        self._notices: Sequence[str] = ()
-        self._notice_timer = QTimer(self)
-        self._notice_timer.timeout.connect(lambda: self._show_notices([*self._notices[1:], *self._notices[:1]]))
+        self.swapped = Button("", kind="primary", key="C")
+        self.unchanged = Button("Nobody moved", key="X")
+        self.message = Paragraph(largest_px=26, centred=True)
+        self._lines: list[Line] = []  # the first is shown
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(lambda: self._show([*self._lines[1:], *self._lines[:1]]))
         self._choices = (
+            self.swapped,
+            self.unchanged,
             self.bonus,
             self.peek,
             self.pass_turn,
@@ -47,41 +50,27 @@ class Footer(QWidget):
             self.cancel,
             self.buzzer,
         )
-        bar = fix_size(QWidget(), height=64)
-        bar.setLayout(row(self.menu, self.undo, (self.message, 1), *self._choices, spacing=8))
-        self._rows = column(self._banner, self._tip_panel, bar, spacing=6)
-        self.setLayout(self._rows)
-        self._banner.hide()
-        self.teach("")
+        self._counterweight = fix_size(QWidget(), width=176)  # about Menu and Undo, to keep the line in the middle
+        parts = (self.menu, self.undo, (self.message, 1), self._counterweight, *self._choices)
+        fix_size(self, height=64).setLayout(row(*parts, spacing=8))
 
     def offer(self, *buttons: Button) -> None:
         """Show these of the buttons for playing, and no others."""
         for button in self._choices:
             button.setVisible(button in buttons)
+        self._counterweight.setVisible(not buttons)
 
     def allow(self, *, menu: bool, undo: bool) -> None:
         self.menu.setEnabled(menu)
         self.undo.setEnabled(undo)
 
-    def say(self, text: str, colour: str = c.MUTED) -> None:
-        self.message.set_text(text, colour)
+    def say(self, lines: Sequence[Line]) -> None:
+        """Show these lines one at a time, in turn. One that is new comes first."""
+        lines = [line for line in lines if line.text]
+        if set(lines) != set(self._lines):
+            self._timer.start(_LINE_STAYS_MS)
+            self._show(sorted(lines, key=self._lines.__contains__))
 
-    def teach(self, tip: str) -> None:
-        self.tip.setText(tip)
-        self._tip_panel.setVisible(bool(tip))
-
-    def ask_about_chairs(self, doubted: int) -> None:
-        self.swapped.setText("They swapped" if doubted == 2 else "Someone swapped")
-        for button in (self.swapped, self.unchanged):
-            button.setVisible(doubted > 0)
-
-    def warn(self, notices: Sequence[str]) -> None:
-        """Show these notices, one at a time."""
-        if set(notices) != set(self._notices):
-            self._notice_timer.start(_NOTICE_STAYS_MS)
-            self._show_notices(notices)
-
-    def _show_notices(self, notices: Sequence[str]) -> None:
-        self._notices = notices
-        self.notice.setText(notices[0] if notices else "")
-        self._banner.setVisible(bool(notices))
+    def _show(self, lines: list[Line]) -> None:
+        self._lines = lines
+        self.message.set_text(*lines[0] if lines else Line(""))

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
+from winkcam.game import CardState
 from winkcam.game.wording import NameOf
 from winkcam.play import commands as do
 from winkcam.play.views import PlayerView, TableView
@@ -18,6 +19,7 @@ from winkcam.ui.table.aside import Aside, AsideScreen
 from winkcam.ui.table.display import Prompt
 
 _CARDS_IN_A_ROW = 9  # the largest hand of the box's deck
+_DEAD_OPACITY = 0.25  # of a card whose twin is face down
 
 
 def without_phones(view: TableView) -> list[str]:
@@ -36,7 +38,7 @@ def ask_whose_hand(screen: AsideScreen, view_of: Callable[[str], PlayerView], na
     screen.show_aside(Aside(prompt, players=without_phones(screen.view), on_player=show))
 
 
-def call_in_private(screen: AsideScreen, view: PlayerView) -> None:
+def call_in_private(screen: AsideScreen, view: PlayerView, name_of: NameOf) -> None:
     """Offer only the cards that this player may call. Refusing any other in public would show that they hold it."""
     cards = [command.card for command in view.offered(do.CallCard)]
 
@@ -51,14 +53,15 @@ def call_in_private(screen: AsideScreen, view: PlayerView) -> None:
             on_card=call,
             on_done=partial(screen.send, do.PassTurn(), sender=view.me) if view.allows(do.PassTurn()) else None,
             done_text="Pass",
-            hint=_sought(view),
+            hint=_sought(view, name_of),
             ends_with_turn=True,
         )
     )
 
 
-def _sought(view: PlayerView) -> str:
-    return " ".join(f"{each.text}." for each in view.sought) or "Nobody seeks a card of yours."
+def _sought(view: PlayerView, name_of: NameOf) -> str:
+    seekers = [player for player in view.players if player.chip in (view.hand or ())]
+    return " ".join(f"{name_of(each.colour)} seeks your {each.chip}." for each in seekers) or "Nobody seeks your cards."
 
 
 def _hand_page(view: PlayerView, name_of: NameOf, hide: Callable[[], object]) -> QWidget:
@@ -71,7 +74,9 @@ def _hand_page(view: PlayerView, name_of: NameOf, hide: Callable[[], object]) ->
         with paint.fitted(painter, rect, QRectF(0, 0, columns * cell.width(), rows * cell.height())):
             for index, card in enumerate(hand):
                 corner = QPointF(index % columns * cell.width() + 5, index // columns * cell.height() + 5)
+                is_live = view.crowd[card - 1] is CardState.ACTIVE
+                painter.setOpacity(1 if is_live else _DEAD_OPACITY)
                 paint_card_face(painter, QRectF(corner, CARD.size()), card)
 
     back = Button("Hide", hide, "primary", size="large", key="Esc")
-    return pages.page(f"{name_of(view.me)}’s hand", draw, [pages.line(_sought(view))], [back])
+    return pages.page(f"{name_of(view.me)}’s hand", draw, [pages.line(_sought(view, name_of))], [back])

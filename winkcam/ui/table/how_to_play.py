@@ -40,17 +40,17 @@ _STEPS: list[tuple[str, Draw, str]] = [
     (
         "4. Catch the others",
         lambda painter, rect: art.paint_eye(painter, rect, c.IVORY, c.PANEL),
-        "Saw a wink? Buzz, and say who has which card: two points. Each try spends one of your four eyes.",
+        "Saw a wink? Buzz, and say who has which card: two points. Each try costs one, and you have four.",
     ),
     (
         "5. Dispute",
         lambda painter, rect: art.paint_mask(painter, rect, None),
-        "“I never winked!” The camera rules, and the table sees your last ten seconds. Lose: a point off.",
+        "Caught, but you never winked? The table watches the replay, and the camera rules. Lose: a point off.",
     ),
     (
         "6. Win",
         paint_card_back,
-        "The game ends when a hand is empty. Each eye that you have kept is a point. The most points win.",
+        "The game ends when a hand is empty. The most points win.",
     ),
 ]
 _KEYS = "Keys: your letter is your buzzer. Type a number and Enter for a card. Every other key is shown on its button."

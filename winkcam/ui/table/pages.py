@@ -1,4 +1,4 @@
-"""The pages that take the crowd's place: the deal, a buzz, a show, the offer of a dispute, a pause."""
+"""The pages that take the crowd's place: the deal, a call, a buzz, a show, the offer of a dispute, a pause."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,10 +7,10 @@ from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import Claim
+from winkcam.game import Claim, Place
 from winkcam.game.wording import NameOf
 from winkcam.play.commands import Command
-from winkcam.play.flow import OpenAccusation, Phase
+from winkcam.play.flow import Cue, OpenAccusation, Phase
 from winkcam.play.views import Choice, TableView
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
@@ -26,14 +26,16 @@ _RAYS = 20
 _LEFT_MASK, _RIGHT_MASK = QRectF(10, 40, 230, 140), QRectF(480, 40, 230, 140)
 
 
-def page(title: str, draw: Draw, lines: Sequence[Label], buttons: Sequence[Button] = ()) -> QWidget:
+def page(
+    title: str, draw: Draw, lines: Sequence[Label], buttons: Sequence[Button] = (), size: theme.TextSize = "title"
+) -> QWidget:
     """Lay out a title, a scene, a few lines and the choices, on the felt."""
 
     def paint_scene(painter: QPainter, rect: QRectF) -> None:
         with paint.fitted(painter, rect, _SCENE):
             draw(painter, _SCENE)
 
-    heading = Label(title, "title", c.GOLD, centred=True)
+    heading = Label(title, size, c.GOLD, centred=True)
     choices = row(STRETCH, *buttons, STRETCH, spacing=16)
     return Tabletop(column(heading, (Drawing(paint_scene), 1), *lines, choices, spacing=10, margin=(28, 20)))
 
@@ -54,14 +56,16 @@ def page_of(view: TableView, name_of: NameOf, buttons: Sequence[Button] = ()) ->
         steps, notes = view.lines
         return page(view.title, _paint_fan, [line(steps), line(notes, c.MUTED)], buttons)
     if view.phase is Phase.ACCEPT_OR_DISPUTE and (showing := position.disputable):
-        result, plea, *stakes = view.lines
-        lines = [line(result, c.WARN if showing.contradiction else c.MUTED), line(plea)]
-        lines += [line(each, c.GOLD) for each in stakes]
+        lines = [line(each) for each in view.lines]
         return page(view.title, partial(_paint_claim, showing.claim, name_of, showing.holds), lines, buttons)
     if claim := position.claim:
-        return page(view.title, partial(_paint_claim, claim, name_of, None), [line(view.lines[0])], buttons)
+        return page(view.title, partial(_paint_claim, claim, name_of, None), [], buttons)
+    if view.cue is Cue.GLANCE and isinstance(call := view.game.last_move, Place):
+        return page(view.title, partial(_paint_call, call), [])
+    if view.cue:
+        return page(view.title, _paint_open_eyes, [], size="hero")
     if view.phase is Phase.PAUSED:
-        return page(view.title, paint_emblem, [line(view.lines[0])], buttons)
+        return page(view.title, paint_emblem, [], buttons)
     if view.game.referee_only:
         return _watching_page(view.accusation, name_of)
     if view.accusation and view.phase is not Phase.CHOOSE_CARD:
@@ -84,6 +88,13 @@ def _watching_page(accusation: OpenAccusation | None, name_of: NameOf) -> QWidge
 
 def paint_emblem(painter: QPainter, rect: QRectF) -> None:
     art.paint_mask(painter, paint.inset(rect, 24), None, winking=True)
+
+
+def _paint_open_eyes(painter: QPainter, rect: QRectF) -> None:
+    art.paint_mask(painter, rect, None)
+    paint.use(painter, c.IVORY)
+    for x in (-86, 86):
+        painter.drawEllipse(rect.center() + QPointF(x, 8), 14, 14)
 
 
 def _paint_fan(painter: QPainter, rect: QRectF) -> None:
@@ -110,6 +121,11 @@ def _paint_player(painter: QPainter, rect: QRectF, colour: str | None, name_of: 
         face="bold",
         shrink_to=0.7,
     )
+
+
+def _paint_call(call: Place, painter: QPainter, rect: QRectF) -> None:
+    art.paint_mask(painter, QRectF(110, 35, 290, 180), call.player)
+    paint_card_face(painter, QRectF(430, 0, 179, rect.height()), call.card)
 
 
 def _paint_buzz(accuser: str | None, name_of: NameOf, painter: QPainter, rect: QRectF) -> None:

@@ -1,7 +1,6 @@
-"""A player's place at the table: mask, name, score, hand and counterintelligence cards."""
+"""A player's place at the table: the card that they seek, and their name, mask, score, hand and accusations."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from PyQt6.QtCore import QRectF, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPaintEvent
@@ -11,21 +10,14 @@ from winkcam.game import Standing
 from winkcam.game.position import COUNTER_CARDS
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.card_art import CARD, paint_number
 from winkcam.ui.kit.theme import px
 
 WIDTH = 232
+_TALL, _SHORT = 186, 138
+_HEAD = 46  # the height of the name's row
+_SIDE = QRectF(124, _HEAD, 96, 0)  # the column beside the sought card
 _LEFT = paint.Align.AlignLeft
-
-
-class _Shape(NamedTuple):
-    height: float
-    mask: QRectF
-    sought: QRectF
-    score: QRectF
-
-
-_TALL = _Shape(236, QRectF(26, 46, 180, 92), QRectF(16, 146, 38, 52), QRectF(78, 138, 76, 64))
-_SHORT = _Shape(130, QRectF(10, 42, 96, 52), QRectF(113, 44, 34, 47), QRectF(152, 38, 50, 58))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +39,7 @@ class Plaque(QWidget):
 
     def __init__(self, state: PlaqueState, *, tall: bool) -> None:
         super().__init__()
-        self.state, self._shape = state, _TALL if tall else _SHORT
+        self.state, self._height = state, _TALL if tall else _SHORT
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.setAccessibleName(state.name)
         theme.follow_scale(self, self.updateGeometry)
@@ -58,7 +50,7 @@ class Plaque(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(px(WIDTH), px(_SHORT.height))
+        return QSize(px(WIDTH), px(_SHORT))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and event.button() == Qt.MouseButton.LeftButton:
@@ -68,16 +60,18 @@ class Plaque(QWidget):
         """A double tap counts once."""
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        state, shape = self.state, self._shape
-        body = QRectF(0, 0, WIDTH, shape.height)
+        state, body = self.state, QRectF(0, 0, WIDTH, self._height)
         with paint.painting(self) as painter, paint.fitted(painter, QRectF(self.rect()), body):
             self._paint_body(painter, body)
             self._paint_name(painter)
-            mask = shape.mask if state.scored else QRectF(20, 44, WIDTH - 40, shape.height - 56)
+            mask = QRectF(20, _HEAD, WIDTH - 40, self._height - 58)
+            if state.scored:
+                mask = _SIDE.adjusted(0, 0, 0, self._height - _HEAD - 50)
+                self._paint_sought(painter, QRectF(12, _HEAD, 104, self._height - _HEAD - 12))
+                self._paint_cards(painter, mask.bottom())
             art.paint_mask(painter, mask, state.player.colour)
             if state.scored:
-                self._paint_score(painter, shape)
-                self._paint_cards(painter, shape.height - 33)
+                self._paint_score(painter)
             if state.unseen or state.signal:
                 tag = QRectF(mask.center().x() - 48, mask.bottom() - 17, 96, 19)
                 paint.rounded(painter, tag, 10, c.WARN if state.unseen else c.IVORY)
@@ -97,31 +91,42 @@ class Plaque(QWidget):
         paint.rounded(painter, paint.inset(body, 2), 16, wash, outline)
 
     def _paint_name(self, painter: QPainter) -> None:
-        state, key = self.state, QRectF(WIDTH - 40, 11, 28, 28)
-        art.paint_chip(painter, QRectF(11, 10, 30, 30), state.player.colour)
-        paint.text(painter, QRectF(48, 10, WIDTH - 92, 30), state.name, 22, c.TEXT, "bold", _LEFT, shrink_to=0.75)
+        state, key = self.state, QRectF(WIDTH - 75, 11, 26, 26)
+        art.paint_chip(painter, QRectF(11, 9, 30, 30), state.player.colour)
+        width = (key.left() if state.key else key.right()) - 50
+        paint.text(painter, QRectF(48, 9, width, 30), state.name, 24, c.TEXT, "bold", _LEFT, shrink_to=0.65)
         if state.offered:
             paint.rounded(painter, key, 6, c.GOLD)
         if state.key:
             paint.keycap(painter, key, state.key, c.INK if state.offered else c.MUTED)
 
-    def _paint_score(self, painter: QPainter, shape: _Shape) -> None:
-        player, gain = self.state.player, self.state.gain
-        paint.text(
-            painter, shape.score, str(player.score), shape.score.height() * 0.92, c.GOLD, "display", shrink_to=0.7
-        )
+    def _paint_score(self, painter: QPainter) -> None:
+        """Paint it as a small coin, so that it cannot be read as part of the card's number."""
+        coin, gain = QRectF(WIDTH - 44, 7, 34, 34), self.state.gain
+        paint.rounded(painter, coin, 17, c.GOLD)
+        paint.text(painter, coin, str(self.state.player.score), 22, c.INK, "bold", shrink_to=0.7)
         if gain:
-            badge = QRectF(shape.score.right() - 4, shape.score.center().y() - 11, 29, 22)
+            badge = QRectF(coin.left(), coin.bottom() - 2, 34, 24)
             paint.rounded(painter, badge, 11, c.GOOD if gain > 0 else c.BAD)
-            paint.text(painter, badge, f"{gain:+}".replace("-", "−"), 16, c.INK, "bold")
-        if player.chip:
-            paint.rounded(painter, shape.sought, 5, c.IVORY, paint.pen(c.player_style(player.colour).hex, 3))
-            paint.text(painter, paint.inset(shape.sought, 3), str(player.chip), 26, c.INK, "display", shrink_to=0.6)
+            paint.text(painter, badge, f"{gain:+}".replace("-", "−"), 19, c.INK, "bold")
+
+    def _paint_sought(self, painter: QPainter, card: QRectF) -> None:
+        player = self.state.player
+        if player.chip is None:
+            paint.rounded(painter, card, 10, theme.colour("black", 0.2))
+            paint.text(painter, card, "has left" if player.has_left else "", 17, c.MUTED)
+            return
+        paint.rounded(painter, card, 10, c.IVORY, paint.pen(c.player_style(player.colour).hex, 4))
+        number = QRectF(0, 0, 0.7 * CARD.width(), 54)
+        with paint.fitted(painter, paint.inset(card, 4), number):
+            paint_number(painter, number, player.chip, c.INK)
 
     def _paint_cards(self, painter: QPainter, top: float) -> None:
         player = self.state.player
-        hand = "has left" if player.has_left else f"{player.cards_in_hand} in hand"
-        paint.text(painter, QRectF(14, top, 96, 24), hand, 17, c.MUTED, align=_LEFT)
         for index in range(COUNTER_CARDS):
-            eye = QRectF(WIDTH - 12 - 27 * (COUNTER_CARDS - index), top, 24, 24)
+            eye = QRectF(_SIDE.left() + 24.5 * index, top, 22, 22)
             art.paint_eye(painter, eye, c.IVORY if index < player.counter_cards else c.RAISED, c.PANEL)
+        step = min(14, (_SIDE.width() - 12) / max(player.cards_in_hand - 1, 1))
+        for index in range(player.cards_in_hand):
+            back = QRectF(_SIDE.center().x() - 6 + step * (index - (player.cards_in_hand - 1) / 2), top + 23, 12, 16)
+            paint.rounded(painter, back, 2, c.MUTED, paint.pen(c.PANEL, 1))

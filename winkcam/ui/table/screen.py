@@ -24,8 +24,8 @@ from winkcam.ui.review.page import ReviewPage, WinkCamPage
 from winkcam.ui.table import hands, pages
 from winkcam.ui.table.aside import Aside
 from winkcam.ui.table.card_cursor import CardCursor
-from winkcam.ui.table.display import BUZZER_KEYS, Prompt, TableDisplay
-from winkcam.ui.table.footer import Footer
+from winkcam.ui.table.display import BUZZER_KEYS, Prompt, TableDisplay, table_prompt
+from winkcam.ui.table.footer import Footer, Line
 from winkcam.ui.table.how_to_play import how_to_play
 from winkcam.ui.table.menu import TableMenu, TablePreferences
 from winkcam.ui.table.sound import TableSound
@@ -38,9 +38,8 @@ _PLAYER_COMMANDS: dict[Phase, type[do.ChooseAccuser | do.ChooseAccused | do.Choo
     Phase.CHOOSE_ACCUSED: do.ChooseAccused,
     Phase.CHOOSE_SEEKER: do.ChooseSeeker,
 }
+_TAP_A_PLAYER = "Tap a player, or press their number."
 _PAGE_KEYS: dict[Command, str] = {
-    do.BeginPlay(guided=True): "G",
-    do.BeginPlay(): "Enter",
     do.ShowCard(True): "1",
     do.ShowCard(False): "2",
     do.AcceptResult(): "1",
@@ -79,7 +78,7 @@ class TableScreen(KeyedScreen):
         self._refusal = ""
         self._unanswered = 0
         self._typed_ahead: deque[tuple[str, float]] = deque()
-        self._is_shut_down = False
+        self._is_shut_down = self._gives_way = False
         self._table, self._help = QWidget(), how_to_play(lambda: self._stack.setCurrentWidget(self._table))
         self._table.setLayout(column((self.display, 1), self.footer, spacing=8, margin=(14, 8)))
         self._stack = QStackedLayout(self)
@@ -119,6 +118,12 @@ class TableScreen(KeyedScreen):
         self._draw()
         if self._finale and self.view.is_revealed:
             self._finale.reveal()
+
+    def give_way(self, gives_way: bool) -> None:
+        """Keep the footer's news and warnings back while the owner shows a line of its own."""
+        if gives_way != self._gives_way and not self._is_shut_down:
+            self._gives_way = gives_way
+            self._draw()
 
     def handle_key(self, key: str) -> None:
         self._typed_ahead.append((key, self.controller.now_s()))
@@ -234,30 +239,40 @@ class TableScreen(KeyedScreen):
         else:
             self.send(do.CallCard(card))
 
-    def _how_to_call(self) -> str:
-        turn = self.view.game.position.turn
-        if turn in self.view.remote:
-            return f"{self._name_of(turn)} calls a card on their phone."
-        return f"Everyone but {self._name_of(turn)} looks away. Then press “Call a card”."
-
     # Drawing
 
     def _draw(self) -> None:
         view, aside, footer = self.view, self._aside, self.footer
         lit = aside.lit if aside else self._offered_cards() if view.phase is Phase.CHOOSE_CARD else None
         self.display.crowd.set_position(view.game.position, lit, self._cursor.card)
-        prompt = aside.prompt if aside else Prompt("Wink cam") if view.wink_cam else Prompt(view.prompt, view.actor)
-        self.display.present(view.game, prompt._replace(seconds_left=view.seconds_left), self._offered_players())
+        prompt = aside.prompt if aside else table_prompt(view)
+        self.display.shows_keys = not view.has_phone_each
+        offered = self._offered_players() if aside or view.actor not in view.remote else ()
+        self.display.present(view.game, prompt._replace(seconds_left=view.seconds_left), offered)
         self.display.mark_unseen(view.unseen)
         self._draw_page()
         is_asking = aside is not None and not aside.is_naming
         can_open_menu = not is_asking and view.phase not in (Phase.RACE, Phase.REVEAL, *_IN_REVIEW)
         footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or view.allows(do.TakeBack())))
         footer.offer(*self._footer_buttons())
-        footer.teach("" if is_asking else view.tip)
-        footer.warn(view.notices)
-        footer.ask_about_chairs(0 if aside or view.phase not in BETWEEN_MOVES else len(view.doubted))
-        footer.say(self._refusal or self._hint(), colours.BAD if self._refusal else colours.MUTED)
+        footer.say(self._footer_lines())
+        for button in self._table.findChildren(Button):
+            button.hide_key(view.has_phone_each)
+
+    @property
+    def _asks_about_chairs(self) -> bool:
+        return bool(self.view.doubted) and not self._aside and self.view.phase in BETWEEN_MOVES
+
+    def _footer_lines(self) -> list[Line]:
+        warnings = [Line(notice, colours.WARN) for notice in self.view.notices]
+        if self._refusal:
+            return [Line(self._refusal, colours.BAD)]
+        if hint := self._hint():
+            return [Line(hint, colours.MUTED)]
+        if self._asks_about_chairs:
+            return warnings
+        is_busy = self._gives_way or self.view.cue or self.view.wink_cam or self.view.phase in _IN_REVIEW
+        return [] if is_busy else [Line(self.view.news), *warnings]
 
     def _footer_buttons(self) -> list[Button]:
         view, aside, footer = self.view, self._aside, self.footer
@@ -267,14 +282,17 @@ class TableScreen(KeyedScreen):
         else:
             overrules = [choice for choice in view.choices if isinstance(choice.command, do.Overrule)]
             footer.bonus.setText(overrules[0].label if overrules else "")
+            footer.swapped.setText("They swapped" if len(view.doubted) == 2 else "Someone swapped")
             wanted = {
+                footer.swapped: self._asks_about_chairs,
+                footer.unchanged: self._asks_about_chairs,
                 footer.bonus: bool(overrules) and not self.review,
                 footer.peek: view.phase in (Phase.DEAL, Phase.TURN) and bool(hands.without_phones(view)),
                 footer.call: view.phase is Phase.TURN and view.actor in hands.without_phones(view),
-                footer.name: bool(view.offered(do.NameHolder)),
-                footer.pass_turn: view.allows(do.PassTurn()),
+                footer.name: bool(view.offered(do.NameHolder)) and not view.has_phone_each,
+                footer.pass_turn: view.allows(do.PassTurn()) and not view.has_phone_each,
                 footer.cancel: view.allows(do.CancelBuzz()),
-                footer.buzzer: view.phase in (Phase.TURN, Phase.WATCHING),
+                footer.buzzer: view.phase in (Phase.TURN, Phase.WATCHING) and not view.has_phone_each,
             }
         return [button for button, is_wanted in wanted.items() if is_wanted]
 
@@ -282,21 +300,25 @@ class TableScreen(KeyedScreen):
         view = self.view
         if self._cursor.card:
             return f"The {self._cursor.card}? Press Enter."
-        if self._offered_players():
-            return "Tap a player, or press their number."
         if self._aside:
-            return self._aside.hint
+            return _TAP_A_PLAYER if self._aside.players else self._aside.hint
+        if view.actor in view.remote:
+            return ""
+        if self._offered_players():
+            return _TAP_A_PLAYER
         if view.phase is Phase.CHOOSE_CARD:
             return "Tap the card, or type its number and press Enter."
-        if view.phase is Phase.TURN and view.game.last_move is None and not view.tip:
-            return self._how_to_call() if view.has_hands else "Tap a card that you do not hold, and say its number."
-        return view.news
+        if view.phase is not Phase.TURN or view.game.last_move or view.news or view.notices:
+            return ""
+        return (
+            "The others look away. Then press “Call a card”." if view.has_hands else "Tap a card that you do not hold."
+        )
 
     def _draw_page(self) -> None:
         view, aside, clip = self.view, self._aside, self.controller.clip()
         cameras = (view.in_picture, view.unseen) if aside and aside.shows_cameras else None
         choices = () if view.phase is Phase.OVER else view.choices  # The last page has buttons of its own.
-        drawn = (view.step, view.title, view.lines, choices, view.wink_cam, id(clip), aside, cameras)
+        drawn = (view.step, view.title, view.lines, choices, view.wink_cam, id(clip), aside, cameras, view.remote)
         if drawn == self._drawn:
             return
         self._drawn = drawn
@@ -319,19 +341,21 @@ class TableScreen(KeyedScreen):
             self.display.set_page(pages.page_of(view, self._name_of, self._page_buttons(view)))
 
     def _page_buttons(self, view: TableView) -> list[Button]:
-        choices = {choice.command: choice for choice in view.choices}
-        buttons = [
+        if view.phase is Phase.DEAL:
+            begins = [choice for choice in view.choices if isinstance(choice.command, do.BeginPlay)]
+            other, usual = sorted(begins, key=lambda choice: choice.style == "primary")
+            return [
+                Button("Back", self.abandon, "quiet", key="Esc"),
+                Button("How to play", self.show_rules, key="R"),
+                pages.choice_button(other, "G", self.send),
+                pages.choice_button(usual, "Enter", self.send),
+            ]
+        choices = {} if view.actor in view.remote else {choice.command: choice for choice in view.choices}
+        return [
             pages.choice_button(choices[command], key, self.send, "large" if view.phase in _BIG_CHOICES else "normal")
             for command, key in _PAGE_KEYS.items()
             if command in choices
         ]
-        if view.phase is Phase.DEAL:
-            return [
-                Button("Back", self.abandon, "quiet", key="Esc"),
-                Button("How to play", self.show_rules, key="R"),
-                *buttons,
-            ]
-        return buttons
 
     def _end_buttons(self) -> list[Button]:
         # Not 1 and 2: a second press of the answer that ended the game must not skip its winners.
@@ -368,7 +392,7 @@ class TableScreen(KeyedScreen):
         self.show_aside(None)
 
     def _call_in_private(self) -> None:
-        hands.call_in_private(self, self.controller.player_view(self.view.game.position.turn))
+        hands.call_in_private(self, self.controller.player_view(self.view.game.position.turn), self._name_of)
 
     def _begin_naming(self) -> None:
         position = self.view.game.position

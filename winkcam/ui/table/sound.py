@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from winkcam.game import Showing
-from winkcam.play.flow import Phase
+from winkcam.play.flow import Cue, Phase
 from winkcam.play.views import TableView
 from winkcam.ui.kit.chime import Chimes
 from winkcam.ui.table.display import HURRY_S
@@ -11,6 +11,7 @@ from winkcam.ui.voice import Voice
 
 _BUZZ_HZ, _VERDICT_HZ, _HURRY_HZ = (988, 988), (523, 392), (659,)  # One sound serves all verdicts.
 _REVEAL_HZ, _CAUGHT_HZ, _WRONG_HZ = (262, 294, 330, 349, 392, 440, 494), (523, 659, 784, 1047), (311, 233)
+_EYES_UP_HZ = (587, 880)  # People are looking down, so they must hear it.
 
 
 class SoundMode(StrEnum):
@@ -34,6 +35,8 @@ class TableSound:
             self._chimes.play(_REVEAL_HZ)
         elif isinstance(shown := view.game.outcome, Showing) and shown.claim == before.game.position.claim:
             self._chimes.play((_CAUGHT_HZ if shown.holds else _WRONG_HZ) if shown.claim.is_accusation else ())
+        elif view.cue is Cue.EYES_UP and before.cue is Cue.GLANCE:
+            self._chimes.play(_EYES_UP_HZ)
         elif view.verdict and view.verdict is not before.verdict:
             self._chimes.play(_VERDICT_HZ)
         elif (view.seconds_left or HURRY_S + 1) <= HURRY_S < (before.seconds_left or 0):
