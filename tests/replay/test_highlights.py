@@ -25,7 +25,8 @@ def reel(events=EVENTS, filmed=FOUR, left_out=()):
 
 def test_it_shows_the_sure_winks_in_order_under_their_awards():
     winks = reel()
-    assert [clip.players[0] for clip in winks] == [each.player for each in (DELIVERED, CAUGHT, BLUFF, UNANSWERED)]
+    assert [clip.players[0] for clip in winks] == [DELIVERED.player, "yellow", BLUFF.player, UNANSWERED.player]
+    assert winks[1].players == ("yellow", CAUGHT.player)  # The sharpest eye, and whom it caught.
     assert [clip.caption.headline for clip in winks] == [
         "Smoothest wink",
         "Sharpest eye",
@@ -33,6 +34,10 @@ def test_it_shows_the_sure_winks_in_order_under_their_awards():
         "The wink nobody saw",
     ]
     assert winks[0].caption.detail == "Blue winked at Red. It got through, and won them the 12."
+
+
+def test_an_award_whose_winner_cannot_be_shown_is_not_put_over_another_face():
+    assert reel(left_out={"yellow"})[1].caption.headline == "Caught in the act"
 
 
 def test_it_ends_on_the_winners_of_a_game_that_was_played_out():

@@ -16,7 +16,8 @@ class Award(NamedTuple):
     title: str
     reason: str
     player: str | None = None
-    signal: Signal | None = None  # the moment to watch
+    signal: Signal | None = None  # the moment to watch; for the sharpest eye, another player's
+    face_s: float = 0.0  # when to picture the winner
 
 
 def give_awards(story: Story, name_of: NameOf) -> list[Award]:
@@ -41,7 +42,9 @@ def _is_doubtful(wink: SignalStory) -> bool:
 
 def _for_wink(name_of: NameOf, title: str, wink: SignalStory, sequel: str) -> Award:
     opening = who_signalled(wink.signal, wink.target, name_of)
-    return Award(title, f"{opening}{sequel}.", wink.signal.player, wink.signal)
+    return Award(
+        title, f"{opening}{sequel}.", wink.signal.player, wink.signal, wink.signal.start_s + _length_s(wink) / 2
+    )
 
 
 def _smoothest(story: Story, name_of: NameOf) -> Award:
@@ -75,7 +78,10 @@ def _sharpest(story: Story, name_of: NameOf) -> Award:
     if signal:
         reason += f"{',' if tallies[player].right == 1 else ', one'} {after_s:.1f} s after the"
         reason += f" {signal_words(signal.kind).noun}"
-    return Award(SHARPEST, f"{reason}.", player, signal)
+    buzzes_s = [
+        each.claim.claimed_s for each in story.claims if each.claim.is_accusation and each.claim.claimant == player
+    ]
+    return Award(SHARPEST, f"{reason}.", player, signal, signal.start_s + after_s if signal else buzzes_s[-1])
 
 
 def _unseen(story: Story, name_of: NameOf, taken: Signal | None) -> Award:
@@ -89,10 +95,12 @@ def _unseen(story: Story, name_of: NameOf, taken: Signal | None) -> Award:
 
 
 def _best_bluff(story: Story, name_of: NameOf) -> Award:
-    """The bluff that cost most: an opponent's counterintelligence card, or else a seeker's naming."""
+    """The bluff that cost most: a wrong accusation, for choice one that the table was shown, or else a wrong naming."""
     bluffs = [(wink, wink.answer) for wink in story.winks if wink.answer and wink.result is WinkResult.BLUFF]
     if not bluffs:
         return Award(BLUFF, "Nobody fell for one.")
-    wink, answer = min(bluffs, key=lambda bluff: (bluff[1].void, not bluff[1].claim.is_accusation))
+    wink, answer = min(
+        bluffs, key=lambda bluff: (bluff[1].void, not bluff[1].claim.is_accusation, not bluff[1].is_bluff)
+    )
     fooled = name_of(answer.claim.claimant)
     return _for_wink(name_of, BLUFF, wink, f" without holding the {answer.claim.card}, and {fooled} fell for it")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from winkcam.game import Ruling, Signal, Step
-from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_effect, describe_step, explain
+from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_effect, describe_step
 from winkcam.replay import words
 from winkcam.replay.marks import Marks
-from winkcam.replay.story import Story, is_aim_unsure
+from winkcam.replay.reasons import explain, explain_claim, explain_wink, explain_winkless
+from winkcam.replay.story import SettledClaim, Story, is_aim_unsure
 from winkcam.replay.timeline import Gap, actor
 
 LEAD_S = 0.6  # an item is announced this long before it comes...
@@ -69,12 +70,41 @@ def caption(item: TimelineItem, story: Story, marks: Marks, name_of: NameOf) -> 
         headline = f"{words.ask(ruling, name_of)} {VERDICT_WORDS[ruling.verdict]}."
         return Caption(headline, f"{explain(ruling, name_of)} {effect}".strip())
     if isinstance(item.subject, Step):
-        return Caption(describe_step(item.subject, name_of))
+        settled = story.claim_of(item.subject)
+        return (settled and claim_caption(settled, story, name_of)) or Caption(describe_step(item.subject, name_of))
     if isinstance(item.subject, Gap):
         return Caption(
             "Away" if item.subject.is_away else "A gap", words.describe_gap(item.player or "", item.subject, name_of)
         )
     return _signal_caption(item.subject, story, marks, name_of)
+
+
+def claim_caption(settled: SettledClaim, story: Story, name_of: NameOf) -> Caption | None:
+    """Return the caption of a bluff, of a bonus won or missed, or of a naming with no wink. Others need none."""
+    suspect = name_of(settled.claim.suspect)
+    if settled.is_bluff:
+        return Caption(f"{suspect} bluffed {name_of(settled.claim.claimant)}.", explain_claim(settled, story, name_of))
+    if settled.bonus is not None:
+        return Caption(f"{'A' if settled.bonus else 'No'} bonus for {suspect}.", explain_claim(settled, story, name_of))
+    if settled in story.winkless:
+        return Caption(f"No wink from {suspect} was seen.", explain_winkless(settled, story, name_of))
+    return None
+
+
+def step_in_full(step: Step, story: Story, name_of: NameOf) -> str:
+    """Return a move as a sentence, and its reason if the referee had a say in it."""
+    if isinstance(step.outcome, Ruling):
+        return explain(step.outcome, name_of)
+    told, settled = describe_step(step, name_of), story.claim_of(step)
+    if settled is None or not (settled.is_bluff or settled.bonus is not None):
+        return told
+    return f"{told} {'No bonus. ' * (settled.bonus is False)}{explain_claim(settled, story, name_of)}"
+
+
+def winkless_caption(settled: SettledClaim, story: Story, name_of: NameOf) -> Caption:
+    claim = settled.claim
+    headline = f"{name_of(claim.claimant)} named {name_of(claim.suspect)} for the {claim.card}."
+    return Caption(headline, explain_winkless(settled, story, name_of))
 
 
 def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf) -> Caption:
@@ -91,7 +121,9 @@ def _signal_caption(signal: Signal, story: Story, marks: Marks, name_of: NameOf)
     else:
         detail = f"{signal.eye.capitalize()} eye, {measures}" if signal.eye else measures
     if wink and story.timeline.game:
-        detail = f"{words.describe_result(wink, name_of)} {detail}"
+        detail = " ".join(
+            filter(None, [words.describe_result(wink, name_of), explain_wink(wink, story, name_of), detail])
+        )
     target = wink.target if wink else next(iter(signal.targets), None)
     others = [name_of(other) for other in signal.targets if other != target]
     if others and not is_aim_unsure(signal):

@@ -11,10 +11,11 @@ import PIL.Image
 from winkcam.capture.frame import Image
 from winkcam.game import Ruling, Signal, Span, Verdict
 from winkcam.game.events import LONGEST_SIGNAL_S
-from winkcam.game.wording import VERDICT_WORDS, NameOf, explain
+from winkcam.game.wording import VERDICT_WORDS, NameOf
 from winkcam.replay import words
 from winkcam.replay.captions import Caption
 from winkcam.replay.face_video import FacePlayback, ReadFaces, Still
+from winkcam.replay.reasons import deciding_signal, explain
 from winkcam.replay.story import Story
 
 SLOWED = 4
@@ -64,7 +65,7 @@ def wink_clip(signal: Signal, story: Story, name_of: NameOf) -> Clip:
 def dispute_clip(ruling: Ruling, name_of: NameOf) -> Clip:
     """A clip of the signal that a ruling turned on, or else of the whole time that was watched for one."""
     finding = ruling.finding
-    signal = finding.proof or max(finding.signals, key=lambda signal: signal.confidence, default=None)
+    signal = deciding_signal(finding)
     start_s, end_s = finding.question.watch
     span, slowed = _around(signal) if signal else (Span(max(0.0, min(start_s, end_s - _RUN_UP_S)), end_s), None)
     caption = Caption(words.ask(ruling, name_of), f"{VERDICT_WORDS[ruling.verdict]}. {explain(ruling, name_of)}")

@@ -49,7 +49,7 @@ _PLAY: dict[tuple[str, str], Callable[[Tally], object]] = {
     ("Call to wink", "took"): lambda tally: seconds(tally.delay_s),
     ("Accusations", "right"): lambda tally: tally.right,
     ("Accusations", "wrong"): lambda tally: tally.wrong,
-    ("Accusations", "void"): lambda tally: tally.void,
+    ("Accusations", "undone"): lambda tally: tally.void,
 }
 
 

@@ -10,7 +10,7 @@ from winkcam.game.wording import NameOf
 from winkcam.play.session import LiveSession
 from winkcam.replay.awards import Award, give_awards
 from winkcam.replay.clip import Clip
-from winkcam.replay.face_video import ReadFaces, Still
+from winkcam.replay.face_video import STALE_S, ReadFaces, Still
 from winkcam.replay.highlights import ended_s, highlight_reel
 from winkcam.replay.story import Story
 from winkcam.replay.timeline import Timeline
@@ -20,7 +20,7 @@ _PORTRAIT_FROM_S = 2.0  # before the end
 
 class Honours(NamedTuple):
     awards: list[tuple[Award, Image | None]]
-    """The awards that somebody earned, with their face in the middle of that wink."""
+    """The awards that somebody earned, with their face in the moment that earned it."""
     reel: list[Clip]
 
 
@@ -53,10 +53,8 @@ def honours(session: LiveSession, name_of: NameOf, left_out: Collection[str]) ->
 
 
 def _face_for(award: Award, faces: ReadFaces) -> Image | None:
-    if not award.player or not (signal := award.signal):
-        return None
-    frames = list(faces(award.player, signal.start_s, signal.end_s))
-    return _nearest(frames, (signal.start_s + signal.end_s) / 2) if frames else None
+    frames = list(faces(award.player or "", award.face_s - STALE_S, award.face_s + STALE_S))
+    return _nearest(frames, award.face_s) if frames else None
 
 
 def _nearest(frames: Sequence[Still], t_s: float) -> Image:

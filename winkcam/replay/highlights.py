@@ -6,7 +6,7 @@ from typing import NamedTuple
 from winkcam.errors import InputError
 from winkcam.game import Game, Span, public_view
 from winkcam.game.wording import NameOf, describe_win
-from winkcam.replay.awards import give_awards
+from winkcam.replay.awards import Award, give_awards
 from winkcam.replay.captions import Caption
 from winkcam.replay.clip import Clip, wink_clip
 from winkcam.replay.face_video import ReadFaces, Still
@@ -26,7 +26,7 @@ _TITLES = {
 
 class _Candidate(NamedTuple):
     wink: SignalStory
-    award: str | None
+    award: Award | None
 
 
 def reel_of(replay: Replay, name_of: NameOf) -> list[Clip]:
@@ -45,7 +45,7 @@ def highlight_reel(story: Story, all_faces: ReadFaces, name_of: NameOf, left_out
     def faces(player: str, start_s: float, end_s: float) -> Iterator[Still]:
         return iter(()) if player in left_out else all_faces(player, start_s, end_s)
 
-    awards = {award.signal: award.title for award in reversed(give_awards(story, name_of))}
+    awards = {award.signal: award for award in reversed(give_awards(story, name_of))}
     waiting = [_Candidate(wink, awards.get(wink.signal)) for wink in story.winks if wink.signal.player not in left_out]
     clips: list[Clip] = []
     while waiting:
@@ -83,9 +83,14 @@ def _clip_of(candidate: _Candidate, story: Story, faces: ReadFaces, name_of: Nam
     if not _is_filmed(faces, winker, moment):
         return None
     targets = [each for each in targets if not is_aim_unsure(signal) and _is_filmed(faces, each, moment)]
-    title = candidate.award or (_TITLES[candidate.wink.result] if story.timeline.game else clip.caption.headline)
+    title = _TITLES[candidate.wink.result] if story.timeline.game else clip.caption.headline
+    players, award = (winker, *targets), candidate.award
+    if award and award.player == winker:
+        title = award.title
+    elif award and award.player and _is_filmed(faces, award.player, moment):  # They caught this wink.
+        title, players = award.title, (award.player, winker)
     detail = f"{clip.caption.headline}. {clip.caption.detail}" if title != clip.caption.headline else ""
-    return clip._replace(players=(winker, *targets), caption=Caption(title, detail.strip()))
+    return clip._replace(players=players, caption=Caption(title, detail.strip()))
 
 
 def _winners(game: Game | None, faces: ReadFaces, name_of: NameOf) -> Iterator[Clip]:

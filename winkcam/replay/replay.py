@@ -86,7 +86,15 @@ class Replay:
         self.story = Story(timeline, marks.corrected(timeline.signals))
         self._winks = [wink.signal for wink in self.story.winks]
         self.winks = list(map(TimelineItem.of, self._winks))
-        self.signals = sorted(map(TimelineItem.of, [*timeline.signals, *marks.missed]), key=lambda item: item.t_s)
+        self.signals = _in_order(map(TimelineItem.of, [*timeline.signals, *marks.missed]))
         self.disputes = [item for item in map(TimelineItem.of, timeline.steps) if item.ruling]
-        self.moments = sorted([*self.winks, *self.disputes], key=lambda item: item.t_s)
+        judged = [each for each in self.story.claims if each.is_bluff or each.bonus is not None]
+        self.rulings = _in_order([*self.disputes, *(TimelineItem.of(each.step) for each in judged)])
+        """The disputes, the bonuses won or missed, and the bluffs that the table was shown."""
+        winkless = [TimelineItem.of(each.step) for each in self.story.winkless if each.bonus is None]
+        self.moments = _in_order([*self.winks, *self.rulings, *winkless])
         """What the commentary tells while it plays. Doubts are many, and wait to be chosen."""
+
+
+def _in_order(items: Iterable[TimelineItem]) -> list[TimelineItem]:
+    return sorted(items, key=lambda item: item.t_s)

@@ -7,14 +7,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from winkcam.game import Signal
-from winkcam.game.wording import VERDICT_WORDS, NameOf, describe_step, explain, listed
+from winkcam.game.wording import VERDICT_WORDS, NameOf, listed
 from winkcam.replay import words
 from winkcam.replay.awards import give_awards
-from winkcam.replay.captions import TimelineItem, caption
+from winkcam.replay.captions import TimelineItem, caption, step_in_full, winkless_caption
 from winkcam.replay.comparison import SignalPair, camera_verdict
 from winkcam.replay.figures import columns, marks_summary, outcome
 from winkcam.replay.league import league_table
 from winkcam.replay.library import PastGame
+from winkcam.replay.reasons import explain
 from winkcam.replay.replay import Replay
 
 if TYPE_CHECKING:
@@ -27,7 +28,9 @@ def replay_lines(replay: Replay) -> Iterator[str]:
     yield f"{replay.title}. {outcome(timeline, name_of)}."
     yield ""
     events = [
-        (step.move.t, "", describe_step(step, name_of)) for step in timeline.steps if not TimelineItem.of(step).ruling
+        (step.move.t, "", step_in_full(step, replay.story, name_of))
+        for step in timeline.steps
+        if not TimelineItem.of(step).ruling
     ]
     for label, items in (("wink", replay.winks), ("dispute", replay.disputes)):
         events += [
@@ -37,6 +40,12 @@ def replay_lines(replay: Replay) -> Iterator[str]:
     rows = [[words.clock(t_s), label, text] for t_s, label, text in sorted(events, key=lambda event: event[0])]
     yield from _aligned(rows, "><<")
     yield from [""] * bool(rows)
+    if winkless := replay.story.winkless:
+        yield "Named rightly, with no wink seen:"
+        rows = [
+            [words.clock(each.show.t), " ".join(winkless_caption(each, replay.story, name_of))] for each in winkless
+        ]
+        yield from (*_aligned(rows, "><"), "")
     table = columns(replay)
     groups = [
         column.group if index == 0 or table[index - 1].group != column.group else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from io import StringIO
 
 from winkcam.game import Ruling, Showing, Step
-from winkcam.game.wording import describe_step, explain
+from winkcam.replay.captions import step_in_full
 from winkcam.replay.marks import Marks
 from winkcam.replay.story import Story
 from winkcam.replay.timeline import Timeline, actor
@@ -25,7 +25,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 def events_csv(story: Story, marks: Marks) -> bytes:
     """The moves in force, signals and gaps, in time order. The byte order mark tells Excel that it is UTF-8."""
     timeline = story.timeline
-    rows = [*(_step_row(timeline, step) for step in timeline.steps), *_signal_rows(story, marks), *_gap_rows(timeline)]
+    rows = [*(_step_row(story, step) for step in timeline.steps), *_signal_rows(story, marks), *_gap_rows(timeline)]
     text = StringIO()
     # With all text in quotes, a spreadsheet that also splits at semicolons or tabs cannot start a cell inside a name.
     writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
@@ -48,17 +48,17 @@ def _row(timeline: Timeline, start_s: float, event: str, player: str | None, *ot
     return {"start_s": start_s, "event": event, "colour": player, "player": name, "other": other}
 
 
-def _step_row(timeline: Timeline, step: Step) -> Row:
+def _step_row(story: Story, step: Step) -> Row:
+    timeline = story.timeline
     event, outcome, claim = str(event_to_json(step.move)["type"]), step.outcome, step.position.claim
     others, card, result = [], getattr(step.move, "card", None), None
     bonus = int(outcome.bonus) if isinstance(outcome, Showing) and outcome.bonus is not None else None
-    description = describe_step(step, timeline.name_of)
+    description = step_in_full(step, story, timeline.name_of)
     if isinstance(outcome, Ruling):
         others, result = [outcome.finding.question.seeker], outcome.verdict.value
         if outcome.disputed:
             claim = outcome.disputed.claim
             others, card = [claim.claimant if outcome.disputed.holds else claim.suspect], claim.card
-        description = explain(outcome, timeline.name_of)
     elif isinstance(outcome, Showing):
         others, card, result = [outcome.claim.claimant], outcome.claim.card, "holds" if outcome.holds else "lacks"
     elif claim:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import median
-from typing import NamedTuple
 
-from winkcam.game import Claim, Effect, Place, Ruling, Showing, Signal, Verdict
+from winkcam.game import Claim, Effect, Finding, Place, Ruling, Show, Showing, Signal, Step, Verdict
 from winkcam.game.referee import CALL_LEAD_S, sure_target
 from winkcam.replay.timeline import Timeline, starting_between
 
@@ -19,13 +18,20 @@ class WinkResult(StrEnum):
     BLUFF = "bluff"  # someone fell for it, and the winker did not have the card
 
 
-class SettledClaim(NamedTuple):
-    """A naming or an accusation, and the ruling on it if it was disputed."""
+@dataclass(frozen=True, eq=False)
+class SettledClaim:
+    """A naming or an accusation, the step that showed the card, and the ruling on it if it was disputed."""
 
+    step: Step
+    show: Show
     claim: Claim
-    holds: bool
-    ruling: Ruling | None = None
-    bonus: bool = False  # whether the referee saw the wink, which earned a point
+    ruling: Ruling | None
+    bonus: bool | None  # whether it earned the wink bonus; None where that was not at stake
+    is_bluff: bool  # whether the table was shown it as one
+
+    @property
+    def holds(self) -> bool:
+        return self.show.holds
 
     @property
     def void(self) -> bool:
@@ -83,6 +89,9 @@ class Story:
         self.winks = list(self._winks.values())
         self.tallies = {player: Tally() for player in timeline.players}
         self.claims = list(_settled_claims(timeline))
+        self._claim_shown_by = {id(settled.step): settled for settled in self.claims}
+        self.winkless: list[SettledClaim] = []
+        """The right namings for which no wink was seen."""
         self._follow_claims()
         self._follow_reviews()
         self._follow_chips()
@@ -97,6 +106,15 @@ class Story:
 
     def wink_of(self, signal: Signal) -> SignalStory | None:
         return self._winks.get(signal)
+
+    def claim_of(self, step: Step) -> SettledClaim | None:
+        """Return the claim that this step settled, if it showed a card."""
+        return self._claim_shown_by.get(id(step))
+
+    def finding_of(self, settled: SettledClaim) -> Finding:
+        """Return what the journal's evidence says of a signal before that claim."""
+        assert self.timeline.game
+        return self.timeline.game.examine(settled.claim)
 
     def _between(self, start_s: float, end_s: float) -> list[SignalStory]:
         return [self._winks[signal] for signal in starting_between(self._signals, start_s, end_s)]
@@ -116,7 +134,7 @@ class Story:
     def _follow_claims(self) -> None:
         for settled in self.claims:
             claim = settled.claim
-            self.tallies[claim.suspect].bonuses += settled.bonus
+            self.tallies[claim.suspect].bonuses += bool(settled.bonus)
             if claim.is_accusation:
                 tally = self.tallies[claim.claimant]
                 tally.void += settled.void
@@ -133,6 +151,8 @@ class Story:
             )
             if wink := self._answered(claim.suspect, claim.seeker, claim.placed_s - CALL_LEAD_S, claim.claimed_s):
                 wink.target, wink.result, wink.answer = claim.seeker, result, settled
+            elif result is WinkResult.DELIVERED:
+                self.winkless.append(settled)
 
     def _follow_reviews(self) -> None:
         for _, ruling in self.timeline.disputes:
@@ -162,10 +182,8 @@ class Story:
 def _settled_claims(timeline: Timeline) -> Iterator[SettledClaim]:
     rulings = {ruling.disputed: ruling for _, ruling in timeline.disputes}
     for step in timeline.steps:
-        if isinstance(step.outcome, Showing):
-            yield SettledClaim(
-                step.outcome.claim, step.outcome.holds, rulings.get(step.outcome), bool(step.outcome.bonus)
-            )
+        if isinstance(shown := step.outcome, Showing) and isinstance(step.move, Show):
+            yield SettledClaim(step, step.move, shown.claim, rulings.get(shown), shown.bonus, shown.is_bluff)
 
 
 def _chip_stays(timeline: Timeline) -> Iterator[tuple[Place, float]]:

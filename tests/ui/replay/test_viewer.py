@@ -3,11 +3,15 @@ import threading
 import pytest
 from PyQt6.QtWidgets import QFileDialog
 
-from tests.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, UNANSWERED
+from tests.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, EVENTS, UNANSWERED
 from tests.scripted import portrait
 from winkcam.replay.captions import TimelineItem
 from winkcam.replay.stored import open_session
+from winkcam.store.journal import JOURNAL_NAME, write_journal
 from winkcam.store.recording import Recording
+from winkcam.ui.kit.button import Button
+from winkcam.ui.kit.paragraph import Paragraph
+from winkcam.ui.replay.rulings_screen import RulingsScreen
 from winkcam.ui.replay.story_screen import StoryScreen
 
 
@@ -45,12 +49,24 @@ def test_the_next_wink_brings_faces_arrow_board_and_words_together(user, viewer)
 
 def test_a_dispute_has_its_full_reason_and_can_be_watched(user, viewer):
     user.clicks_on(viewer.lanes, viewer.lanes.rect_of(viewer.replay.disputes[1]).center().toPoint())
-    assert "Cannot tell. For 1.5 s before the buzzer, a signal from Cleo to Ada could have been missed" in said(viewer)
+    assert "Cannot tell. No wink at Ada was seen. For 1.5 s before the buzzer, a signal from Cleo to Ada" in said(viewer)
     assert viewer.gallery.overlay.badges == {"red": "4", "blue": "6", "green": "3", "yellow": "5"}
     user.presses("W")
     assert (viewer.playhead.playing, viewer.playhead.t_s, viewer.item) == (True, 24, viewer.replay.disputes[1])
     user.presses("Space", "Shift+D")
     assert said(viewer).startswith("Did Cleo wink at Ben? Seen.")
+
+
+def test_the_rulings_are_listed_beside_the_namings_with_no_wink_and_each_can_be_watched(user, party):
+    write_journal(party / JOURNAL_NAME, [event for event in EVENTS if event != DELIVERED])
+    viewer = user.view(party)
+    user.presses("R")
+    page = user.sees(RulingsScreen)
+    assert [each.text for each in page.findChildren(Paragraph)][
+        -1
+    ] == "Ben was watched for all of the 25 s since the call."
+    user.clicks_on([each for each in page.findChildren(Button) if each.text() == "Watch"][-1])
+    assert said(viewer).startswith("No wink from Ben was seen.") and viewer.playhead.playing
 
 
 def test_a_click_in_a_gap_goes_there_and_shows_no_face(user, viewer):

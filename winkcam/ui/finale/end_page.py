@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PyQt6.QtCore import QRectF, QTimer, pyqtSlot
-from PyQt6.QtGui import QHideEvent, QPainter
+from PyQt6.QtGui import QHideEvent, QImage, QPainter
 from PyQt6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from winkcam.capture.frame import Image
@@ -99,7 +99,11 @@ class EndPage(Tabletop):
             self._honours = honours
             self._show_winners()
             clear(self._awards)
-            self.awards = [self._award_card(*each) for each in honours.awards]
+            portraits = self._finale.portraits
+            self.awards = [
+                self._award_card(award, portraits.get(award.player or "") if picture is None else picture)
+                for award, picture in honours.awards
+            ]
             for card in self.awards:
                 self._awards.addWidget(card)
         self._highlights.setVisible(bool(honours.reel))
@@ -128,7 +132,7 @@ class EndPage(Tabletop):
     def _paint_podium(self, painter: QPainter, rect: QRectF) -> None:
         paint_podium(painter, rect, self._view, self._name_of, self._finale.portraits if self._finale else {})
 
-    def _award_card(self, award: Award, picture: Image | None) -> Panel:
+    def _award_card(self, award: Award, picture: Image | QImage | None) -> Panel:
         face = fix_size(FaceView(award.player), 92, 92)
         face.set_image(picture)
         words = column(Label(award.title, colour=colours.GOLD), (Paragraph(award.reason, colours.TEXT), 1), spacing=0)

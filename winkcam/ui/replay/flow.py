@@ -1,4 +1,4 @@
-"""Joins the replay's screens: past games, the league, the replay, its story and its highlights."""
+"""Joins the replay's screens: past games, the league, the replay, its story, its rulings and its highlights."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -31,6 +31,7 @@ from winkcam.ui.replay.export import GivenUp
 from winkcam.ui.replay.highlights_screen import HighlightsScreen
 from winkcam.ui.replay.library import League, Library
 from winkcam.ui.replay.names import NamesScreen
+from winkcam.ui.replay.rulings_screen import RulingsScreen
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
 from winkcam.vision.seating import Calibrated
@@ -242,6 +243,7 @@ class ReplayFlow(QWidget):
             )
         viewer.left.connect(self._back)
         viewer.story_wanted.connect(self._tell_story)
+        viewer.rulings_wanted.connect(lambda: self._show(RulingsScreen(replay, self._return_to_viewer)))
         self._show(viewer)
         return viewer
 

@@ -108,6 +108,8 @@ def paint_step(painter: QPainter, rect: QRectF, step: Step) -> None:
             paint_verdict(painter, rect, verdict)
         case _, Showing(bonus=True):
             paint_bonus(painter, rect)
+        case _, Showing(is_bluff=True):
+            paint_bluff(painter, rect)
         case _, Showing(holds=holds):
             paint_dot(painter, rect, c.GOOD if holds else c.BAD)
         case Place(card=card), _:
@@ -128,6 +130,10 @@ def paint_dot(painter: QPainter, rect: QRectF, colour: str) -> None:
 def paint_bonus(painter: QPainter, rect: QRectF) -> None:
     paint.rounded(painter, rect, rect.width() / 2, c.GOOD, paint.pen(c.NIGHT, px(1)))
     paint.text(painter, rect, "+1", rect.height() * 0.6, c.INK, "bold", shrink_to=0.4)
+
+
+def paint_bluff(painter: QPainter, rect: QRectF) -> None:
+    art.paint_mask(painter, rect.adjusted(-rect.width() / 4, 0, rect.width() / 4, 0), None, winking=True)
 
 
 def paint_call(painter: QPainter, rect: QRectF, card: int) -> None:
@@ -177,6 +183,8 @@ def paint_legend(painter: QPainter, rect: QRectF, game: Game | None) -> None:
         ]
     if game and game.start.rules is Rules.BONUS:
         entries.append(("bonus", lambda: paint_bonus(painter, box)))
+    if game and any(isinstance(step.outcome, Showing) and step.outcome.is_bluff for step in game.steps):
+        entries.append(("bluff", lambda: paint_bluff(painter, paint.inset(box, px(1)))))
     entries.append(("ruling", lambda: paint_verdict(painter, box, Verdict.CANNOT_TELL)))
     painter.save()
     painter.translate(rect.left(), rect.center().y() - side / 2)

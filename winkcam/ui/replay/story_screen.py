@@ -146,8 +146,8 @@ class StoryScreen(KeyedScreen):
             watch = partial(self._watch, award)
             card = AwardCard(award, name_of(award.player) if award.player else "Nobody", str(number), watch)
             self.cards.append(card)
-            if replay.faces and award.player and award.signal:
-                still = partial(_still, replay.faces, award.player, TimelineItem.of(award.signal).still_s)
+            if replay.faces and award.player:
+                still = partial(_still, replay.faces, award.player, award.face_s)
                 self._jobs.run(still, card.face.set_image)
         header = row(
             Button("Replay", self.left.emit, "quiet", size="small", key="Esc"),

@@ -14,6 +14,7 @@ from winkcam.replay.captions import LEAD_S, Caption, TimelineItem, caption, item
 from winkcam.replay.clip import dispute_clip
 from winkcam.replay.hands import hands_in
 from winkcam.replay.marks import Marks, missed_signal
+from winkcam.replay.reasons import deciding_signal
 from winkcam.replay.replay import Replay
 from winkcam.replay.timeline import Gap, Timeline
 from winkcam.replay.words import counted
@@ -98,6 +99,7 @@ class MissedEntry(QObject):
 class Viewer(KeyedScreen):
     left = pyqtSignal(arguments=[])
     story_wanted = pyqtSignal(arguments=[])
+    rulings_wanted = pyqtSignal(arguments=[])
     highlights_wanted = pyqtSignal(arguments=[])
     names_wanted = pyqtSignal(arguments=[])
 
@@ -132,10 +134,15 @@ class Viewer(KeyedScreen):
         self._choose(item, item.t_s - _RUN_UP_S if self.playhead.playing else item.still_s)
 
     def watch(self, item: TimelineItem) -> None:
-        """Play a signal, or the time that a dispute was about."""
+        """Play a signal, or the time that a dispute or a claim was about."""
+        story, start_s = self.replay.story, item.t_s - _RUN_UP_S
+        if item.ruling:
+            start_s = dispute_clip(item.ruling, self._name_of).span.start_s
+        elif isinstance(item.subject, Step) and (settled := story.claim_of(item.subject)):
+            signal = deciding_signal(finding := story.finding_of(settled))
+            start_s = signal.start_s - _RUN_UP_S if signal else finding.question.called_s
         self.playhead.play()
-        ruling = item.ruling
-        self._choose(item, dispute_clip(ruling, self._name_of).span.start_s if ruling else item.t_s - _RUN_UP_S)
+        self._choose(item, start_s)
 
     def shutdown(self) -> None:
         self.playhead.shutdown()
@@ -162,7 +169,7 @@ class Viewer(KeyedScreen):
             (Label(self.replay.title, "heading", c.GOLD), 1),
             Button("Add a missed wink", self._begin_adding, "quiet", size="small", key="A"),
             Button("Events as CSV", self.exporter.events, "quiet", size="small", key="E"),
-            *([] if self._timeline.game else [names]),
+            Button("Rulings", self.rulings_wanted.emit, size="small", key="R") if self._timeline.game else names,
             Button("The story", self.story_wanted.emit, size="small", key="S"),
             *([highlights] if self.replay.faces and self.replay.winks else []),
             spacing=8,
@@ -271,9 +278,9 @@ class Viewer(KeyedScreen):
         if signal := item.signal:
             text = "Remove" if signal in marks.missed else "Restore" if marks.is_wrong(signal) else "Wrong"
             actions.append(Action(text, "X", lambda: self._mark(self.replay.marks.toggled(signal), signal)))
-        elif item.ruling:
+        elif item in self.replay.moments:
             actions.append(Action("Watch", "W", lambda: self.watch(item)))
-        if actions and self.replay.faces:
+        if (item.signal or item.ruling) and self.replay.faces:
             actions.append(Action("GIF", "G", lambda: self.exporter.clip(item, ".gif")))
             actions.append(Action("MP4", "M", lambda: self.exporter.clip(item, ".mp4")))
         return actions
