@@ -1,5 +1,7 @@
 from tests.play.demo.short_game import perform, short_script
 from tests.ui.table.players import Keyboard
+from winkcam.play.commands import DisputeResult
+from winkcam.ui.demo.phone_screen import PhoneScreen
 from winkcam.ui.demo.screen import DemoScreen
 
 
@@ -27,3 +29,15 @@ def test_closing_the_window_early_closes_the_game(qtbot, window, tmp_path):
     keys.wait_until(lambda: bool(keys.type("Enter") or (opened and opened[0].session)))
     window.close()
     assert not opened[0].session.folder.exists()
+
+
+def test_a_phone_shows_its_owner_the_called_card_and_then_the_next_question(qtbot, window, tmp_path, monkeypatch):
+    shown, show_view = [], PhoneScreen.show_view
+    monkeypatch.setattr(
+        PhoneScreen, "show_view", lambda phone, view: (show_view(phone, view), shown.append(view), phone.grab())
+    )
+    window.host(demo := DemoScreen(lambda: perform(short_script(tmp_path))))
+    keys = Keyboard(qtbot, window)
+    keys.wait_until(lambda: demo.review is not None or bool(keys.type("Enter")))
+    assert [(view.me, view.glance) for view in shown[:2]] == [("red", None), ("green", 3)]
+    assert any(view.me == "green" and view.allows(DisputeResult()) for view in shown) and not demo.phone.isVisible()

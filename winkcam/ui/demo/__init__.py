@@ -1,1 +1,1 @@
-"""The sample game in the table display, with its footage and captions."""
+"""The sample game in the table display, with its footage, a phone and captions."""

@@ -54,7 +54,7 @@ class PhoneRow(QWidget):
             paint_image(painter, paint.inset(_FACE, 4), head, 11)
         _paint_name(painter, QRectF(168, 14, 136, 30), colour)
         for position, card in enumerate(self.hands[colour]):
-            paint_card_face(painter, QRectF(168 + 68 * position, 58, 0.63 * CARD.width(), 0.63 * CARD.height()), card)
+            paint_card_face(painter, QRectF(166 + 47 * position, 68, 0.44 * CARD.width(), 0.44 * CARD.height()), card)
 
 
 def _paint_name(painter: QPainter, rect: QRectF, colour: str) -> None:

@@ -8,13 +8,14 @@ from PyQt6.QtCore import Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import PublicRuling, PublicView, Showing, cards_held, public_view
+from winkcam.game import Place, PublicRuling, PublicView, Showing, cards_held, public_view
 from winkcam.play import LiveSession
 from winkcam.play.demo.game import DemoGame, DemoProgress
-from winkcam.play.flow import Flow, OpenReview
-from winkcam.play.machine import STAMP_S, WINK_CAM_S
+from winkcam.play.flow import Cue, Flow, OpenReview
+from winkcam.play.machine import GLANCE_S, STAMP_S, WINK_CAM_S
 from winkcam.play.review import FaceClip, grounds
-from winkcam.play.views import TableView, table_view
+from winkcam.play.views import TableView, player_view, table_view
+from winkcam.ui.demo.phone_screen import PhoneScreen
 from winkcam.ui.demo.phones import PhoneRow
 from winkcam.ui.finale.end_page import EndPage
 from winkcam.ui.finale.finale import Finale
@@ -45,6 +46,8 @@ class DemoScreen(KeyedScreen):
         super().__init__()
         self.display: TableDisplay | None = None
         self.review: ReviewPage | None = None
+        self.phone = fix_size(PhoneScreen(), 232)
+        self._phone_shows: object = None
         self.request = Label("", "hero", colours.TEXT, centred=True)
         self.caption = Label("", "large", colours.GOLD, wrap=True, centred=True)
         self.is_over, self._scripted_caption = False, ""
@@ -94,7 +97,8 @@ class DemoScreen(KeyedScreen):
     def _begin(self, session: LiveSession) -> None:
         self.display = TableDisplay(public_view(session.game), session.plan.names, shows_keys=False)
         self._phones = fix_size(PhoneRow(self._phones.hands, compact=True), height=166)
-        self._set_stage(self._phones, self.display)
+        self._set_stage(self._phones, main := QWidget())
+        main.setLayout(row((self.display, 1), self.phone, spacing=8))
         self._is_hurried = False
         self._show_table(session)
 
@@ -142,11 +146,26 @@ class DemoScreen(KeyedScreen):
             self.caption.setText(caption)
         if progress.step and session:
             self._show_move(session, progress.clip)
+        if session:
+            self._show_phone(session, progress.t_s)
         if not self._is_replaying:
             now_s = time.monotonic()
             # Time that a slow machine loses is not made up later.
             self._due_s = now_s if self._is_hurried else max(self._due_s + _FRAME_S, now_s - _FRAME_S)
             self._timer.start(max(0, round(1000 * (self._due_s - now_s))))
+
+    def _show_phone(self, session: LiveSession, t_s: float) -> None:
+        """Show the phone of whoever is to act, or just after a call that of the card's holder."""
+        self.phone.setVisible(not (self._is_replaying or self.is_over))
+        game = session.game
+        call = game.last.move if game.last and isinstance(game.last.move, Place) else None
+        called = call.card if call and t_s < call.t + GLANCE_S else None
+        if (id(game.last), called) == self._phone_shows:
+            return
+        self._phone_shows, hands = (id(game.last), called), self._phones.hands
+        flow = Flow(public_view(game), session.plan.names, has_hands=True, remote=frozenset(hands))
+        owner = next((colour for colour in hands if called in hands[colour]), flow.actor or game.position.turn)
+        self.phone.show_view(player_view(replace(flow, cue=Cue.GLANCE if called else None), owner, tuple(hands[owner])))
 
     def _show_move(self, session: LiveSession, clip: FaceClip | None) -> None:
         assert self.display
@@ -169,6 +188,7 @@ class DemoScreen(KeyedScreen):
         self.review, self._is_replaying, self.is_over = None, False, self._game.is_over
         if self.is_over:
             self._finale, leave = Finale(session), Button("Done", self._close, "primary", key="Esc")
+            self._finale.reveal()
             display.set_page(EndPage(view.game, display.name_of, [leave], self._finale), alone=True)
             self.caption.setText(_LAST_WORDS)
             for button in (self._back, self._pause, self._next):
