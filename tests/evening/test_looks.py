@@ -41,6 +41,16 @@ def test_a_phone_that_was_put_down_a_seat_aside_is_measured_again_before_the_rem
     assert aim_of(table, "Anna", "Ben") == "Ben"
 
 
+def test_a_phone_that_is_turned_in_the_lobby_with_its_camera_on_is_measured_again_before_the_deal(table):
+    table.finish_game()
+    table.obey(do.PlayMinute())
+    table.wait_until(lambda: table.view.scene.title == "Wink at Ben")
+    table.obey(do.ToLobby())
+    table.turned_deg[ANNA] = -ONE_SEAT_DEG
+    table.warm_up()
+    assert aim_of(table, "Anna", "Ben") == "Ben"
+
+
 def test_a_table_that_skips_the_looks_gets_no_sure_target_and_can_look_round_later(table):
     table.finish_game()
     table.turned_deg[ANNA] = -ONE_SEAT_DEG

@@ -61,7 +61,8 @@ def test_a_guest_whose_wink_cannot_be_read_is_asked_to_pick_and_then_the_cards_a
     night.prompts.clear()
     tap(night, "Cleo", "Nod")
     assert [give(night, "Cleo", BOLD["nod"]) for _ in range(3)][-1] == "3 of 3"
-    assert night.wait_until(lambda: night.game) < 4 and not night.prompts
+    night.wait_until(lambda: night.game)
+    assert not night.prompts
     seat = seat_of(night, "Cleo")
     assert (seat.signal, seat.is_distinct, len(seat.facings)) == ("nod", True, 3)
     assert {each.name: each.signal for each in list_profiles().profiles}["Cleo"] == "nod"
@@ -92,6 +93,7 @@ def test_a_guest_who_says_so_at_a_rematch_picks_before_the_deal_and_may_take_the
         give(night, "Cleo", BOLD["nod"])
         night.wait(pause_s)
     tap(night, "Anna", "Play")
+    night.wait_until(lambda: night.game)
     assert seat_of(night, "Cleo").gesture.is_distinct and not night.prompts
 
 

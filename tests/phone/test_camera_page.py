@@ -176,6 +176,13 @@ def test_in_chromium_a_guest_whose_browser_blocks_the_camera_is_asked_for_no_win
     assert table.view.stage is Stage.GAME
 
 
+def test_in_chromium_while_the_browser_asks_for_the_camera_the_page_does_not_say_that_it_films(table, anna):
+    anna.page.evaluate("void (navigator.mediaDevices.getUserMedia = () => new Promise(() => {}))")
+    anna.tap("Use the camera")
+    anna.sees("Opening the camera")
+    assert "Filming you" not in anna.texts("body")[0]
+
+
 def test_in_chromium_off_in_mid_game_holds_at_once_and_through_a_reload_though_the_laptop_never_heard(table, anna):
     begin_filmed_game(table, anna)
     anna.sees("Filming you")

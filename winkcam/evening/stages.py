@@ -140,6 +140,8 @@ class Stages:
                 read, submit = partial(self._pipeline.readings_of, phone), self._jobs.submit
                 state.practices[guest] = Practice(guest, command.kind, state.now_s, read, submit, state.thresholds)
                 guest.is_picking_signal = True
+                if guest.facings:  # They may well take the phone in their hand for this.
+                    guest.lose_aim()
         if not guest.is_picking_signal:
             guest.take_up_signal(state.signal_of(guest))
 
@@ -160,7 +162,7 @@ class Stages:
         """Begin the next thing that a game needs: a round of looks, the warm-up, or the deal."""
         state, roster = self._state, self._state.roster
         self.end_practices()
-        state.cameras.note_breaks()
+        self._doubt_aims()
         state.cameras.forget_moved_guests()
         for guest in roster.guests if afresh else ():
             roster.forget_looks(guest)
@@ -168,6 +170,14 @@ class Stages:
             self._begin_round(self.make_looks)
         else:
             self._warm_up_or_deal()
+
+    def _doubt_aims(self) -> None:
+        """Drop the looks of phones that were off, and after the lobby of all: there nothing notices one being moved."""
+        state = self._state
+        state.cameras.note_breaks()
+        for guest in state.roster.guests:
+            if state.stage is Stage.LOBBY and guest.films and guest.facings:
+                guest.lose_aim()
 
     def _after_looks(self) -> None:
         if self._looks_lead_to_minute:
@@ -194,7 +204,7 @@ class Stages:
     def start_minute_game(self) -> None:
         """Begin the one-minute game, after a round of looks if it has targets and a phone may have moved."""
         roster = self._state.roster
-        self._state.cameras.note_breaks()
+        self._doubt_aims()
         if roster.needs_looks and len(roster.guests) > LEAST_WINKERS:
             self._begin_round(self.make_looks)
             self._looks_lead_to_minute = True

@@ -202,7 +202,7 @@ class WarmUp:
 
     def _strangers_to(self, guest: Guest) -> list[Guest]:
         """Those at whom the guest's phone has not seen them look. A shared camera knows where they sit anyway."""
-        if not guest.films or not guest.is_in_view:
+        if not guest.films or not guest.is_in_view or guest.needs_looks:  # A round of looks will follow.
             return []
         known = {guest.id, *(facing.target for facing in guest.facings)}
         return [other for other in self._guests.values() if other.id not in known]

@@ -69,6 +69,11 @@ export class CameraCapture {
     void this.#open();
   }
 
+  /** False while the browser asks for permission, which an iPhone does again after a minute's rest. */
+  get isOpen() {
+    return this.#stream !== null;
+  }
+
   stop() {
     this.isOn = false;
     this.failure = null;

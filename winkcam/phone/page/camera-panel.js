@@ -8,7 +8,15 @@
 import { button, byId, draw, element, ignoreDoubleTap } from "./dom.js";
 
 /** @import { Answer, CameraState } from "./camera.js" */
-/** @typedef {{ name: string, inGame: boolean, isFilming: boolean, liesFlat: boolean, problem: string }} Here */
+/**
+ * @typedef {object} Here what only this phone knows
+ * @property {string} name
+ * @property {boolean} inGame
+ * @property {boolean} isFilming
+ * @property {boolean} isOpening whether the camera has been asked for, and has not answered yet
+ * @property {boolean} liesFlat
+ * @property {string} problem
+ */
 /** @typedef {CameraState & Here} Shown */
 /** @typedef {{ answer: (answer: Answer) => void, retry: () => void }} Actions */
 /** @typedef {"none" | "bar" | "question" | "preview"} Layout the body's `data-camera`, for the style sheet */
@@ -22,6 +30,7 @@ const NOT_SAVED = "It saves no video. The table sees you in replays.";
 const NO_CAMERA = "No camera: the referee cannot clear you";
 const RESTING = "Not filming until the next game";
 const UNTIL_READY = "Not filming until you tap Ready";
+const OPENING = "Opening the camera. Allow it, if asked.";
 const LIES_FLAT = "Filming, but lying flat. Prop it up!";
 const PROP_UP = "Prop the phone against a glass, so that your whole face shows.";
 
@@ -75,13 +84,15 @@ export class CameraPanel {
    * @param {Shown} shown
    * @param {Layout} layout
    */
-  #drawBar({ name, choice, isFilming, liesFlat, is_wanted, needs_tap, problem, asks_owner }, layout) {
+  #drawBar({ name, choice, isFilming, isOpening, liesFlat, is_wanted, needs_tap, problem, asks_owner }, layout) {
     /** @type {Record<string, () => void>} by label */
     const buttons = {};
     let text = isFilming ? "Filming you" : "Not filming";
     if (problem) {
       text = problem;
       buttons["Try again"] = this.#actions.retry;
+    } else if (isOpening) {
+      text = OPENING;
     } else if (isFilming && liesFlat) {
       text = LIES_FLAT;
     } else if (isFilming && asks_owner) {

@@ -97,6 +97,7 @@ export class PhoneCamera {
         name: seat?.me.name ?? "",
         inGame: state?.stage === "game",
         isFilming: this.#capture.isOn && !problem,
+        isOpening: this.#capture.isOn && !this.#capture.isOpen,
         liesFlat: this.#motion.liesFlat,
         problem: problem ? PROBLEMS[problem] : "",
       },
