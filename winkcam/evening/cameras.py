@@ -21,22 +21,22 @@ from winkcam.vision.table.seat_finder import find_seats, places_of
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import Thresholds
 
-_LOOK_EVERY_S = 0.5
+_FOLLOW_EVERY_S = 0.5
 _PHONE_JUDGED_OVER_S = 2.0
-"""Short enough to follow someone who is shifting their phone about."""
+"""The time over which a phone's picture is judged: short enough to follow someone who shifts it about."""
 _PLACE_OVER_S = 8.0
-_FIRST_LOOK_S = 5.0
-"""Until then a player who has not stirred cannot be told from a poster, and is the likelier."""
+_STILL_FACES_COUNT_S = 5.0
+"""For this long a face that has not moved is taken for a player, and afterwards for a poster."""
 _MOVED_FACES = 1.5
 """A guest who sits this many face heights from where their looks were measured has changed the seating."""
 
 
 class Coverage(NamedTuple):
-    """Which winks the shared cameras could miss, and what to do about it."""
+    """The winks that the shared cameras could miss, and advice on moving them."""
 
     table: TableMap
     unjudged: set[tuple[int, int]]
-    """Winkers and targets."""
+    """Pairs of guest ids: the winker, and the target."""
     summary: str
     remedy: str
 
@@ -45,14 +45,14 @@ class TableCameras:
     def __init__(self, pipeline: Pipeline, roster: Roster, choice: CameraChoice, thresholds: Thresholds) -> None:
         self.choice, self.faces = choice, Faces(pipeline)
         self.guidance: dict[Guest, Guidance] = {}
-        """For each guest whom a camera should see."""
+        """Advice on the picture, for each guest whom a camera should see."""
         self.spare_faces: list[FacePosition] = []
-        """In the shared cameras, and nobody's."""
+        """The faces in the shared cameras that belong to no guest."""
         self.coverage: Coverage | None = None
         self.has_guessed_faces = False
         self._pipeline, self._roster, self._thresholds = pipeline, roster, thresholds
         self._lenses: dict[int, Lens | None] = {}
-        self._looked_s = -math.inf
+        self._followed_s = -math.inf
         self._breaks = Breaks()
         pipeline.rig.add_listener(self._breaks.receive)
 
@@ -61,7 +61,7 @@ class TableCameras:
         return [status for status in self._pipeline.rig.cameras() if status.source.kind != SourceKind.PHONE]
 
     def phone_of(self, guest: Guest) -> int | None:
-        """The camera number of the guest's phone, if it is open."""
+        """Return the camera number of the guest's phone, or None if it is not open."""
         source = guest.source
         return next((camera.number for camera in self._pipeline.cameras if camera.source == source), None)
 
@@ -71,7 +71,7 @@ class TableCameras:
         wanted = [*self.choice.cameras, *phones]
         if set(map(_identity, wanted)) != set(map(_identity, self._pipeline.cameras)):
             self._pipeline.set_cameras(wanted)
-            self._looked_s = -math.inf
+            self._followed_s = -math.inf
         # A camera whose lens has changed numbers its faces afresh.
         before, self._lenses = self._lenses, {status.number: status.lens for status in self._pipeline.rig.cameras()}
         changed = {number for number, lens in before.items() if self._lenses.get(number, False) != lens}
@@ -91,16 +91,16 @@ class TableCameras:
                 guest.lose_aim()
 
     def confirm_owner(self, guest: Guest) -> None:
-        """Take whoever is before the guest's phone for them."""
+        """Accept the face that is now before the guest's phone as theirs."""
         for face in (face for face in guest.face_ids if face.camera == self.phone_of(guest)):
             self._pipeline.confirm(face)
 
-    def look(self, signal: str, *, admit: bool) -> None:
+    def follow_faces(self, signal: str, *, admit: bool) -> None:
         """Follow the faces, and renew the advice. With `admit`, a new face in a shared camera becomes a guest."""
         now_s = self._pipeline.rig.now_s()
-        if now_s - self._looked_s < _LOOK_EVERY_S:
+        if now_s - self._followed_s < _FOLLOW_EVERY_S:
             return
-        self._looked_s, self.spare_faces = now_s, []
+        self._followed_s, self.spare_faces = now_s, []
         for guest in self._roster.guests:
             if (number := self.phone_of(guest)) is not None:
                 self._find_owner(guest, number)
@@ -127,7 +127,7 @@ class TableCameras:
         roster, lenses, shared = self._roster, self._pipeline.lenses, {status.number for status in self.shared}
         readings = self._pipeline.readings()
         wanted = [reading for reading in readings if reading.face_id not in roster.dismissed_faces]
-        found = find_seats(wanted, lenses, still_too=admit and self.faces.watched_for_s < _FIRST_LOOK_S)
+        found = find_seats(wanted, lenses, still_too=admit and self.faces.watched_for_s < _STILL_FACES_COUNT_S)
         self.has_guessed_faces |= match_faces(roster, self.faces, found, admit=admit)
         recent = [each for each in readings if each.camera in shared and each.t_s >= now_s - _PLACE_OVER_S]
         places = {place.face_id: place for place in places_of(recent, lenses)}

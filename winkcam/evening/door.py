@@ -43,23 +43,25 @@ class Door:
         self.heard_s: dict[str, float] = {}
         """When each phone last called, by token hash. Any thread may write it."""
         self.told_goodbye: set[str] = set()
-        """The token hashes of the evening before this one."""
+        """The token hashes of the phones that are to be told that their evening is over."""
         self.next_question_s = -math.inf
-        """From when the table is asked about another phone."""
+        """The earliest time at which the table is asked about the next phone."""
+        self.shut_out: set[str] = set()
+        """The token hashes of the phones that get a seat only if the table allows it."""
         self.change_codes()
 
     def change_codes(self) -> None:
         """Make a new QR code and number. Seated phones stay, and any phone that sees the new one may join."""
         self.secret = secrets.token_urlsafe(_SECRET_BYTES)
         self.code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
-        """For typing, in place of scanning."""
-        self.shut_out: set[str] = set()
+        """The number that a guest types if they cannot scan."""
+        self.shut_out = set()
 
     def guest_of(self, token_hash: str) -> Guest | None:
         return next((guest for guest in self._roster.everyone if guest.token_hash == token_hash), None)
 
     def is_here(self, token_hash: str | None) -> bool:
-        """Whether that phone is awake and in touch."""
+        """Return whether that phone has called within `AWAY_S`."""
         heard_s = self.heard_s.get(token_hash or "")
         return heard_s is not None and self._now_s() - heard_s < AWAY_S
 
@@ -95,6 +97,7 @@ class Door:
         self._give_seat(self._roster.add(self.free_name(typed_name), returning=returning), token_hash)
 
     def free_name(self, typed: str, own: Guest | None = None) -> str:
+        """Return the typed name, tidied. Refuse it if it is empty, or a guest other than `own` has it."""
         if not (name := tidy_name(typed)):
             raise Refusal("Type your name first.")
         if any(same_name(name, guest.name) for guest in self._roster.everyone if guest is not own):

@@ -98,7 +98,7 @@ class Evening:
         return future
 
     def hear_from(self, token_hash: str) -> None:
-        """Note a sign of life."""
+        """Note that this phone has just called."""
         if token_hash in self.for_phones.views:
             self.state.door.heard_s[token_hash] = self._rig.now_s()
 

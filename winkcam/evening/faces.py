@@ -25,7 +25,7 @@ class Presence(NamedTuple):
 
 
 class Faces:
-    """It listens to the rig's threads. Use it from one other thread."""
+    """Keeps each face's presence and a few of its pictures. The rig's threads write them, and one other reads."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.keeps_winks = self.keeps_everything = False
@@ -63,11 +63,11 @@ class Faces:
         return self.presence(place.face_id).last_s >= self._pipeline.rig.now_s() - _AWAY_S
 
     def portrait(self, places: Iterable[FacePosition]) -> Image | None:
-        """The newest picture from the first of these places that has a face in it."""
+        """Return the newest picture from the first of these places that has a face in it."""
         return next((self._pipeline.portrait(place.face_id) for place in places if self.is_present(place)), None)
 
     def film(self, faces: Collection[FaceId], start_s: float, end_s: float) -> list[Sighting]:
-        """The pictures that were kept of that time, from one of these faces' cameras."""
+        """Return the pictures that were kept of that time, all from one of these faces."""
         kept = [each for each in self._kept.copy() if each.reading.face_id in faces]
         kept = [each for each in kept if start_s <= each.reading.t_s <= end_s]
         return [each for each in kept if each.reading.face_id == kept[0].reading.face_id]

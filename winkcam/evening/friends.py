@@ -11,12 +11,12 @@ from winkcam.store.plan import read_plan
 
 class Friend(NamedTuple):
     name: str
-    """Empty for one who went by their colour."""
+    """Empty for a player who went by their colour."""
     colour: str
 
 
 def last_friends() -> list[Friend]:
-    """In seating order. Empty if nobody had a name, or if the session cannot be read: its replay says why."""
+    """Return the last session's players in seating order, or none if nobody had a name or it cannot be read."""
     try:
         players = read_plan(folder).plan.players if (folder := last_session()) else ()
     except (InputError, OSError):

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Jobs:
-    """`report` is given the message of an `InputError` from a job."""
+    """Runs work on other threads. `report` is given the message of an `InputError` that a job raises."""
 
     def __init__(self, report: Callable[[str], object]) -> None:
         self._report = report

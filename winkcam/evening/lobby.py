@@ -175,7 +175,7 @@ def change_settings(state: State, settings: Settings) -> None:
 
 
 def use_usual_cameras(state: State) -> None:
-    """Without any, a try-out takes a phone, and a game starts with stand-ins to be named."""
+    """Pick the cameras of last time. Without any, a try-out takes a phone, and a game gets stand-ins to be named."""
     state.cameras.choice.use_usual()
     if state.cameras.choice.cameras:
         return

@@ -16,11 +16,11 @@ from winkcam.vision.seating import Facing
 from winkcam.vision.warm_up import Findings, Turn, learn
 
 COUNTDOWN_S = 2.0
-"""Time to let go of the phone, and look up."""
+"""The time before the first look, to let go of the phone and look up."""
 LOOK_S = 2.5
 """About a second to find the face, and the rest to be measured."""
 _LEAST_SPREAD_DEG = 20.0
-"""Looks that all lie closer together were at the screen, and not round the table."""
+"""A guest whose looks all lie within this angle watched the screen, and not the players."""
 _LATE_READINGS_S = 1.0
 _CUE_HZ = (523.0,)
 
@@ -49,7 +49,7 @@ class Looks:
         return self.has_ended and self._is_order_sure and not any(map(self._missed, self.lookers))
 
     def begin(self) -> None:
-        """Call the looks, for all who are ready."""
+        """Start the countdown, with the guests whose phones are ready."""
         self.lookers = [guest for guest in self._filming if self._is_ready(guest)]
         self.has_ended, self._turns, self.begins_s = not self.lookers, [], self._state.now_s + COUNTDOWN_S
 

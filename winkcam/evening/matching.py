@@ -45,14 +45,14 @@ def _order_by_faces(roster: Roster, ranks: dict[FaceId, int]) -> None:
 
 
 def _note_mirrors(roster: Roster, found: Sequence[Seat]) -> None:
-    """Only a player whom two cameras see shows that one of them mirrors its picture."""
+    """Mark the cameras that mirror their picture, which shows only in a player whom two cameras see."""
     mirrored = {place.camera: place.mirrored for seat in found if len(seat.places) > 1 for place in seat.places}
     for guest in roster.guests:
         guest.take_places([replace(old, mirrored=mirrored.get(old.camera, old.mirrored)) for old in guest.places])
 
 
 def _stays(guest: Guest, faces: Faces, seated: Set[FaceId]) -> bool:
-    """A stand-in gives way to the first face. A face may look away for a while, once it has sat for a while."""
+    """Return whether an unconfirmed guest stays: a stand-in until a face is seated, a face while it is not passing."""
     if not guest.had_face:
         return not seated
     stays = [faces.presence(face) for face in guest.face_ids & seated]
@@ -66,7 +66,7 @@ def _owners(roster: Roster, places: Sequence[FacePosition]) -> list[Guest]:
 
 
 def _return_lost_faces(roster: Roster, faces: Faces, found: Sequence[Seat]) -> bool:
-    """When as many faces have appeared as guests have vanished, a camera or a chair was moved."""
+    """Give new faces to the guests who lost theirs, if the counts match. Return whether any was given."""
     known = [guest for guest in roster.guests if guest.is_confirmed and guest.had_face and not guest.films]
     lost = [guest for guest in known if not any(map(faces.is_present, guest.places))]
     vanished_s = min((faces.presence(face).last_s for guest in lost for face in guest.face_ids), default=-math.inf)

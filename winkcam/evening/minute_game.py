@@ -13,7 +13,11 @@ from winkcam.game.referee import SURE_TARGET
 from winkcam.game.wording import describe_win, listed
 
 LEAST_WINKERS = 2
-READY_S, LENGTH_S, REVEAL_S = 6.0, 60.0, 3.5
+READY_S = 6.0
+"""Time to read the rules."""
+LENGTH_S = 60.0
+REVEAL_S = 3.5
+"""The end of each round, in which its result is shown."""
 _ROUNDS = 4
 _RULES = "A wink that nobody catches is a point. See one? Tap who gave it. If you are wrong, they score."
 _WINK_HZ, _REVEAL_HZ = (660.0, 880.0), (523.0,)
@@ -33,7 +37,7 @@ class _Moment(NamedTuple):
 
 
 class RoundResult(NamedTuple):
-    """Those who got through, and those accused of nothing, score a point; one guest can do both."""
+    """How a round went. Those who got through and those wrongly accused score a point each; a guest can be both."""
 
     through: list[Guest]
     caught: list[Guest]
@@ -41,8 +45,9 @@ class RoundResult(NamedTuple):
 
 
 class MinuteGame:
-    """Until a round is over it shows no face and no wink, so people must watch each other.
+    """Runs the rounds and keeps the score.
 
+    Until a round is over it shows no face and no wink, so people must watch each other.
     Two guests have nobody else to wink at, so each winks whenever the other looks away.
     """
 
@@ -60,7 +65,7 @@ class MinuteGame:
         self._signals += [signal for signal in signals if signal.is_sure]
 
     def accuse(self, guest_id: int) -> None:
-        """Each guest can be accused once in a round."""
+        """Note an accusation of this guest, unless they have been accused in this round already."""
         self._accused_s.setdefault((guest_id, self._moment(self._now_s).round), self._now_s)
 
     def result(self, number: int) -> RoundResult:
@@ -84,7 +89,7 @@ class MinuteGame:
         return result
 
     def scores(self) -> dict[Guest, int]:
-        """Of the rounds that have been revealed."""
+        """Return each winker's points from the rounds that have been revealed."""
         phase, number, _ = self._moment(self._now_s)
         results = [self.result(each) for each in range(number + (phase in (_Phase.REVEAL, _Phase.OVER)))]
         return {
@@ -148,6 +153,6 @@ class MinuteGame:
 
 
 def _is_for_another(signal: Signal[int], target: Guest | None) -> bool:
-    """Before a warm-up, a phone cannot tell whom a wink is for. It then counts."""
+    """Return whether the signal was surely for someone else. Before a warm-up none is, so every wink counts."""
     is_sure = bool(signal.targets) and (signal.target_confidence or 0) >= SURE_TARGET
     return target is not None and is_sure and signal.targets[0] != target.id

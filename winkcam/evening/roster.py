@@ -101,9 +101,11 @@ class Guest:
         self.gestures = (*(each for each in self.gestures if each.kind != profile.kind), profile)
 
     def lose_aim(self) -> None:
+        """Drop the guest's looks until the next round of them, since their phone may have moved."""
         self.facings, self.needs_looks = (), True
 
     def rest_camera(self) -> None:
+        """Switch the guest's phone camera off until they tap Ready."""
         self.is_resting = self.films
         if self.films and self.introduced_to:
             self.lose_aim()
@@ -162,7 +164,7 @@ class Roster:
         raise Refusal("That seat is gone.")
 
     def label(self, guest: Guest) -> str:
-        """Their name or else their colour, and both where two are called the same."""
+        """Return the guest's name or else their colour, and both where two guests are called the same."""
         names = [each.name or each.colour.capitalize() for each in self.guests]
         name = guest.name or guest.colour.capitalize()
         is_shared = sum(same_name(name, each) for each in names) > 1
@@ -310,7 +312,7 @@ class Roster:
             other.facings = tuple(facing for facing in other.facings if facing.target != guest.id)
 
     def seats(self, signal: str) -> list[Seat]:
-        """The guests as vision knows them. `signal` is the table's."""
+        """Return the guests as the seats that vision judges. `signal` is the table's."""
         seats = []
         for guest in self.guests:
             cameras = {place.camera for place in guest.places}
@@ -354,6 +356,6 @@ class Roster:
 
 
 def typed_name(player: SeatedPlayer) -> str:
-    """The reverse of `Roster.label`."""
+    """Return the name that a player typed, given their label: "" for one who went by their colour."""
     colour = player.colour.capitalize()
     return "" if player.name == colour else player.name.removesuffix(f" ({colour})")

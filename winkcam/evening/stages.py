@@ -77,7 +77,7 @@ class Stages:
                 go_on = self.open_lobby if wanted_winks(state.roster) else self.start  # Someone may have come since.
                 go_on()
         elif not watcher:
-            state.cameras.look(state.settings.signal, admit=not state.has_phones)
+            state.cameras.follow_faces(state.settings.signal, admit=not state.has_phones)
             if state.purpose is Purpose.TRY_OUT:
                 self._begin_try_out()
 

@@ -64,7 +64,7 @@ class Options:
 
 class GameInPlay(NamedTuple):
     id: str
-    """By this a phone's tap is tied to one game."""
+    """A phone sends it with each move, so that a late tap cannot count in the next game."""
     session: LiveSession
     controller: Controller
     record: PlayedGame
@@ -104,7 +104,7 @@ class State:
     friends: list[Friend] = field(default_factory=list)
     traces: Traces | None = None
     camera_fault: Callable[[int], str | None] = lambda guest_id: None
-    """Why a guest's phone sends no pictures."""
+    """Returns why a guest's phone sends no pictures. The server sets it."""
     _notice: tuple[str, float] = ("", -math.inf)
 
     @classmethod
@@ -190,7 +190,7 @@ class State:
 
     @property
     def missing_guests(self) -> int:
-        """How many more it takes to start."""
+        """How many more guests are needed to start."""
         if self.purpose is Purpose.PLAY:
             return max(MIN_PLAYERS - len(self.roster.guests), 0)
         return 0 if self.roster.in_view else 1

@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Format2Result(NamedTuple):
-    """By colour."""
+    """A game's result in format 2, by colour."""
 
     names: dict[str, str]
     scores: dict[str, int]
@@ -112,7 +112,7 @@ def evening_file() -> Path:
 
 
 def evening_lock() -> filelock.BaseFileLock:
-    """The winkcam that holds it owns the stored evening."""
+    """Return the lock that is held by the one winkcam that may write the stored evening."""
     return filelock.FileLock(evening_file().with_suffix(".lock"), timeout=0, thread_local=False)
 
 

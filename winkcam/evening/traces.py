@@ -20,7 +20,7 @@ class Trace(NamedTuple):
 
 
 class Traces:
-    """`receive` is a listener for the rig, so that no frame of a wink is skipped."""
+    """Collects the closures. `receive` listens to the rig, so that no frame of a wink is skipped."""
 
     def __init__(self, watcher: Watcher, seats: Sequence[Seat]) -> None:
         self._watcher = watcher

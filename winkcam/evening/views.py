@@ -141,7 +141,7 @@ class PhoneView(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def choices(state: State, guest: Guest | None) -> list[Choice]:
-    """The steps that a guest's phone, or with None the table, may take now."""
+    """Return the steps that a guest's phone, or with None the table, may take now."""
     if guest and _is_picking(state, guest):
         practice = state.practices.get(guest)
         if practice is None or practice.has_failed:
@@ -314,7 +314,7 @@ def _lobby_hint(state: State) -> str:
 
 
 def _awaited(state: State) -> str | None:
-    """A phone asleep in a pocket is no news, unless the game waits for it."""
+    """Return the name of the player on turn, if their phone is away."""
     view = state.game.controller.table_view() if state.game else None
     actor = view.actor if view and view.phase is Phase.TURN else None
     return next((state.roster.short_label(guest) for guest in state.door.away if guest.colour == actor), None)
@@ -367,7 +367,7 @@ def public_guest(state: State, guest: Guest) -> PublicGuest:
 
 
 def phone_views(state: State, doubted_cameras: set[int]) -> dict[str, PhoneView]:
-    """By token hash, for the seated phones and for those that ask for a seat."""
+    """Return the views of the seated phones and of those that ask for a seat, by token hash."""
     views = {
         token_hash: PhoneView("asking", public_guest(state, guest), str(code), "", ())
         for token_hash, (guest, code) in state.door.requests.items()

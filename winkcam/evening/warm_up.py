@@ -21,8 +21,11 @@ from winkcam.vision.reading import Reading
 from winkcam.vision.thresholds import Thresholds
 from winkcam.vision.warm_up import LEAST_SIGNALS, Findings, Turn, learn, turn_targets
 
-_RESULT_STAYS_S, _QUICK_RESULT_STAYS_S = 6.0, 3.0
+_RESULT_STAYS_S = 6.0
+"""Time to check the seating order."""
+_QUICK_RESULT_STAYS_S = 3.0
 _QUICK_CUE_S = 4.0
+"""The longest that a prompt lasts for guests whose eyes are known."""
 _APPLAUSE_S = 0.8
 """A quick cue ends this long after its last wink has landed."""
 _LATE_READINGS_S = 1.0
@@ -34,7 +37,7 @@ Wanted = Mapping[int, Collection[int]]
 
 
 def wanted_winks(roster: Roster) -> dict[int, set[int]]:
-    """The winks that no warm-up has asked for yet: at first all, and later those of and at a latecomer."""
+    """Return the winkers that no warm-up has asked yet, by target: at first all, later those to do with a latecomer."""
     wanted = {
         target: {each.id for each in roster.in_view if each.id != target and target not in each.introduced_to}
         for target in turn_targets([guest.id for guest in roster.guests])
@@ -122,7 +125,7 @@ class WarmUp:
     # The cues
 
     def _begin(self, wanted: Wanted, countdown_s: float) -> None:
-        """Newcomers get the whole time of each prompt, which the referee needs to learn their open eyes and blinks."""
+        """Start a pass through these winks. A prompt is quick unless the referee still has to learn a winker's eyes."""
 
         def is_quick(winkers: Collection[int]) -> bool:
             return bool(self._earlier_cues) or len(winkers) == 1 or all(self._guests[each].eyes for each in winkers)
@@ -190,7 +193,7 @@ class WarmUp:
         return len({cue.target for cue in self._earlier_cues if guest.id in cue.winkers})
 
     def _missed(self, *, all_winks: bool) -> dict[int, set[int]]:
-        """The looks that are lacking, and the missed winks: all, or only of a guest who missed most of theirs."""
+        """Return what to repeat: missed looks, and the missed winks of everyone or of those who missed most."""
         missed: dict[int, set[int]] = {}
         for guest_id, winks in self._findings.missed.items() if self._findings else ():
             guest = self._guests[guest_id]
@@ -201,8 +204,8 @@ class WarmUp:
         return missed
 
     def _strangers_to(self, guest: Guest) -> list[Guest]:
-        """Those at whom the guest's phone has not seen them look. A shared camera knows where they sit anyway."""
-        if not guest.films or not guest.is_in_view or guest.needs_looks:  # A round of looks will follow.
+        """Return the guests at whom this guest's phone has not seen them look. A shared camera needs no looks."""
+        if not guest.films or not guest.is_in_view or guest.needs_looks:  # A round of looks follows.
             return []
         known = {guest.id, *(facing.target for facing in guest.facings)}
         return [other for other in self._guests.values() if other.id not in known]

@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     future: Future[None]
     refusal: Refusal | None
     must_be_stored: bool
-    """If so, it is refused while the disk is."""
+    """If so, the command is refused while the disk takes no writes."""
 
 
 class _Wanted(NamedTuple):
@@ -95,7 +95,7 @@ class EveningWriter:
             future.set_exception(refusal) if refusal else future.set_result(None)
 
     def _mark(self, folder: str, colours: frozenset[str]) -> None:
-        """A no that this run has not written itself is never taken back."""
+        """Store who is left out of that session's highlights. Only a no that this run wrote is ever taken back."""
         if colours != (marked := self._marked.get(folder, frozenset())):
             store_left_out(Path(folder), colours, taken_back=marked - colours)
             self._marked[folder] = colours
@@ -106,7 +106,7 @@ class EveningWriter:
             self._written = data
 
     def _owns_file(self) -> bool:
-        """False in a second winkcam that runs beside the first."""
+        """Take the lock if it is free, and return whether this winkcam holds it."""
         if not (self._lock.is_locked or self._is_second):
             evening_file().parent.mkdir(parents=True, exist_ok=True)
             try:
