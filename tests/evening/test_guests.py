@@ -191,6 +191,7 @@ def test_a_released_evening_keeps_its_guests_tally_and_game(user_home):
     text = stored.evening_file().read_text("utf-8").replace("HOME", user_home.as_posix())
     stored.evening_file().write_text(text, "utf-8")
     with Night.open(offers_resume=True) as night:
+        night.evening.settle()  # Resuming clears away half-written files, and the writer would only retry later.
         night.obey(do.Resume())
         assert (night.phone("Ben").stage, night.phone("Ben").camera.in_highlights) == ("game", False)
         games, rows = standings(night)

@@ -88,11 +88,4 @@ def for_the_page() -> dict[str, object]:
             for colour, style in PLAYER_STYLES.items()
         },
         "eyes": {"open": OPEN_EYE, "winking": WINKING_EYE, "lashes": LASHES, "counter": COUNTER_EYE_HALF},
-        "agent": {
-            "coats": AGENT_COATS,
-            "skins": AGENT_SKINS,
-            "hats": AGENT_HATS,
-            "coat": AGENT_COAT,
-            "mask": AGENT_MASK,
-        },
     }

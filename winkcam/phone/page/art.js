@@ -1,11 +1,6 @@
-/** Masks, chips and cards, as SVG, from the same outlines that the table's screen draws. */
+/** Masks and chips, as SVG, from the same outlines that the table's screen draws. */
 
 import artwork from "./artwork.js";
-
-/** @param {string} colour */
-export function hexOf(colour) {
-  return styleOf(colour).hex;
-}
 
 /**
  * A player's mask. With no colour it is the referee's, in gold.
@@ -35,7 +30,7 @@ export function chip(colour) {
   return picture(
     "chip",
     "-50 -50 100 100",
-    shape("circle", { r: 48, fill: hexOf(colour), stroke: "#0007", "stroke-width": 4 }),
+    shape("circle", { r: 48, fill: styleOf(colour).hex, stroke: "#0007", "stroke-width": 4 }),
     shape("circle", { r: 42, fill: "none", stroke: "var(--ivory)", "stroke-width": 8, ...notches }),
     symmetric(styleOf(colour).shape, { fill: "var(--ink)", transform: "scale(.54)" }),
   );
@@ -45,25 +40,6 @@ export function chip(colour) {
 export function counterCard() {
   const pupil = shape("circle", { r: 17, fill: "var(--night)" });
   return picture("eye", "-50 -30 100 60", symmetric(artwork.eyes.counter, { fill: "currentColor" }), pupil);
-}
-
-/**
- * The masked agent on the card of that number.
- * @param {number} card
- */
-export function agent(card) {
-  const pick = (/** @type {string[]} */ list) => list[card % list.length] ?? "";
-  const coat = pick(artwork.agent.coats);
-  return picture(
-    "agent",
-    "-52 -52 104 104",
-    shape("circle", { r: 52, fill: coat, opacity: 0.22 }),
-    symmetric(artwork.agent.coat, { fill: coat }),
-    shape("ellipse", { cy: 3, rx: 21, ry: 26, fill: pick(artwork.agent.skins) }),
-    symmetric(pick(artwork.agent.hats), { fill: "var(--ink)" }),
-    symmetric(artwork.agent.mask, { fill: coat }),
-    ...[-11, 11].map((cx) => shape("ellipse", { cx, cy: -0.5, rx: 4.6, ry: 2.6, fill: "var(--ivory)" })),
-  );
 }
 
 /** @param {string} colour */
