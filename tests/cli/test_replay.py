@@ -62,7 +62,7 @@ def test_without_a_screen_it_tells_the_game_and_its_story(party):
     for part in (
         "Ended without a winner.",
         "0:08  wink 2     Cleo winked at Ben. Dev caught it.",
-        "dispute 2  Did Cleo wink at Ada? Cannot tell. For 1.5 s before the buzzer",
+        "dispute 2  Did Cleo wink at Ada? Cannot tell. No wink at Ada was seen. For 1.5 s before the buzzer",
         "Best bluff: Dev winked at Cleo",
     ):
         assert part in result.stdout

@@ -49,7 +49,9 @@ def test_a_ruling_and_a_bonus_say_why(evidence, reason):
 def test_a_sure_wink_that_earned_no_bonus_says_so_on_its_own_line():
     unsure = replace(wink(25, "red", "green", confidence=0.91), target_confidence=0.6)
     line = next(each for each in printed(BONUS, unsure, *NAMED, Show(31, True)).splitlines() if "wink 1" in each)
-    assert "No bonus. Blue winked 5.0 s before the naming, but the aim at Red was only 60% sure" in line and "91%" in line
+    assert (
+        "No bonus. Blue winked 5.0 s before the naming, but the aim at Red was only 60% sure" in line and "91%" in line
+    )
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from winkcam.store.plan import TablePlan, write_plan
 from winkcam.store.recorder import Recorder
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import FaceId, Sighting
-from winkcam.vision.seating import FacePosition, Seat
+from winkcam.vision.seating import Seat
 
 _SAVE_EVERY_S = 2.0
 _AFTERMATH_S = 2.0
@@ -61,10 +61,11 @@ class LiveSession:
         self._offset_s = opened.clock_s - (start_s := rig.now_s())
         self._watcher = self.pipeline.watch(self.plan.seats, self.thresholds, start_s=start_s)
         self._breaks = Breaks(start_s)
+        self._phones = {number for number, lens in self.plan.lenses.items() if lens.layout is Layout.SELFIE}
         self._aimed_s = {
-            colour: -math.inf if opened.is_resumed else start_s
-            for colour in self.plan.names
-            if self._phone_places(colour)
+            player.colour: -math.inf if opened.is_resumed else start_s
+            for player in self.plan.players
+            if any(place.camera in self._phones for place in player.seat.places)
         }
         """By colour of a player with a phone, when it was last known where that points."""
         self._ignore_those_done()
@@ -197,7 +198,7 @@ class LiveSession:
             self._reseat(plan)
             self._watcher.reseated -= {plan.seat_of(player).id, plan.seat_of(other).id}
         for face in (*plan.seat_of(player).face_ids, *plan.seat_of(other).face_ids):
-            if plan.lenses[face.camera].layout is not Layout.SELFIE:  # A phone that was left behind keeps its owner.
+            if face.camera not in self._phones:  # A phone that was left behind keeps its owner.
                 self.pipeline.confirm(face)
 
     def reseat(self, seats: Mapping[str, Seat], measured_s: float) -> None:
@@ -217,11 +218,10 @@ class LiveSession:
     def unaimed(self) -> frozenset[str]:
         """The colours whose phone has been off, put down elsewhere, or in doubt since their looks were measured."""
         return frozenset(
-            colour
-            for colour, aimed_s in self._aimed_s.items()
-            if (seat := self.plan.seat_of(colour)).facings
-            if self._watcher.needs_look(seat.id)
-            or any(self._breaks.ended_s(place.camera) >= aimed_s for place in self._phone_places(colour))
+            player.colour
+            for player in self.plan.players
+            if player.colour in self._aimed_s and player.seat.facings
+            if self._watcher.needs_look(player.seat.id) or self._was_off(player.seat, self._aimed_s[player.colour])
         )
 
     @property
@@ -253,9 +253,9 @@ class LiveSession:
         self._watcher.reseated = reseated
         self._ignore_those_done()
 
-    def _phone_places(self, player: str) -> list[FacePosition]:
-        lenses = self.plan.lenses
-        return [place for place in self.plan.seat_of(player).places if lenses[place.camera].layout is Layout.SELFIE]
+    def _was_off(self, seat: Seat, since_s: float) -> bool:
+        phones = (place.camera for place in seat.places if place.camera in self._phones)
+        return any(self._breaks.ended_s(phone) >= since_s for phone in phones)
 
     def _has_reached(self, t_s: float, player: str | None, until_s: Callable[[int], float]) -> bool:
         if self._is_closed or not self._rig.runs_by_itself:
@@ -265,9 +265,11 @@ class LiveSession:
         return all(until_s(seat) + self._offset_s >= t_s for seat in seats)
 
     def _ignore_those_done(self) -> None:
-        """Stop judging those who have left, and everyone once the last signal of the game must be over."""
-        playing = self.game.position.playing if self.now_s() <= self._ended_s + LONGEST_SIGNAL_S else ()
-        self._watcher.ignored = {seat for seat, colour in self._colours.items() if colour not in playing}
+        """Stop judging and recording those who have left. Judge nobody once the game's last signal must be over."""
+        playing = self.game.position.playing
+        judged = playing if self.now_s() <= self._ended_s + LONGEST_SIGNAL_S else ()
+        self._watcher.ignored = {seat for seat, colour in self._colours.items() if colour not in judged}
+        self._filmed = {face for each in self.plan.players if each.colour in playing for face in each.seat.face_ids}
 
     def _play(self, events: Sequence[Event]) -> None:
         if self._is_closed:
@@ -282,11 +284,12 @@ class LiveSession:
 
     def _record(self, sightings: list[Sighting], frame: Frame) -> None:
         if self._opened.clock_s <= (t_s := frame.t_s + self._offset_s) <= self._ended_s:
-            filmed = {face for colour in self.game.position.playing for face in self.plan.seat_of(colour).face_ids}
-            for number in {reading.camera for reading, _ in sightings}:  # Nobody else has agreed to be recorded.
-                filmed -= {FaceId(number, face) for face in self._rig.tracking(number).changed_faces}
-            seated = (sighting for sighting in sightings if sighting.reading.face_id in filmed)
+            seated = (sighting for sighting in sightings if self._is_a_player(sighting.reading.face_id))
             self._recorder.add([Sighting(reading._replace(t_s=t_s), portrait) for reading, portrait in seated])
+
+    def _is_a_player(self, face: FaceId) -> bool:
+        """Nobody else has agreed to be recorded."""
+        return face in self._filmed and face.face not in self._rig.tracking(face.camera).changed_faces
 
     def _flush(self) -> None:
         self._note(lambda: self._watcher.flush(self._rig.now_s()))

@@ -49,7 +49,9 @@ def test_the_next_wink_brings_faces_arrow_board_and_words_together(user, viewer)
 
 def test_a_dispute_has_its_full_reason_and_can_be_watched(user, viewer):
     user.clicks_on(viewer.lanes, viewer.lanes.rect_of(viewer.replay.disputes[1]).center().toPoint())
-    assert "Cannot tell. No wink at Ada was seen. For 1.5 s before the buzzer, a signal from Cleo to Ada" in said(viewer)
+    assert "Cannot tell. No wink at Ada was seen. For 1.5 s before the buzzer, a signal from Cleo to Ada" in said(
+        viewer
+    )
     assert viewer.gallery.overlay.badges == {"red": "4", "blue": "6", "green": "3", "yellow": "5"}
     user.presses("W")
     assert (viewer.playhead.playing, viewer.playhead.t_s, viewer.item) == (True, 24, viewer.replay.disputes[1])
