@@ -166,7 +166,7 @@ def test_without_pictures_there_is_no_vote(sit):
 def test_a_guest_who_has_just_turned_the_camera_off_is_offered_no_dispute(sit):
     table = sit(phones=EVERYONE)
     table.controller.set_cameras_off(["green"])
-    assert table.catch_green().view.phase is Phase.TURN and "No camera, so no dispute" in table.view.news
+    assert table.catch_green().view.phase is Phase.TURN and "Not on camera, so no dispute" in table.view.news
 
 
 @pytest.mark.parametrize(

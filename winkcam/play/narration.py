@@ -201,7 +201,7 @@ class Narration:
             is_stamped = showing.is_bluff and not self._flow.wink_cam
             return f"{'A bluff' if is_stamped else 'Wrong'}! {suspect} does not have the {showing.claim.card}."
         if showing.claim.is_accusation:
-            return f"Two points for {claimant}.{' No camera, so no dispute.' * self._game.has(Accept)}"
+            return f"Two points for {claimant}.{' Not on camera, so no dispute.' * self._game.has(Accept)}"
         bonus = {True: f" A bonus point for {suspect}!", False: " No bonus.", None: ""}[showing.bonus]
         return f"Right! A point each.{bonus}"
 
