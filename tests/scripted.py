@@ -65,12 +65,12 @@ class ScriptedTracker:
 class ScriptedRig(Rig):
     runs_by_itself = False
 
-    def __init__(self, acts=()):
+    def __init__(self, acts=(), fps=FPS):
         super().__init__(lambda camera, lens: ScriptedTracker(acts))
-        self._frame = 0
+        self._frame, self._fps = 0, fps
 
     def now_s(self):
-        return self._frame / FPS
+        return self._frame / self._fps
 
     def run_to(self, t_s, *, frames=True, ticks=True):
         while self.now_s() < t_s:
@@ -79,7 +79,7 @@ class ScriptedRig(Rig):
                 frame = Frame(self.now_s(), _PLANES)
                 camera.note_captured(frame, frame.t_s)
                 self._read(camera, frame)
-            for ticker in self._tickers if ticks and self._frame % (TICK_S * FPS) == 0 else ():
+            for ticker in self._tickers if ticks and self._frame % (TICK_S * self._fps) == 0 else ():
                 ticker()
 
     def close(self):

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from tests.scripted import CAMERA, ScriptedRig, ScriptedTracker
+from tests.scripted import CAMERA, FPS, ScriptedRig, ScriptedTracker
 from tests.vision.readings import LOST, PANORAMA, eyes, facing, film, round_table
 from winkcam.capture.layout import Layout
 from winkcam.capture.source import SourceKind
@@ -27,7 +27,6 @@ from winkcam.vision.seating import FacePosition
 NAMES = ("Anna", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana")
 PORTRAIT = np.full((16, 16, 3), 128, np.uint8)
 WITH_PHONES, WITH_CAMERA = Options(phones=True, record=False), Options(sources=[CAMERA.source], lens=PANORAMA)
-STEP_S = 0.25
 
 
 class _Tracker(ScriptedTracker):
@@ -45,8 +44,8 @@ class _Tracker(ScriptedTracker):
 class Room(ScriptedRig):
     """Each phone shows one face, and camera 0 starts with `count` round a table. Faces are named by face id."""
 
-    def __init__(self, count=0):
-        super().__init__()
+    def __init__(self, count=0, fps=FPS):
+        super().__init__(fps=fps)
         self._make_tracker = lambda camera, lens: _Tracker(self, camera, lens)
         self.faces, self._acts, self._off_until_s = {}, defaultdict(list), defaultdict(float)
         self.is_on = lambda source: True
@@ -81,6 +80,8 @@ class Room(ScriptedRig):
 class Night:
     """A phone's token is its owner's name. `chairs` is who really sits where, clockwise; by default, as they came."""
 
+    fps, step_s = FPS, 0.25
+
     def __init__(self, evening):
         self.evening, self.room = evening, evening.pipeline.rig
         self.room.is_on = lambda source: (
@@ -99,7 +100,8 @@ class Night:
 
     @classmethod
     def open(cls, options=WITH_PHONES, faces=0, *, offers_resume=False):
-        return cls(Evening(Pipeline(Room(faces)), options, game_to_resume(options.out) if offers_resume else None))
+        interrupted = game_to_resume(options.out) if offers_resume else None
+        return cls(Evening(Pipeline(Room(faces, cls.fps)), options, interrupted))
 
     def __enter__(self):
         return self
@@ -158,8 +160,8 @@ class Night:
                 self.send(name, do.AnswerCamera(films=films))
 
     def wait(self, seconds):
-        for _ in range(round(seconds / STEP_S)):
-            self.room.run_to(self.room.now_s() + STEP_S - 1e-6)
+        for _ in range(round(seconds / self.step_s)):
+            self.room.run_to(self.room.now_s() + self.step_s - 1e-6)
             for token in self.evening.for_phones.views.keys() - self.asleep:
                 self.evening.hear_from(token)
             self.evening.settle()
@@ -170,7 +172,7 @@ class Night:
         start_s = self.room.now_s()
         while not is_done():
             assert self.room.now_s() < start_s + most_s, f"it stays at {self.view.scene.title!r}"
-            self.wait(STEP_S)
+            self.wait(self.step_s)
         return self.room.now_s() - start_s
 
     def warm_up(self):

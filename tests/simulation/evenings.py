@@ -25,16 +25,23 @@ from winkcam.evening.state import Stage
 from winkcam.game import IllegalMove, Verdict
 from winkcam.game.referee import Question, examine
 from winkcam.play import commands as play
+from winkcam.play.recorder_thread import RecorderThread
 from winkcam.replay.marks import left_out_of
 
-GAMES = 3
+GAMES = (2, 3)
 LATE_S = 11
 PATIENCE_STEPS = 400
 
 
+class DimNight(Night):
+    """Its phones film at a dim room's rate, which is also quicker to play."""
+
+    fps, step_s = 10, 0.5
+
+
 class SimulatedEvening:
     def __init__(self, seed):
-        self.rng, self.night = random.Random(seed), Night.open()
+        self.rng, self.night = random.Random(seed), DimNight.open()
         self.night.room.background = self.rng.choice([0.0, math.nan])
         self.verdicts, self.log = Counter(), []
         self.chairs, self.turned_deg = [], self.night.turned_deg
@@ -46,7 +53,7 @@ class SimulatedEvening:
         try:
             for _ in range(self.rng.randint(4, 5)):
                 self.arrive()
-            for _ in range(GAMES):
+            for _ in range(self.rng.randint(*GAMES)):
                 self.reach_a_game()
                 for _ in range(self.rng.randint(1, 3)):
                     self.during_a_game()
@@ -197,11 +204,11 @@ class SimulatedEvening:
         night, game = self.night, self.night.game
         moves = game.session.game.steps if game and not game.session.game.over else None
         night.kill() if self.rng.random() < 0.5 else night.evening.close()
-        self.night = Night.open(offers_resume=True)
+        self.night = DimNight.open(offers_resume=True)
         self.night.chairs, self.night.turned_deg = night.chairs, self.turned_deg
         self.night.squeezed_in, self.night.room.background = night.squeezed_in, night.room.background
         self.turned_deg[self.rng.randrange(6)] = self.rng.uniform(-30, 30)
-        self.night.wait(0.25)
+        self.night.wait(0.5)
         if moves is not None:
             self.night.obey(do.Resume())
             assert self.night.game.session.game.steps == moves, "a move is lost"
@@ -220,6 +227,7 @@ class SimulatedEvening:
                 night.obey(next(each for each in (do.LookRound(), do.Rematch(), do.Start()) if each in offered))
             elif night.view.scene.title == "Nearly" or self.rng.random() < 0.01:
                 night.obey(do.Play())
+                night.wait(4)  # A wink that was just asked for still comes.
             elif self.rng.random() < 0.005:
                 self.maybe(self.restart)
             else:
@@ -272,7 +280,8 @@ def play_evening(seed):
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, WINKCAM_HOME=str(Path(home, "home"))):
         evening = SimulatedEvening(seed)
         try:
-            with patch.object(os, "fsync", lambda _: None):
+            # No check looks at a picture, or cuts the power.
+            with patch.object(RecorderThread, "add", lambda *_: None), patch.object(os, "fsync", lambda _: None):
                 return evening.run()
         except Exception as error:
             error.add_note(f"seed {seed}: {', '.join(evening.log)}")
