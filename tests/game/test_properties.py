@@ -21,7 +21,8 @@ from winkcam.game import (
     public_view,
 )
 from winkcam.game.evidence import EvidenceLog
-from winkcam.game.wording import describe_step, explain
+from winkcam.game.wording import describe_step
+from winkcam.replay.reasons import explain
 from winkcam.store.journal_line import event_from_json, event_to_json
 
 

@@ -19,7 +19,8 @@ from winkcam.game import (
     Verdict,
     showable,
 )
-from winkcam.game.wording import describe_step, explain
+from winkcam.game.wording import describe_step
+from winkcam.replay.reasons import explain
 
 ALWAYS = watched(0, 40)
 
@@ -140,7 +141,7 @@ def test_a_review_looks_at_the_last_ten_seconds():
     ("evidence", "words"),
     [
         ([wink(27.6, "red")], "Blue winked at Red 2.4 s before the buzzer."),
-        ([ALWAYS], "No wink at Red in the 10 s before the buzzer."),
+        ([ALWAYS], "No wink at Red since the call, and Blue was watched through the last 10 s."),
         ([ALWAYS, wink(25, "red", confidence=0.3)], "the confidence is only 30%"),
         ([ALWAYS, wink(25, "yellow", "red")], "more likely at Yellow than at Red"),
         ([watched(0, 27)], "For 3.0 s"),

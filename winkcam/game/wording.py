@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from winkcam.game import events as ev
 from winkcam.game.game import Step
-from winkcam.game.position import Contradiction, Effect, Ending, Ruling, Showing
+from winkcam.game.position import Contradiction, Effect, Ending, Showing
 from winkcam.game.referee import Finding, Reason
 
 NameOf = Callable[[str], str]
@@ -154,17 +154,6 @@ def give_grounds(finding: Finding, name_of: NameOf = str.capitalize) -> str:
     }[finding.reason]
 
 
-def explain(ruling: Ruling, name_of: NameOf = str.capitalize) -> str:
-    """Word a ruling's full reason. It can betray secrets, so it is for the replay only."""
-    reason = _full_reason(ruling.finding, name_of)
-    if ruling.by_table:
-        camera = VERDICT_WORDS[ruling.overruled or ruling.finding.verdict].lower()
-        return f"The table ruled “{VERDICT_WORDS[ruling.verdict].lower()}”; the camera said “{camera}”. {reason}"
-    if ruling.verdict is not ruling.finding.verdict:
-        return f"The verdict given at the table stands. By the evidence in the journal: {reason}"
-    return reason
-
-
 def describe_step(step: Step, name_of: NameOf = str.capitalize) -> str:
     """Word a move and its outcome, without secrets."""
     outcome = step.outcome
@@ -178,38 +167,3 @@ def describe_step(step: Step, name_of: NameOf = str.capitalize) -> str:
         grounds = announce(outcome.finding, name_of)
     effect = describe_effect(outcome.effect, outcome.disputed, name_of)
     return " ".join(filter(None, [opening, f"{VERDICT_WORDS[outcome.verdict].upper()}.", grounds, effect]))
-
-
-def _full_reason(finding: Finding, name_of: NameOf) -> str:
-    question, words = finding.question, signal_words(finding.question.kind)
-    accused, seeker = name_of(question.accused), name_of(question.seeker)
-    if finding.proof:
-        return f"{announce(finding, name_of)} Confidence {finding.proof.confidence:.0%}."
-    if finding.reason is Reason.NO_SIGNAL:
-        return f"{announce(finding, name_of)} {accused} was watched throughout."
-    parts = []
-    if finding.signals:
-        signal = max(finding.signals, key=lambda signal: signal.confidence)
-        when = f"{question.accused_s - signal.start_s:.1f} s before the buzzer"
-        if finding.reason is Reason.FAINT_SIGNAL:
-            parts.append(f"{accused} may have {words.past} {when}, but the confidence is only {signal.confidence:.0%}.")
-        elif finding.reason is Reason.UNSURE_TIME:
-            parts.append(
-                f"{accused} {words.past} at {seeker}, but perhaps before the number was called or after the buzzer."
-            )
-        elif signal.targets[:1] == (question.seeker,):
-            parts.append(f"{accused} {words.past} {when}, probably at {seeker}, but the aim is not sure enough.")
-        elif signal.targets:
-            parts.append(
-                f"{accused} {words.past} {when}, more likely at {name_of(signal.targets[0])} than at {seeker}."
-            )
-        else:
-            parts.append(f"{accused} {words.past} {when}, but at whom is not known.")
-    if finding.reason is Reason.AWAY:
-        parts.append(f"{accused} was out of the picture for a while after the number was called.")
-    if finding.gaps:
-        unseen_s = sum(gap.end_s - gap.start_s for gap in finding.gaps)
-        parts.append(
-            f"For {unseen_s:.1f} s before the buzzer, a signal from {accused} to {seeker} could have been missed."
-        )
-    return " ".join(parts)
