@@ -167,6 +167,15 @@ def test_in_chromium_the_lesson_the_preview_and_the_buttons_fit_a_small_phone(ta
     phone.sees("0 of 3")
 
 
+@pytest.mark.parametrize("size", [(320, 568), (568, 320)])
+def test_in_chromium_a_full_lobby_fits_a_small_phone_without_a_camera(table, new_phone, size):
+    table.seat([f"Maximiliana {number}" for number in range(7)])
+    phone = new_phone(size).join(table.server.url, "Anna")
+    phone.tap("No camera")
+    until(lambda: phone.texts("[data-camera=bar]"))
+    assert phone.texts(".lesson li") and phone.snags() == []
+
+
 def test_in_chromium_a_guest_whose_browser_blocks_the_camera_is_asked_for_no_wink(table, anna):
     anna.page.evaluate("refusals.push('NotAllowedError')")
     anna.tap("Use the camera")
