@@ -134,7 +134,7 @@ def test_a_whole_game_goes_from_the_join_address_to_the_winners(ben, new_phone, 
         assert table.session.excerpt("blue", table.session.now_s() - 8, table.session.now_s() - 4).frames
         anna.tap("Ask for a vote")
         for voter in (cleo, dev):
-            voter.tap("No signal")
+            voter.tap("No")
         ben.tap("Play on")
 
         anna.call(7)

@@ -1,24 +1,21 @@
 import json
 import random
-import shutil
 from dataclasses import replace
 
 import msgspec
 import pytest
 
 from tests.play.table import DEALT, EVERYONE, FAINT, HANDS
-from tests.scripted import PLAN, ScriptedRig, green_winks_at_red
-from tests.store.test_format1 import FOLDER as FORMAT_1
+from tests.scripted import PLAN, green_winks_at_red
 from tests.vision.readings import eyes, facing
-from winkcam.game import Accept, Accuse, Leave, Skip, Undo, errors, result
-from winkcam.play import LiveSession, flow
+from winkcam.game import Accept, Accuse, Leave, Skip, errors, result
 from winkcam.play import commands as do
+from winkcam.play import flow
 from winkcam.play.dealing import deal
 from winkcam.play.flow import Phase
 from winkcam.play.machine import BUZZ_LAPSES_S, EYES_UP_S, GLANCE_S
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
-from winkcam.vision.pipeline import Pipeline
 
 
 def test_an_evening_of_three_dealt_games_is_played_by_the_offered_choices_alone(sit):
@@ -242,19 +239,6 @@ def test_a_guided_round_says_one_new_thing_each_turn_and_then_stops(sit):
 def test_play_means_a_guided_round_only_in_the_evenings_first_game(sit, is_first_game):
     (usual,) = [each for each in sit(is_first_game=is_first_game, **DEALT).view.choices if each.style == "primary"]
     assert (usual.label, usual.command) == ("Play!", do.BeginPlay(guided=is_first_game))
-
-
-def test_a_game_of_format_1_goes_on_without_the_newer_moves(sit, tmp_path):
-    rig = ScriptedRig()
-    session = LiveSession.resume(Pipeline(rig), shutil.copytree(FORMAT_1, tmp_path / "old"))
-    while not (session.game.position.disputable and session.game.position.disputable.holds):
-        session.submit(Undo(session.now_s()))
-    table = sit(session=session, rig=rig)
-    table.send(do.AcceptResult())
-    assert table.view.phase is Phase.TURN and not table.offered(do.SkipTurn | do.LeaveGame)
-    table.send(do.TakeBack())
-    assert table.view.phase is Phase.ACCEPT_OR_DISPUTE
-    assert '"accept"' not in (session.folder / "journal.jsonl").read_text()
 
 
 def test_no_face_is_recorded_once_the_game_is_over_unless_its_end_is_undone(sit):

@@ -31,3 +31,8 @@ def test_a_clip_in_parts_jumps_between_them_and_then_repeats_them_slowed():
     playback = Playback(TIMES_S, None, [Span(0, 0.25), Span(1, 1.5)])
     shown = [playback.at(elapsed_s) for elapsed_s in (0.125, 0.5, 1, 1.75)]
     assert [(each.t_s, each.speed) for each in shown] == [(0.125, 1), (1.25, 1), (0.125, 0.5), (1.25, 0.5)]
+
+
+def test_the_wink_cam_outlasts_a_long_wink_and_its_stamp():
+    brief, long = (Playback([0, length_s], Span(0.3, length_s - 0.2)) for length_s in (1.0, 3.5))
+    assert (brief.wink_cam_s, long.wink_cam_s) == (3.5, 5.5)

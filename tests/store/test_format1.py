@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 from winkcam.capture.layout import Layout
-from winkcam.capture.rig import SteppedRig
-from winkcam.game import Undo, result
-from winkcam.play import LiveSession
+from winkcam.game import result
+from winkcam.store.folders import THRESHOLDS_NAME
 from winkcam.store.recording import Recording
-from winkcam.vision.faces import face_tracker
-from winkcam.vision.pipeline import Pipeline
+from winkcam.store.resume import find_interrupted
+from winkcam.vision.thresholds import load_thresholds
 
 FOLDER = Path(__file__).with_name("format1")
 
@@ -45,9 +44,13 @@ def test_its_faces_and_readings():
     assert len(list(recording.faces.sightings(yellow))) == 99
 
 
-def test_it_can_be_taken_up_again(tmp_path):
-    folder = shutil.copytree(FOLDER, tmp_path / "session")
-    with SteppedRig(face_tracker) as rig, LiveSession.resume(Pipeline(rig), folder) as session:
-        assert session.thresholds.wink.shut == 0.55
-        assert not session.submit(Undo(session.now_s())).over
-        assert len(session.excerpt("yellow", 1.01, 2.01).frames) == 30
+def test_unfinished_it_is_not_resumed_and_still_opens(tmp_path):
+    journal = shutil.copytree(FOLDER, tmp_path / "session") / "journal.jsonl"
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:2]))
+    found = find_interrupted(session=journal.parent)
+    assert found.plan is None and "Past games" in found.notes[0]
+    assert not Recording(journal.parent).journal.game.over
+
+
+def test_its_thresholds():
+    assert load_thresholds(FOLDER / THRESHOLDS_NAME).wink.shut == 0.55

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from winkcam.game.events import Move, Rules, Signal, Verdict
 from winkcam.game.evidence import Span
-from winkcam.game.formats import FORMATS
 from winkcam.game.game import Game
 from winkcam.game.position import CardState, Effect, Ending, Position, Ruling, Showing
 
@@ -28,7 +27,6 @@ class PublicView:
     """A game without its hands and evidence, so that it is the same whatever the camera saw."""
 
     position: Position
-    format: int
     rules: Rules
     referee_only: bool
     signals: tuple[str, ...]  # each player's agreed signal, in seating order
@@ -57,10 +55,6 @@ class PublicView:
         """The winners to celebrate and count: none if the game was stopped early, or ended with everyone level."""
         return () if self.position.ending is Ending.STOPPED or self.winners == self.colours else self.winners
 
-    def has(self, kind: type) -> bool:
-        """Whether this game's format has that kind of line."""
-        return kind not in FORMATS[self.format].lacks
-
     def signal_of(self, colour: str) -> str:
         return self.signals[self.colours.index(colour)]
 
@@ -70,7 +64,6 @@ def public_view(game: Game) -> PublicView:
     outcome = step.outcome if step else None
     return PublicView(
         position=game.position,
-        format=start.format,
         rules=start.rules,
         referee_only=start.referee_only,
         signals=tuple(map(start.signal_of, start.players)),

@@ -14,7 +14,6 @@ from winkcam.game import (
     PublicRuling,
     PublicView,
     Showing,
-    Skip,
     Verdict,
     errors,
     rules,
@@ -395,7 +394,7 @@ def _is_open(flow: Flow, command: Command, sender: str | None) -> bool:
         case do.TakeBack():
             return flow.accusation is not None or flow.game.last_move is not None
         case do.SkipTurn() | do.LeaveGame() | do.SetTurnTimer():
-            return flow.game.has(Skip) and not flow.game.referee_only
+            return not flow.game.referee_only
         case do.SwapChairs():
             return command.player != command.other
         case do.EndGame():

@@ -26,7 +26,6 @@ RULING_WAIT_S = 0.8  # how long a signal that was under way at the buzzer is wai
 SUSPENSE_S = 0.2  # added to that wait, to hide the time that it takes to look for footage
 STAMP_S = 2.0  # from a stamp to its points: the time to read its grounds
 VOTE_S = 20  # to ask for a vote, and to cast one: the longest footage plays twice
-WINK_CAM_S = 3.5
 WINNERS_STAY_S = 6.0  # the time in which a slip that ended the game can be undone, before the awards give winks away
 
 T = TypeVar("T")
@@ -171,7 +170,8 @@ class FlowMachine:
                 self.change(is_dealing=False)
                 self._reset()
             case do.AcceptResult() if offer:
-                self._accept(offer, t)
+                self._make(moves.Accept(t))
+                self._start(self._wink_cam(offer))
             case do.DisputeResult() if offer:
                 claim = offer.claim
                 self._start(self._review(moves.Dispute(t), OpenReview(claim.suspect, claim.seeker, claim.claimant)))
@@ -206,7 +206,7 @@ class FlowMachine:
         view, self._scene, self.clip, self.decoding = public_view(game), None, None, None
         disputable = view.position.disputable
         filmed = tuple(player.colour for player in self._session.plan.players if player.seat.places)
-        # An older format lets a wrong accuser dispute too. That is not offered.
+        # Format 2 lets a wrong accuser dispute too. That is not offered.
         is_filmed_catch = disputable is not None and disputable.holds and disputable.claim.suspect in filmed
         turns = sum(isinstance(step.move, moves.Place | moves.Pass | moves.Skip) for step in game.steps)
         self.change(
@@ -231,18 +231,8 @@ class FlowMachine:
 
     def _take_back(self) -> None:
         flow = self.flow
-        disputable = flow.game.position.disputable
         if flow.accusation:
             self.change(accusation=replace(flow.accusation, accused=None) if flow.accusation.accused else None)
-        elif (
-            disputable
-            and disputable.holds
-            and not flow.may_dispute
-            and not flow.game.has(moves.Accept)
-            and self._is_in_view(disputable.claim)
-        ):
-            self._closed_show = None
-            self._reset()
         else:
             self._make(moves.Undo(self._session.now_s()))
             if self.flow.has_hands and self.flow.game.position.claim:  # Its show was not a player's doing.
@@ -349,21 +339,13 @@ class FlowMachine:
     def _is_in_view(self, claim: Claim) -> bool:
         return claim.suspect in {*self.flow.filmed} - self.flow.cameras_off - {*self._session.unseen()}
 
-    def _accept(self, showing: Showing, t: float) -> None:
-        if self.flow.game.has(moves.Accept):
-            self._make(moves.Accept(t))
-        else:
-            self._closed_show = self.flow.game.last_move
-            self._reset()
-        self._start(self._wink_cam(showing))
-
     def _wink_cam(self, showing: Showing) -> Scene[None]:
         claim = showing.claim
         if self._session.game.examine(claim).proof:
             self.change(wink_cam=claim)
             self.clip = yield from self._decode(lambda: reviews.wink_cam_clip(self._session, claim))
             if self.clip:
-                yield from self._sleep(WINK_CAM_S + STAMP_S * showing.is_bluff)
+                yield from self._sleep(self.clip.playback().wink_cam_s + STAMP_S * showing.is_bluff)
             self._reset()
 
     # Reviews

@@ -1,6 +1,6 @@
 """What the screens say, in print and aloud. It is made from the public flow alone, so it cannot betray a secret."""
 
-from winkcam.game import Accept, Effect, PublicRuling, Rules, Showing, Verdict, wording
+from winkcam.game import Effect, PublicRuling, Rules, Showing, Verdict, wording
 from winkcam.game.events import BOX_CARDS
 from winkcam.game.wording import VERDICT_WORDS, listed, signal_words
 from winkcam.play import commands as do
@@ -17,8 +17,8 @@ _LABELS: dict[Command, str] = {
     do.DisputeResult(): "Dispute!",
     do.RevealVerdict(): "Skip ahead",
     do.AskForVote(): "Ask for a vote",
-    do.CastVote(Verdict.SEEN): "Yes, a signal",
-    do.CastVote(Verdict.CLEAR): "No signal",
+    do.CastVote(Verdict.SEEN): "Yes",
+    do.CastVote(Verdict.CLEAR): "No",
     do.TakeBack(): "Undo",
     do.Pause(True): "Pause",
     do.Pause(False): "Play on",
@@ -201,7 +201,7 @@ class Narration:
             is_stamped = showing.is_bluff and not self._flow.wink_cam
             return f"{'A bluff' if is_stamped else 'Wrong'}! {suspect} does not have the {showing.claim.card}."
         if showing.claim.is_accusation:
-            return f"Two points for {claimant}.{' Not on camera, so no dispute.' * self._game.has(Accept)}"
+            return f"Two points for {claimant}. Not on camera, so no dispute."
         bonus = {True: f" A bonus point for {suspect}!", False: " No bonus.", None: ""}[showing.bonus]
         return f"Right! A point each.{bonus}"
 
@@ -225,11 +225,10 @@ class Narration:
         return f"{first}Who is accused?" if first else "Who buzzed first?"
 
     def _reviewing(self, review: OpenReview) -> str:
-        if self._phase is Phase.VOTE:
-            return f"Vote: did {self.name_of(review.accused)} signal {self.name_of(review.seeker)}?"
         if self._flow.asker:
             return f"{self.name_of(self._flow.asker)}: play on, or vote?"
-        return wording.ask(review.accused, review.seeker, self._game.signal_of(review.accused), self.name_of)
+        question = wording.ask(review.accused, review.seeker, self._game.signal_of(review.accused), self.name_of)
+        return f"Vote! {question}" if self._phase is Phase.VOTE else question
 
     @staticmethod
     def _has_points(review: OpenReview) -> bool:

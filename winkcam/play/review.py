@@ -18,6 +18,7 @@ _SLOW_MARGIN_S = 0.15
 _FRAME_LASTS_S = 0.2  # any longer, and frames are missing
 # Before and after the moment. The wink cam interrupts a game, so it is brief.
 _REVIEW_MARGINS_S, _WINK_CAM_MARGINS_S = (1.0, 0.6), (0.3, 0.2)
+_WINK_CAM_S, _WINK_CAM_SLOWED_S = 3.5, 2.0  # the least time that it stays up, and the least of that in slow motion
 _DOUBT_MARGIN_S = 0.5  # enough to see the face before and after
 _EYE_SIGNALS = ("wink", "double_blink")
 
@@ -58,6 +59,11 @@ class Playback:
     def first_run_s(self) -> float:
         """How long it takes to see the clip once at each speed."""
         return self.real_s + sum(run.takes_s for run in self._slowed)
+
+    @property
+    def wink_cam_s(self) -> float:
+        """How long the wink cam shows the clip."""
+        return max(_WINK_CAM_S, self.real_s + _WINK_CAM_SLOWED_S)
 
     def at(self, elapsed_s: float) -> ClipPosition:
         runs = self._real

@@ -310,7 +310,6 @@ class LiveSession:
         lines = [
             by_colour(replace(item, start_s=item.start_s + offset_s, end_s=item.end_s + offset_s), self._colours, now_s)
             for item in sorted(evidence, key=lambda item: isinstance(item, Watched))
-            if not isinstance(item, FORMATS[self.game.start.format].lacks)
         ]
         for event in self._journal.append(lines):
             self.game = self.game.apply(event)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from winkcam.errors import InputError
-from winkcam.game import COLOURS, FORMATS, Away, Start, wording
+from winkcam.game import COLOURS, Away, Start, wording
 from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.store.folders import PLAN_NAME, THRESHOLDS_NAME, is_closed_for_good, is_in_use, last_session
 from winkcam.store.journal import JOURNAL_NAME, Journal, mend, read_journal
@@ -96,8 +96,8 @@ def salvage(journal: Journal) -> Salvaged:
     """Read the files beside a journal that was read with `salvage`. It changes nothing on disk."""
     folder, start = journal.path.parent, journal.game.start
     replaced = {}
-    if journal.damage.lines and Away in FORMATS[start.format].lacks:  # Nothing can keep a lost signal from clearing.
-        raise InputError(journal.path, "is damaged", min(journal.damage.lines))
+    if start.format == 1:
+        raise InputError(journal.path, "is of the first release; open it under Past games")
     try:
         stored = read_plan(folder)
         if stored.plan.names.keys() != set(start.players):
@@ -131,7 +131,7 @@ def repair(salvaged: Salvaged, resumed_s: float) -> Journal:
     game = journal.game
     spans_s = [(max(start_s - _SIGNAL_TO_LINE_S, 0), end_s) for start_s, end_s in journal.damage.spans_s]
     spans_s.append((journal.end_s, resumed_s))
-    players = () if Away in FORMATS[game.start.format].lacks else game.start.players
+    players = game.start.players
     added = [Away(resumed_s, each, start_s, min(end_s, resumed_s)) for start_s, end_s in spans_s for each in players]
     mend(journal, added)
     for event in added:

@@ -90,7 +90,7 @@ def test_without_phones_the_table_votes_by_a_show_of_hands(caught, keys):
     session = caught()
     keys.press("Dispute!")
     assert keys.verdict() == "Clear"
-    for text in ("Ask for a vote", "Show of hands", "Yes, a signal"):
+    for text in ("Ask for a vote", "Show of hands", "Yes"):
         keys.press(text)
     assert keys.verdict() == "Seen" and session.game.rulings[0].by_table
 

@@ -12,7 +12,7 @@ from winkcam.game import Place, PublicRuling, PublicView, Showing, cards_held, p
 from winkcam.play import LiveSession
 from winkcam.play.demo.game import DemoGame, DemoProgress
 from winkcam.play.flow import Cue, Flow, OpenReview
-from winkcam.play.machine import GLANCE_S, STAMP_S, WINK_CAM_S
+from winkcam.play.machine import GLANCE_S, STAMP_S
 from winkcam.play.review import FaceClip, grounds
 from winkcam.play.views import TableView, player_view, table_view
 from winkcam.ui.demo.phone_screen import PhoneScreen
@@ -177,7 +177,7 @@ class DemoScreen(KeyedScreen):
         if clip and isinstance(view.outcome, Showing):
             self._replay(WinkCamPage(view.outcome.claim, view, clip, self.display.name_of))
             self.display.present(view, Prompt("Wink cam"))
-            self._timer.start(round(1000 * (WINK_CAM_S + _SUSPENSE_S)))
+            self._timer.start(round(1000 * (clip.playback().wink_cam_s + _SUSPENSE_S)))
 
     def _show_table(self, session: LiveSession) -> None:
         assert self.display and self._game

@@ -9,7 +9,7 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game import CardState, Skip
+from winkcam.game import CardState
 from winkcam.game.wording import NameOf
 from winkcam.play import commands as do
 from winkcam.play.commands import Command
@@ -76,7 +76,7 @@ class TableMenu:
 
     @property
     def _has_turn_timer(self) -> bool:
-        return self._screen.view.game.has(Skip) and not self._screen.view.game.referee_only
+        return not self._screen.view.game.referee_only
 
     def open(self) -> None:
         back = partial(Button, "Back to the game", self._close, "primary", key="Esc")
