@@ -63,6 +63,31 @@ def test_the_code_never_holds_an_address_that_is_down_or_that_no_guest_can_reach
     assert network.address_for_guests(with_wifi) == "172.20.10.2"
 
 
+def test_on_a_hotspot_without_ipv4_the_code_holds_the_ipv6_address(monkeypatch):
+    def address_among(*ips):
+        adapter = SimpleNamespace(nice_name="en0", ips=[SimpleNamespace(ip=ip) for ip in ips])
+        monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: [adapter])
+        return [each.ip for each in network.find_addresses()]
+
+    monkeypatch.setattr(network, "_can_bind", lambda ip: True)
+    ipv6 = ("fe80::1", 0, 4), ("2001:db8:1:2::5", 0, 0)
+    assert address_among("192.0.0.2", *ipv6) == ["2001:db8:1:2::5"]
+    assert address_among("172.20.10.2", *ipv6) == ["172.20.10.2"]
+
+
+@pytest.mark.parametrize(
+    ("peer", "own", "is_served"),
+    [
+        ("2001:db8:1:2:aa::9", "2001:db8:1:2::5", True),
+        ("2001:db8:1:3::9", "2001:db8:1:2::5", False),
+        ("fe80::2%en0", "fe80::1%en0", True),
+        ("10.1.2.3", "192.168.1.20", True),
+    ],
+)
+def test_an_ipv6_address_serves_only_its_own_link(peer, own, is_served):
+    assert network.may_call(peer, own) == is_served
+
+
 def test_an_address_is_tried_by_binding_it(monkeypatch):
     def refuse(self, address):
         raise OSError(errno.EADDRNOTAVAIL, "The requested address is not valid in its context")

@@ -217,7 +217,7 @@ def _address_advice(ip: str, is_virtual: bool) -> str | None:
         return "Only this computer can reach that address. Leave out --listen."
     if is_virtual:
         return "That address belongs to a VPN or a virtual machine. Join the Wi-Fi, or switch the VPN off."
-    if address.is_global:
+    if address.is_global and address.version == 4:
         return "Campus and company networks often keep their devices apart. If nobody gets in, use a phone's hotspot."
     return None
 

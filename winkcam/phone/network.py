@@ -40,6 +40,7 @@ _IPV4_TRANSLATION = ipaddress.ip_network("192.0.0.0/24")
 """On an IPv6-only network macOS gives its Wi-Fi 192.0.0.2, which exists only inside that computer."""
 _HOME_NETWORKS = [ipaddress.ip_network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 """Likeliest first: routers use the first two; the last is an iPhone's hotspot, but also Docker's and WSL's."""
+_IPV6_LINK_BITS = 64
 
 _log = logging.getLogger(__name__)
 
@@ -55,14 +56,22 @@ class Address(NamedTuple):
 
 
 def find_addresses() -> list[Address]:
-    """This computer's working IPv4 addresses, the likeliest first. It sends nothing to find them."""
-    found = [
-        Address(each.ip, adapter.nice_name)
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str) and _is_on_a_network(each.ip) and _can_bind(each.ip)
-    ]
+    """Return this computer's working addresses, the likeliest first. It sends nothing to find them.
+
+    An adapter's IPv6 addresses count only if it has no IPv4 one, as on some iPhones' hotspots.
+    """
+    found: list[Address] = []
+    for adapter in ifaddr.get_adapters():
+        ips = (each.ip if isinstance(each.ip, str) else each.ip[0] for each in adapter.ips)
+        working = [ip for ip in ips if _is_on_a_network(ip) and _can_bind(ip)]
+        found += (Address(ip, adapter.nice_name) for ip in [ip for ip in working if not is_ipv6(ip)] or working)
     return sorted(found, key=_unlikeliness)
+
+
+def may_call(peer: str, own: str) -> bool:
+    """Whether a caller may be served on that address. No router's NAT keeps the internet from an IPv6 one."""
+    link = ipaddress.ip_network((own.partition("%")[0], _IPV6_LINK_BITS), strict=False) if is_ipv6(own) else None
+    return link is None or ipaddress.ip_address(peer.partition("%")[0]) in link
 
 
 def address_for_guests(addresses: list[Address], chosen: str | None = None) -> str | None:
@@ -70,6 +79,14 @@ def address_for_guests(addresses: list[Address], chosen: str | None = None) -> s
     if any(address.ip == chosen for address in addresses):
         return chosen
     return next((address.ip for address in addresses if not address.is_virtual), None)
+
+
+def is_ipv6(ip: str) -> bool:
+    return ":" in ip
+
+
+def _socket_for(ip: str) -> socket.socket:
+    return socket.socket(socket.AF_INET6 if is_ipv6(ip) else socket.AF_INET)
 
 
 def _is_on_a_network(ip: str) -> bool:
@@ -80,27 +97,27 @@ def _is_on_a_network(ip: str) -> bool:
 def _can_bind(ip: str) -> bool:
     """Windows also lists the addresses of adapters that are down, and those cannot be bound."""
     try:
-        with socket.socket() as trial:
+        with _socket_for(ip) as trial:
             trial.bind((ip, 0))
     except OSError:
         return False
     return True
 
 
-def _unlikeliness(address: Address) -> tuple[bool, int]:
+def _unlikeliness(address: Address) -> tuple[bool, int, int]:
     ip = ipaddress.ip_address(address.ip)
     network = next((rank for rank, each in enumerate(_HOME_NETWORKS) if ip in each), len(_HOME_NETWORKS))
-    return address.is_virtual, network
+    return address.is_virtual, ip.version, network
 
 
 def authority(ip: str, port: int) -> str:
     """The address as a browser writes it, in a link and in the `Host` header."""
-    host = f"[{ip}]" if ":" in ip else ip
+    host = f"[{ip}]" if is_ipv6(ip) else ip
     return host if port == 443 else f"{host}:{port}"
 
 
 def open_listener(ip: str, port: int, *, any_port_will_do: bool) -> socket.socket:
-    listener = socket.socket(socket.AF_INET6 if ":" in ip else socket.AF_INET)
+    listener = _socket_for(ip)
     if os.name == "posix":  # To have the port again at once after a crash. On Windows it would share the port.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:

@@ -152,7 +152,8 @@ class PhoneServer:
         addresses, before = list(self.addresses), self._shown
         while ip := network.address_for_guests(addresses, self._wanted_ip):
             try:
-                listener = self._listeners.get(_EVERYWHERE) or self._listeners.get(ip) or self._listen(ip)
+                everywhere = None if network.is_ipv6(ip) else self._listeners.get(_EVERYWHERE)
+                listener = everywhere or self._listeners.get(ip) or self._listen(ip)
             except InputError:
                 addresses = [address for address in addresses if address.ip != ip]
                 if self._endpoint.port and not network.address_for_guests(addresses):
@@ -178,8 +179,9 @@ class PhoneServer:
             except OSError:
                 await asyncio.sleep(_AFTER_FAILED_ACCEPT_S)
                 continue
-            self.was_reached = True
-            if self._connections.admit(connection, peer):
+            is_local = network.may_call(peer, connection.getsockname()[0])
+            self.was_reached |= is_local
+            if is_local and self._connections.admit(connection, peer):
                 self._keep(self._loop.create_task(self._shake_hands(connection)))
             else:
                 connection.close()

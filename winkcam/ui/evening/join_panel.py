@@ -29,6 +29,7 @@ _REASONS = (
     "Guest, hotel and campus Wi-Fi keep devices apart. Switch on one phone’s hotspot, and join that from this computer "
     "and the other phones.",
     _FIREWALLS.get(sys.platform, "A firewall on this computer must let phones in, on the port under the code."),
+    "On Android, the browser may need the Nearby devices permission, under Settings › Apps.",
     "Scan with the Camera app: the scanners in Control Center and in chat apps lose the page.",
 )
 
