@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from tests.accuracy.footage import FOOTAGE
-from winkcam.errors import InputError
-from winkcam.replay import plain_video
+from winkcam.game import Signal
 from winkcam.replay.plain_video import CameraMoves, open_video
 
 
@@ -26,17 +25,12 @@ def hand_held(path, from_s):
     return path
 
 
-def test_a_hand_held_video_is_refused_with_the_cause(tmp_path):
-    with pytest.raises(InputError, match="the camera moves too much"):
-        open_video(hand_held(tmp_path / "party.mp4", 0), keep_faces=False)
-
-
-def test_a_camera_that_is_picked_up_later_gives_what_came_before(tmp_path, monkeypatch):
-    monkeypatch.setattr(plain_video, "OPENING_S", 7)  # The footage has only 15 s.
-    with closing(open_video(hand_held(tmp_path / "party.mp4", 8), keep_faces=False)) as replay:
-        assert replay.winks
-        assert "from 0:08 on the camera moves too much" in replay.notices[0]
-        assert max(line.end_s for line in replay.timeline.evidence) <= 8
+@pytest.mark.parametrize("from_s", [0, 8])
+def test_from_when_a_camera_is_hand_held_winks_have_no_target_and_nobody_is_watched(tmp_path, from_s):
+    with closing(open_video(hand_held(tmp_path / "party.mp4", from_s), keep_faces=False)) as replay:
+        assert f"from 0:0{from_s} on the camera moves too much" in replay.notices[0]
+        later = [line for line in replay.timeline.evidence if line.end_s > from_s]
+        assert replay.winks and later and all(isinstance(line, Signal) and not line.targets for line in later)
 
 
 def test_knocks_now_and_then_are_no_hand():

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from winkcam.capture.layout import Lens
-from winkcam.errors import InputError
 from winkcam.game import COLOURS, Signal
 from winkcam.game.events import by_colour
 from winkcam.replay.face_video import Still
@@ -22,12 +21,11 @@ from winkcam.store.faces import StoredFaces
 from winkcam.store.recorder import Recorder
 from winkcam.vision.detect import Detection, detect
 from winkcam.vision.seating import Calibrated
-from winkcam.vision.signals.watcher import OPENING_S
 
 _PREFIX = "winkcam-replay-"
 # A camera that moves in this many different seconds of such a stretch is in someone's hand. A knock takes one or two.
 _MOVING_SECONDS, _STRETCH_S = 5, 20
-_TOO_MUCH = "the camera moves too much to tell who is who"
+_HAND_HELD = "the camera moves too much to be sure who is who, so winks have no target; film from a stand"
 
 
 class CameraMoves:
@@ -54,15 +52,9 @@ def open_video(
 ) -> Replay:
     """Find the players and signals in a video. To give up, raise an exception from `on_progress`.
 
-    Once a camera is hand-held, one seat can pass from person to person, so nothing from then on is given.
+    Once a camera is hand-held, one seat can pass from person to person. Its signals are then given without targets.
     """
     moves = CameraMoves()
-
-    def on_camera_move(t_s: float) -> None:
-        moves.add(t_s)
-        if moves.held_from_s < OPENING_S:  # The players are found in the opening.
-            raise InputError(path, f"{_TOO_MUCH}; film from a stand, or cut off the part in which it is held")
-
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(_temporary_folder())
         with Recorder(folder) as recorder:
@@ -73,11 +65,11 @@ def open_video(
                 profiles=profiles,
                 on_progress=on_progress,
                 on_sighting=recorder.add if keep_faces else None,
-                on_camera_move=on_camera_move,
+                on_camera_move=moves.add,
             )
         notices = list(detection.warnings)
         if moves.held_from_s < math.inf:
-            notices.insert(0, f"{path}: from {clock(moves.held_from_s)} on {_TOO_MUCH}, so no winks are given there")
+            notices.insert(0, f"{path}: from {clock(moves.held_from_s)} on {_HAND_HELD}")
         if recorder.fault:
             notices.append(f"{path}: some of its faces cannot be shown, because {disk.describe(recorder.fault)}")
         stored, views = StoredFaces(folder), {COLOURS[seat.id]: seat.face_ids for seat in detection.seats}
@@ -111,12 +103,14 @@ def _temporary_folder() -> Iterator[Path]:
             lock.release()
 
 
-def _timeline(detection: Detection, until_s: float) -> Timeline:
-    """The evidence up to that time, with each player called by the number that `winkcam detect` gives their seat."""
+def _timeline(detection: Detection, held_from_s: float) -> Timeline:
+    """Return the evidence, with each player called by the number that `winkcam detect` gives their seat."""
     colours = {seat.id: COLOURS[seat.id] for seat in detection.seats}
-    evidence = [
-        by_colour(replace(item, end_s=min(item.end_s, until_s)), colours, item.end_s)
-        for item in detection.evidence
-        if (item.end_s if isinstance(item, Signal) else item.start_s) < until_s
-    ]
+    evidence = []
+    for item in detection.evidence:
+        if isinstance(item, Signal):
+            kept = item if item.end_s < held_from_s else replace(item, targets=(), target_confidence=0.0)
+            evidence.append(by_colour(kept, colours, item.end_s))
+        elif item.start_s < held_from_s:
+            evidence.append(by_colour(replace(item, end_s=min(item.end_s, held_from_s)), colours, item.end_s))
     return Timeline({colour: f"Seat {seat}" for seat, colour in colours.items()}, evidence, None, detection.duration_s)
