@@ -30,6 +30,8 @@ def missing_library(error: BaseException) -> str | None:
     if lacking:  # OpenCV links these two even where there is no screen.
         return f"the system library {library} is missing. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
     if "DLL load failed" in str(error):
+        if not Path(os.environ.get("SYSTEMROOT", ""), "System32", "mfplat.dll").exists():  # OpenCV links to it.
+            return "Media Foundation is missing, as on Windows N. Add the Media Feature Pack under Optional features"
         return "a system library is missing or too old. Install the latest Microsoft Visual C++ Redistributable (x64)"
     return None
 

@@ -19,7 +19,6 @@ from winkcam.log import log_file
         (PermissionError(errno.EACCES, "Permission denied", "games"), 2, "games: Permission denied"),
         (OSError(errno.ENOSPC, "No space left on device"), 2, "winkcam: No space left on device"),
         (ImportError("libGL.so.1: cannot open shared object file: No such file"), 2, "sudo apt install libgl1"),
-        (ImportError("DLL load failed while importing _framework_bindings"), 2, "Visual C++ Redistributable"),
         (KeyboardInterrupt(), 1, "Aborted!"),
     ],
 )
@@ -29,6 +28,15 @@ def test_trouble_outside_winkcam_gives_one_line(monkeypatch, error, status, mess
     (line,) = result.stderr.strip().splitlines()
     assert message in line
     assert (result.exit_code, result.stdout) == (status, "")
+
+
+@pytest.mark.parametrize(("library", "advice"), [("mfplat.dll", "Visual C++"), ("other.dll", "Media Feature Pack")])
+def test_on_windows_a_library_that_does_not_load_gets_the_advice_that_fits(monkeypatch, tmp_path, library, advice):
+    (tmp_path / "System32").mkdir()
+    (tmp_path / "System32" / library).touch()
+    monkeypatch.setenv("SYSTEMROOT", str(tmp_path))
+    monkeypatch.setattr(devices, "list_webcams", Mock(side_effect=ImportError("DLL load failed while importing cv2")))
+    assert advice in CliRunner().invoke(main, ["cameras"]).stderr
 
 
 def test_help_loads_no_heavy_library():

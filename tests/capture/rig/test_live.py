@@ -155,12 +155,12 @@ def test_a_camera_that_replaces_another_starts_after_a_gap():
 
 def test_networks_that_cannot_load_are_the_cameras_problem(monkeypatch):
     def make_tracker(camera, lens):
-        raise ImportError("DLL load failed while importing _framework_bindings")
+        raise ImportError("libGL.so.1: cannot open shared object file")
 
     plug_in(monkeypatch, Device())
     with LiveRig(make_tracker) as rig:
         rig.set_cameras([Camera(list_webcams()[0].source)])
-        until(rig, CameraState.FAILED, "Desk Cam: its faces cannot be read: a system library is missing")
+        until(rig, CameraState.FAILED, "Desk Cam: its faces cannot be read: the system library libGL.so.1 is missing")
 
 
 def test_a_slow_machine_sheds_frames_evenly_and_stays_current():

@@ -187,7 +187,7 @@ def _framework() -> Any:
 def _quiet_start() -> Iterator[None]:
     """Silence standard error. MediaPipe logs from C++ while a graph starts, and has no switch for it."""
     with _start_lock, Path(os.devnull).open("w") as nowhere:
-        if sys.stderr is None:  # A windowed program on Windows.
+        if sys.__stderr__ is None:  # A windowed program on Windows. The command gives `sys.stderr` a stand-in.
             yield
             return
         sys.stderr.flush()
