@@ -99,7 +99,7 @@ if sys.platform == "darwin":
         info_plist={
             "CFBundleVersion": VERSION,
             "LSApplicationCategoryType": "public.app-category.family-games",
-            "LSMinimumSystemVersion": "13.0",
+            "LSMinimumSystemVersion": "14.5",
             "NSCameraUsageDescription": "winkcam watches the players for winks. The pictures stay on this Mac.",
             "NSLocalNetworkUsageDescription": "winkcam talks to the players’ phones and cameras on your Wi-Fi.",
         },

@@ -16,23 +16,31 @@ jobs:
   app:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu, since the app needs a C library no older than the one that it was built with.
-          - { name: linux, system: ubuntu-22.04 }
+          # In an old Ubuntu, since the app needs a C library no older than the one that it was built with.
+          - { name: linux, system: ubuntu-24.04, container: "ubuntu:22.04" }
           - { name: windows, system: windows-2025 }
           - { name: macos-apple-silicon, system: macos-15 }
           - { name: macos-intel, system: macos-15-intel }
     env:
+      DEBIAN_FRONTEND: noninteractive
       PACKED: packed/winkcam-${{ matrix.name }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        if: runner.os != 'Linux'
         with:
           python-version: "3.12"
+      - name: Give the container its tools
+        if: runner.os == 'Linux'
+        run: |
+          apt-get update -qq
+          apt-get install -qq --yes ca-certificates python-is-python3 python3-venv xauth xvfb xz-utils
       - name: See that the tag is the version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(python -c 'import winkcam; print(winkcam.__version__)')"
@@ -56,7 +64,7 @@ jobs:
           codesign --verify --deep dist/winkcam.app
           ditto -c -k --keepParent dist/winkcam.app "$PACKED.zip"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: winkcam-${{ matrix.name }}
           path: packed/*
@@ -65,14 +73,15 @@ jobs:
 
   draft:
     name: Draft the release
-    if: github.ref_type == 'tag'
+    # With the apps that were built, also if one was not.
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
     needs: app
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: packed
           merge-multiple: true

@@ -34,7 +34,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The two kinds of Mac get different versions of PyAV and cryptography.
+        # The two kinds of Mac get different versions of cryptography.
         system: [macos-15, macos-15-intel, windows-2025]
     steps:
       - uses: actions/checkout@v5
