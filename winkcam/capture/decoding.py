@@ -63,19 +63,19 @@ def is_mirrored(picture: av.VideoFrame) -> bool:
 def to_frame(picture: av.VideoFrame, t_s: float, pixel_aspect: Fraction | None = None, mirrored: bool = False) -> Frame:
     """Convert a decoded picture. One that is upright, 8-bit and has square pixels is not copied."""
     quarter_turns = round(picture.rotation / 90) % 4
-    width = picture.width
+    width, format_ = picture.width, picture.format.name
     if pixel_aspect and 0.25 <= pixel_aspect <= 4 and abs(pixel_aspect - 1) > 0.02:
         width = 2 * max(1, round(width * pixel_aspect / 2))
-    if picture.format.name not in _PLANAR_8_BIT or width != picture.width:
+    if format_ not in _PLANAR_8_BIT or width != picture.width:
         # The range is spelled out: versions of FFmpeg differ in which one they pick.
-        is_full = picture.color_range == ColorRange.JPEG or picture.format.name.startswith(("yuvj", "gray"))
+        is_full = picture.color_range == ColorRange.JPEG or format_.startswith(("yuvj", "gray"))
         source_range = ColorRange.JPEG if is_full else ColorRange.MPEG
         picture = picture.reformat(
             width, format="yuv420p", src_color_range=source_range, dst_color_range=ColorRange.MPEG
         )
         full_range = False
     else:
-        full_range = picture.color_range == ColorRange.JPEG or picture.format.name.startswith("yuvj")
+        full_range = picture.color_range == ColorRange.JPEG or format_.startswith("yuvj")
     luma, blue, red = (_pixels(plane, mirrored) for plane in picture.planes)
     return Frame(t_s, (luma, blue, red), full_range).turned(quarter_turns)
 

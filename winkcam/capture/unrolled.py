@@ -48,12 +48,21 @@ def cut_grey(lens: Lens, frame: Frame, box: Box, side_px: int) -> tuple[Image, C
     return frame.grey(luma), in_colour
 
 
+def mean_colour(lens: Lens, frame: Frame, box: Box) -> Image:
+    """Return the mean RGB of that part of the unrolled picture."""
+    means = [round(cv2.mean(_cut_plane(lens, frame, plane, box))[0]) for plane in frame.planes]
+    return cast(Image, frame.compose(list(np.array(means, np.uint8).reshape(3, 1, 1)), 1, 1)[0, 0])
+
+
 def _cut_plane(lens: Lens, frame: Frame, plane: Image, box: Box) -> Image:
-    step_x, step_y = round(frame.width / plane.shape[1]), round(frame.height / plane.shape[0])
+    (whole_rows, whole_columns), (rows, width) = frame.planes[0].shape, plane.shape
+    step_x, step_y = round(whole_columns / width), round(whole_rows / rows)
     left, top = box.left // step_x, box.top // step_y
     right, bottom = left + max(1, box.width // step_x), top + max(1, box.height // step_y)
     strips = 2 if lens.layout == Layout.STRIPS else 1
-    height, width = plane.shape[0] // strips, plane.shape[1]
+    height = rows // strips
+    if left >= 0 and top >= 0 and right <= width and bottom <= height:  # The usual case, and much the quickest.
+        return plane[top:bottom, left:right]
     # At least one row and column, to repeat where the box lies wholly outside.
     first_row = min(max(top, 0), height - 1)
     last_row = min(max(bottom, first_row + 1), height)

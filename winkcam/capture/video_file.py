@@ -51,6 +51,7 @@ class VideoFile:
         """On average; the timestamps are the truth."""
         duration = self._container.duration
         self.duration_s = duration / av.time_base if duration and duration > 0 else None
+        self._format, self._time_base = self._container.format.name, self._stream.time_base  # PyAV makes each anew.
         self._reached_s = 0.0
         self._damaged = False
 
@@ -84,24 +85,25 @@ class VideoFile:
             raise InputError(self.path, "holds no picture that can be read; it is damaged or cut off")
         if self.duration_s and self._reached_s < self.duration_s - _MISSING_TAIL_S:
             self.warning = f"{self.path}: is cut off after {last_s:.1f} s of {self.duration_s:.1f} s"
-        elif self._damaged or (self._container.format.name == "gif" and not _ends_with(self.path, _GIF_TRAILER)):
+        elif self._damaged or (self._format == "gif" and not _ends_with(self.path, _GIF_TRAILER)):
             self.warning = f"{self.path}: is damaged or cut off; the frames that could not be read are left out"
 
     def _stamp_s(self, picture: av.VideoFrame) -> float:
         """A picture's time, or NaN. AVI stores only decoding times, and FFmpeg guesses the others out of order."""
-        stamp = picture.dts if self._container.format.name == "avi" else picture.pts
-        return math.nan if stamp is None or not self._stream.time_base else _seconds(stamp, self._stream.time_base)
+        stamp = picture.dts if self._format == "avi" else picture.pts
+        return math.nan if stamp is None or not self._time_base else _seconds(stamp, self._time_base)
 
     def _pictures(self) -> Iterator[av.VideoFrame]:
-        start_s = max(0.0, (self._container.start_time or 0) / av.time_base)
+        # Matroska's duration is its last timestamp, wherever the first lies.
+        start_s = 0 if self._format.startswith("matroska") else max(0, (self._container.start_time or 0) / av.time_base)
         try:
             # Every stream counts toward how far the file reaches: sound often outlasts the picture.
             for packet in self._container.demux():
                 if packet.size == 0:
                     continue
-                if packet.pts is not None and packet.time_base:
-                    end_s = _seconds(packet.pts + (packet.duration or 0), packet.time_base)
-                    self._reached_s = max(self._reached_s, end_s if self._counts_from_zero else end_s - start_s)
+                if packet.pts is not None and (time_base := packet.time_base):
+                    end_s = _seconds(packet.pts + (packet.duration or 0), time_base)
+                    self._reached_s = max(self._reached_s, end_s - start_s)
                 elif packet.stream_index == self._stream.index:
                     self._reached_s += 1 / self.fps
                 if packet.stream_index == self._stream.index:
@@ -110,11 +112,6 @@ class VideoFile:
         except (av.FFmpegError, IndexError):  # PyAV raises the second when a stream appears in mid-file.
             self._damaged = True
         yield from self._decode(None)
-
-    @property
-    def _counts_from_zero(self) -> bool:
-        """Whether the duration is the last timestamp wherever the first lies, as in Matroska."""
-        return self._container.format.name.startswith("matroska")
 
     def _decode(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:

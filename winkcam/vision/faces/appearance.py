@@ -14,14 +14,13 @@ from numpy.typing import NDArray
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
-from winkcam.capture.unrolled import Box, cut, cut_grey, unrolled_size
+from winkcam.capture.unrolled import Box, cut_grey, mean_colour, unrolled_size
 from winkcam.game.events import AWAY_S
 from winkcam.vision.faces.finder import square
 from winkcam.vision.faces.mesh import Region
 
 # Half the width, top and bottom, in face heights from its centre: hair, face, chin and clothes, but not the wall.
 _ZONES = ((0.2, -0.65, -0.45), (0.2, -0.1, 0.15), (0.15, 0.3, 0.45), (0.6, 0.95, 1.3))
-_ZONE_PX = 8
 _BLACK = 24.0
 """Added to each channel, so that the noise in black hair is not taken for a colour."""
 _CHANNELS = np.array([[1 / 3, 1 / 3, 1 / 3], [2, -2, 0], [0, -2, 2]], np.float32).T
@@ -161,7 +160,7 @@ def _colours(frame: Frame, lens: Lens, face: Region) -> NDArray[np.float32]:
         edges = (face.x - half_width * size, face.y + top * size, 2 * half_width * size, (bottom - top) * size)
         box = Box(*map(round, edges))
         if 0 <= box.top + box.height / 2 < height and (lens.wraps or 0 <= face.x < width):
-            zone[:] = cv2.mean(cut(lens, frame, box, _ZONE_PX, _ZONE_PX))[:3]
+            zone[:] = mean_colour(lens, frame, box)
     return np.asarray(np.log(zones + _BLACK) @ _CHANNELS, np.float32)
 
 

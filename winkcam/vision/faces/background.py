@@ -15,7 +15,7 @@ _EVERY_S = 0.3
 """Shorter than the time for which a move counts as going on, so that no move ends with the background before it."""
 _CELLS = 32
 """Along each side. A cell is about 2° wide."""
-_SHIFTS_CELLS = (0, -1, 1)
+_SHIFTED_COLUMNS = [np.roll(np.arange(_CELLS - 4), cells) for cells in (0, -1, 1)]
 """Nobody puts a phone back to the degree."""
 _HEAD_FACES = 1.0
 """The head and its hair reach this far from the face's centre."""
@@ -35,21 +35,19 @@ class _Background(NamedTuple):
     """False where the player is."""
 
     def matches(self, other: "_Background") -> bool:
-        shifted = (
-            _Background(np.roll(other.edges, cells, axis=1), np.roll(other.is_room, cells, axis=1))
-            for cells in _SHIFTS_CELLS
-        )
-        return any(map(self._matches_in_place, shifted))
+        return any(self._matches_shifted(other, columns) for columns in _SHIFTED_COLUMNS)
 
-    def _matches_in_place(self, other: "_Background") -> bool:
-        both = self.is_room & other.is_room
-        if both.sum() < _LEAST_CELLS:
+    def _matches_shifted(self, other: "_Background", columns: NDArray[np.intp]) -> bool:
+        both = self.is_room & other.is_room[:, columns]
+        if (count := np.count_nonzero(both)) < _LEAST_CELLS:
             return False
-        # A lens darkens the sides of any wall, which shows as edges that grow steadily from left to right.
-        columns, edges = both.nonzero()[1], np.array([self.edges[both], other.edges[both]])
-        slopes, offsets = np.polyfit(columns, edges.T, 1)
-        own, others = edges - slopes[:, None] * columns - offsets[:, None]
-        return bool(min(own.std(), others.std()) >= _LEAST_DETAIL and np.corrcoef(own, others)[0, 1] >= _LEAST_MATCH)
+        series = np.array([self.edges[both], other.edges[:, columns][both], both.nonzero()[1]])
+        series -= series.sum(axis=1, keepdims=True) / count
+        covariance = series @ series.T / count
+        # A lens darkens the sides of any wall, which shows as edges that grow with the column. That part is taken out.
+        by_column = np.outer(covariance[2, :2], covariance[2, :2]) / covariance[2, 2]
+        (own, shared), (_, others) = covariance[:2, :2] - by_column
+        return bool(min(own, others) >= _LEAST_DETAIL**2 and shared >= _LEAST_MATCH * math.sqrt(own * others))
 
 
 class Backgrounds:
@@ -88,4 +86,5 @@ def _background_in(frame: Frame, face: Reading) -> _Background:
     across = np.abs((np.arange(_CELLS) + 0.5) / _CELLS - face.x) / face.size
     down = ((np.arange(_CELLS)[:, None] + 0.5) / _CELLS - face.y) * frame.height / frame.width / face.size
     is_room = ((across > _HEAD_FACES) | (down < -_HEAD_FACES)) & (down < _SHOULDER_FACES)
-    return _Background(np.gradient(cv2.blur(cells, (3, 3)), axis=1)[:, 2:-2], is_room[:, 2:-2])
+    blurred = np.asarray(cv2.blur(cells, (3, 3)), np.float32)
+    return _Background((blurred[:, 3:-1] - blurred[:, 1:-3]) / 2, is_room[:, 2:-2])
