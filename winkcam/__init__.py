@@ -1,3 +1,3 @@
 """A camera referee for the party game Wink."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
