@@ -61,4 +61,4 @@ class Round(Protocol):
         """Return the title and the line under it on that guest's phone, while the table shows `scene`."""
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
-        """For a guest's phone, or with None for the table. The table and the host's phone lead."""
+        """Return the choices on that guest's phone, or with None on the table. The table and the host `leads`."""

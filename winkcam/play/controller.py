@@ -193,4 +193,4 @@ class Controller:
 
 
 def _nothing() -> None:
-    """A job that only makes the thread tick."""
+    """Do nothing, so that the thread only ticks."""

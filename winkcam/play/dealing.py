@@ -7,7 +7,7 @@ from winkcam.store.plan import TablePlan
 
 
 def deal(plan: TablePlan, rng: random.Random | None = None) -> TablePlan:
-    """The same table with new secret hands. A referee-only session has none."""
+    """Return the plan with new secret hands. A referee-only session has none."""
     if plan.referee_only:
         return plan
     start = plan.start()

@@ -156,7 +156,7 @@ class LiveSession:
             return is_decided
 
     def excerpt(self, player: str, start_s: float, end_s: float) -> Excerpt:
-        """That colour's face and eyes. It decodes video, so keep it off the UI thread.
+        """Return that colour's face and eyes. It decodes video, so keep it off the UI thread.
 
         Without a recording there are the last 90 s, and the seconds around accusations and around sure signals.
         """
@@ -165,7 +165,7 @@ class LiveSession:
         return cut_excerpt(stores, self.plan.player(player), start_s, end_s, self.thresholds)
 
     def notices(self) -> list[HealthNotice]:
-        """What is wrong just now, in whole sentences. It is cheap to poll."""
+        """Return the current warnings, in whole sentences. It is cheap to poll."""
         notices = [*self._disk_notices(), *self._health.notices(self.now_s(), self._rig.cameras())]
         notices += (HealthNotice(NoticeKind.CAMERA, _MOVED.format(each.name)) for each in self.pipeline.moved_cameras())
         for colour in sorted(self.reseated - set(self.doubted())):
@@ -173,16 +173,16 @@ class LiveSession:
         return notices
 
     def unseen(self) -> tuple[str, ...]:
-        """The colours in view of a camera whose eyes have not been readable for a good while."""
+        """Return the colours in view of a camera whose eyes have not been readable for a good while."""
         return self._health.unseen
 
     def in_picture(self) -> tuple[str, ...]:
-        """The colours whose face a camera has just found, whatever their eyes were doing."""
+        """Return the colours whose face a camera has just found, whatever their eyes were doing."""
         since_s = self._rig.now_s() - _IN_PICTURE_S
         return tuple(colour for seat, colour in self._colours.items() if self._watcher.last_found_s(seat) >= since_s)
 
     def doubted(self) -> tuple[str, ...]:
-        """The colours before whose phone, or in whose chair, someone else may be. See `confirm_chair`."""
+        """Return the colours whose place may hold someone else. See `confirm_chair`."""
         faces = self.pipeline.doubted
         return tuple(player.colour for player in self.plan.players if not faces.isdisjoint(player.seat.face_ids))
 

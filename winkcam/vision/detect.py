@@ -52,7 +52,7 @@ class Detection:
         return [item for item in self.evidence if isinstance(item, Signal)]
 
     def watched_share(self, seat: int) -> float:
-        """The share of the time in which a signal from that seat to anyone would have been noticed."""
+        """Return the share of the time in which a signal from that seat to anyone would have been noticed."""
         watched_s = counted_to_s = 0.0
         for item in self.evidence:
             if isinstance(item, Watched) and item.player == seat and item.targets is None:
@@ -61,7 +61,7 @@ class Detection:
         return watched_s / self.duration_s if self.duration_s else 0.0
 
     def in_picture(self, seat: Seat) -> tuple[int, float, float]:
-        """The first camera that shows a seat, and where, as fractions of its picture.
+        """Return the first camera that shows a seat, and where, as fractions of its picture.
 
         The owner of a phone that showed no face is put in the middle of its picture.
         """
@@ -320,7 +320,7 @@ def _with_profiles(
 
 
 def _latecomers(pipeline: Pipeline, seats: Sequence[Seat], signal: str) -> list[Seat]:
-    """New seats for those who have sat at the table for most of the recent time, and have none yet."""
+    """Return new seats for unseated faces that were at the table for most of the recent time."""
     readings, seated = pipeline.readings(), {face for seat in seats for face in seat.face_ids}
     found = Counter(reading.face_id for reading in readings if reading.found)
     steady = {face for face, count in found.items() if count >= _SEATED_SHARE * max(found.values())} - seated

@@ -124,7 +124,7 @@ class Pipeline:
         return self.cameras
 
     def with_scenes(self, cameras: Sequence[Camera], places: Sequence[FacePosition]) -> tuple[Camera, ...]:
-        """The cameras, each shared one with the scene in which these places were measured, to store with a game."""
+        """Return the cameras for storing, each shared one with the view in which these places were measured."""
         described = []
         for number, camera in numbered(cameras).items():
             memory = self._memories[number]
@@ -143,7 +143,7 @@ class Pipeline:
                     memory.scene, memory.awaits_scene = camera.scene, True
 
     def moved_cameras(self) -> list[Source]:
-        """The cameras whose view differs from before a crash. They are not used until they are put back."""
+        """Return the cameras whose view differs from before a crash. They are not used until they are put back."""
         cameras = ((status.source, self._memories[status.number]) for status in self.rig.cameras())
         return [source for source, memory in cameras if memory.awaits_scene and memory.frame]
 
@@ -155,7 +155,7 @@ class Pipeline:
     # Faces
 
     def readings(self, since_s: float = -math.inf) -> list[Reading]:
-        """All cameras' readings of the last `REMEMBERED_S`, in time order."""
+        """Return all cameras' readings of the last `REMEMBERED_S`, in time order."""
         each_camera = [self.readings_of(status.number, since_s) for status in self.rig.cameras()]
         return list(heapq.merge(*each_camera, key=lambda reading: reading.t_s))
 
@@ -165,15 +165,15 @@ class Pipeline:
             return list(itertools.takewhile(lambda reading: reading.t_s >= since_s, reversed(memory.recent)))[::-1]
 
     def portrait(self, face: FaceId) -> Image | None:
-        """The newest picture of that face's place."""
+        """Return the newest picture of that face's place."""
         return self._memories[face.camera].portraits.get(face.face)
 
     def find_seats(self, *, still_too: bool = False) -> list[Seat]:
-        """The players that the recent readings show, in seating order."""
+        """Return the players that the recent readings show, in seating order."""
         return find_seats(self.readings(), self.lenses, still_too=still_too)
 
     def owner_place(self, camera: int) -> FacePosition:
-        """Where a phone sees its owner; the middle of its picture if it has not lately."""
+        """Return where a phone has lately seen its owner, or else the middle of its picture."""
         readings = self.readings_of(camera, self.rig.now_s() - _OWNER_PLACE_OVER_S)
         return next(iter(places_of(readings, {camera: Lens(Layout.SELFIE)})), replace(_AWAITED, camera=camera))
 
@@ -235,7 +235,7 @@ class Pipeline:
             self.rig.hold(None, eyes_only=self._eyes_only)
 
     def _history_of(self, face: FaceId, seat_id: int) -> FaceHistory:
-        """A face's history, which starts afresh if another player has taken that chair."""
+        """Return a face's history, which starts afresh if another player has taken that chair."""
         memory, is_phone = self._memories[face.camera], self._known[face.camera].lens == Lens(Layout.SELFIE)
         with memory.lock:
             if self._seat_of.get(face, seat_id) != seat_id and not is_phone:

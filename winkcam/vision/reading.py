@@ -123,6 +123,6 @@ class Sighting(NamedTuple):
     portrait: "NDArray[np.uint8]"
 
     def as_lost(self) -> "Sighting":
-        """The same picture, with nothing claimed about a face in it."""
+        """Return the same picture, with nothing claimed about a face in it."""
         kept = {name: getattr(self.reading, name) for name in Reading._fields if name not in Reading._field_defaults}
         return Sighting(Reading(**kept), self.portrait)

@@ -18,7 +18,7 @@ _MOST_SHIFT_CELLS = 1
 
 
 def scene_of(frame: Frame) -> str | None:
-    """As hexadecimal text. None for a picture that shows nothing."""
+    """Return the picture's fingerprint in hexadecimal, or None if it shows nothing."""
     if is_blank(frame):
         return None
     cells = resized(frame.planes[0], _COLUMNS, _ROWS).astype(np.float32)

@@ -48,7 +48,7 @@ def shipped_thresholds() -> Thresholds:
 
 
 def load_thresholds(own: Path | None = None) -> Thresholds:
-    """The shipped values, with those of `own`, by default the user's copy, in their place."""
+    """Return the shipped values, with those of `own`, by default the user's copy, in their place."""
     own = own or user_folder() / _FILE
     if not own.exists():
         return shipped_thresholds()

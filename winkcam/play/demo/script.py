@@ -32,7 +32,7 @@ class Script:
         return self.introduction_s * len(self.players)
 
     def introduced_at(self, t_s: float) -> int:
-        """The seat that everyone is asked to look at."""
+        """Return the seat that everyone is asked to look at."""
         return min(int(t_s / self.introduction_s), len(self.players) - 1)
 
     def caption_at(self, t_s: float) -> str:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def face_tracker(camera: int, lens: Lens, *, colour: bool = True, is_recording: bool = False) -> "FaceTracker":
-    """The tracker for that kind of camera. The networks load only here, so a game without cameras never waits."""
+    """Make the tracker for that kind of camera. Only this loads the networks."""
     from winkcam.vision.faces.phone_tracker import PhoneTracker
     from winkcam.vision.faces.shared_tracker import SharedCameraTracker
 

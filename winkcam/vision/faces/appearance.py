@@ -134,13 +134,13 @@ class Appearance:
         )
 
     def distance_to(self, look: Look) -> float:
-        """The distance from the nearest known colours, plus that from the nearest known edges."""
+        """Return the distance from the nearest known colours, plus that from the nearest known edges."""
         return (
             self._by_colours(look) + 1 - float(max((known.edges.dot(look.edges) for known in self._looks), default=0))
         )
 
     def _by_colours(self, look: Look) -> float:
-        """The distance from the nearest known colours, over the zones that both show."""
+        """Return the distance from the nearest known colours, over the zones that both show."""
         if not self._looks:
             return math.inf
         changes = np.array([known.colours for known in self._looks]) - look.colours

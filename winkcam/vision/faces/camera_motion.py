@@ -59,7 +59,7 @@ class Shift(NamedTuple):
 
 
 def resize_shift(old: tuple[int, int], new: tuple[int, int], lens: Lens) -> Shift:
-    """A change of resolution. A flat camera's 4:3 picture is the middle of its 16:9 one."""
+    """Return the shift for a change of resolution. A flat camera's 4:3 picture is the middle of its 16:9 one."""
     gain = new[0] / old[0] if lens.wraps else min(new) / min(old)
     return Shift(gain, (complex(*new) - gain * complex(*old)) / 2)
 
@@ -83,7 +83,7 @@ class CameraMotion:
         return self._is_lost and self._change >= _JUMP
 
     def follow(self, frame: Frame, faces_in_place: bool) -> Shift | None:
-        """The move since the last one given. The frame before may become the key if it had `faces_in_place`."""
+        """Return the camera's move since the last one. With `faces_in_place`, the frame before may become the key."""
         now = self._thumbnail(frame)
         previous, self._previous = self._previous, now
         if self._key is None or previous is None:
@@ -123,7 +123,7 @@ class CameraMotion:
         self._key, self._contrast, self._is_lost = picture, cv2.meanStdDev(picture)[1].item() + 1, False
 
     def _flow(self, key: Image, now: Image, guess: Shift, least_px: float) -> tuple[Shift | None, float]:
-        """The move from the key, starting from a guess; and the share of corners that bear it out."""
+        """Return the move from the key, starting from a guess; and the share of corners that bear it out."""
         (width, height), starts = self._size, guess.gain * self._corners + guess.offset
         if self._lens.wraps:
             starts = starts.real % width + 1j * starts.imag
@@ -161,7 +161,7 @@ class CameraMotion:
         return gradual
 
     def _search(self, key: NDArray[np.float32], now: NDArray[np.float32]) -> Shift:
-        """The shift and zoom at which two bands correlate best."""
+        """Return the shift and zoom at which two bands correlate best."""
         height, width = now.shape
         left, top = (width // 2 if self._lens.wraps else width), height
         border = cv2.BORDER_WRAP if self._lens.wraps else cv2.BORDER_CONSTANT
@@ -174,7 +174,7 @@ class CameraMotion:
         return max(found, key=lambda each: each[0])[1]
 
     def _likeness(self, key: Image, now: NDArray[np.float32], shift: Shift) -> float:
-        """The correlation of the shifted key with a band, where they overlap."""
+        """Return the correlation of the shifted key with a band, where they overlap."""
         overlap = self._warped(np.full_like(key, 255), shift, cv2.BORDER_CONSTANT)
         inside = resized(overlap, now.shape[1], now.shape[0]) == 255
         one, other = _band(self._warped(key, shift))[inside], now[inside]
@@ -190,7 +190,7 @@ class CameraMotion:
 
 
 def _band(thumbnail: Image) -> NDArray[np.float32]:
-    """The shapes in a thumbnail, without its fine detail and its shading."""
+    """Return the shapes in a thumbnail, without its fine detail and its shading."""
     height, width = (max(length // _SEARCH_SHRINK, 1) for length in thumbnail.shape)
     small = resized(thumbnail, width, height).astype(np.float32)
     return cast(NDArray[np.float32], small - cv2.GaussianBlur(small, (0, 0), _BAND_PX))

@@ -25,7 +25,7 @@ _CONTRAST_FLOOR = 3.0
 
 
 def network_input(pairs: Any) -> Any:
-    """For each aligned pair, the eye and its difference from the reference, with light and contrast levelled.
+    """Return each aligned pair as the eye and its difference from the reference, levelled for light and contrast.
 
     It takes floats, in NumPy or in PyTorch.
     """

@@ -24,7 +24,7 @@ _EYES_SPAN_PX = 88
 
 
 def patch_to_image(points: Points, eye_at: tuple[float, float] = EYE_IN_PATCH) -> NDArray[np.float64]:
-    """For the left and the right eye, the 2x3 matrix that takes a patch's pixels to the image's.
+    """Return the 2x3 matrices that take the left and the right patch's pixels to the image's.
 
     A patch is level, and has the temple on its right. `eye_at` lies midway between the eye's corners, which stay put
     when the lids move.
@@ -41,7 +41,7 @@ def patch_to_image(points: Points, eye_at: tuple[float, float] = EYE_IN_PATCH) -
 
 
 def cut_eye_patches(rgb: Image, points: Points) -> Image:
-    """The left and the right eye in grey, the right one mirrored: (2, PATCH_HEIGHT, PATCH_WIDTH).
+    """Return the left and the right eye in grey, the right one mirrored: (2, PATCH_HEIGHT, PATCH_WIDTH).
 
     Pixels are sampled, not averaged, so shrink a face that is much over 300 pixels tall first.
     """
@@ -54,7 +54,7 @@ def cut(image: Image, to_image: NDArray[np.float64], width: int = PATCH_WIDTH, h
 
 
 def aligned(now: Image, reference: Image) -> tuple[Image, Image]:
-    """Two patches of one eye without their margins, the reference slid to where it fits best."""
+    """Return two patches of one eye without their margins, the reference slid to where it fits best."""
     now = now[MARGIN:-MARGIN, MARGIN:-MARGIN]
     x, y = cv2.minMaxLoc(cv2.matchTemplate(reference, now, cv2.TM_CCOEFF_NORMED))[3]
     return now, reference[y : y + HEIGHT, x : x + WIDTH]

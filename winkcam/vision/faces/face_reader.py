@@ -26,8 +26,12 @@ FACE_SHARE = 0.56
 """The share of a portrait's height that a face is framed to fill."""
 CENTRED = Region.of_face(PORTRAIT_PX / 2, PORTRAIT_PX / 2, FACE_SHARE * PORTRAIT_PX)
 
-_RECENT_MESH_S, _OLDEST_MESH_S, _OLDEST_FOR_EYES_S = 0.12, 0.15, 0.6
-"""Only the mesh sees a kiss or a nod, so it may rest for the longest time only where the eyes are all that counts."""
+_RECENT_MESH_S = 0.12
+"""For this long after the mesh has run, only a large change runs it again."""
+_OLDEST_MESH_S = 0.15
+"""It runs at least this often, since only the mesh sees a kiss or a nod."""
+_OLDEST_FOR_EYES_S = 0.6
+"""And at least this often where the eyes are all that counts."""
 _SMALL_CHANGE, _LARGE_CHANGE = 0.38, 0.6
 """Of the picture around the eyes since the mesh ran, once its drift is taken out, as a share of its contrast."""
 _DRIFT_PX = 4
@@ -107,7 +111,7 @@ class FaceReader:
         self.region, self.meshed_s, self._previous = region, -math.inf, None
 
     def read(self, t_s: float, grey: Image, in_colour: Callable[[], Image], eyes_only: bool) -> dict[str, float]:
-        """The fields of a `Reading` that come from a portrait's pixels. Only the mesh needs its colours."""
+        """Measure a portrait, and return the fields of its `Reading`. Only the mesh needs its colours."""
         small = resized(grey, _SMALL_PX, _SMALL_PX)
         drift = self._drift_since_fit(t_s, small, eyes_only)
         if drift is None and (self._fit or t_s - self.meshed_s > _RETRY_S):
@@ -126,7 +130,7 @@ class FaceReader:
         return fields
 
     def _drift_since_fit(self, t_s: float, small: Image, eyes_only: bool) -> tuple[float, float] | None:
-        """None when it is time for the mesh."""
+        """Return how far the eyes have slid since the mesh ran, or None if it must run again."""
         fit, age_s = self._fit, t_s - self.meshed_s
         if fit is None or age_s >= (_OLDEST_FOR_EYES_S if eyes_only else _OLDEST_MESH_S):
             return None
@@ -184,13 +188,13 @@ class FaceReader:
 
 @lru_cache(maxsize=64)
 def _face_part(region: Region, half_width: float, top: float, bottom: float) -> _Window:
-    """Where a part of the face lies in the small portrait. It is measured from the face's centre, in face heights."""
+    """Return the small portrait's window for a part of the face, given in face heights from its centre."""
     x, y, size = (v * _SMALL_PX / PORTRAIT_PX for v in (region.x, region.y, region.face_size))
     return _span(y + top * size, y + bottom * size), _span(x - half_width * size, x + half_width * size)
 
 
 def _span(start: float, stop: float) -> slice:
-    """At least two pixels, with room on both sides to look for a drift."""
+    """Return a slice of at least two pixels, with room on both sides to look for a drift."""
     first = min(max(round(start), _DRIFT_PX), _SMALL_PX - _DRIFT_PX - 2)
     return slice(first, min(max(round(stop), first + 2), _SMALL_PX - _DRIFT_PX))
 
@@ -200,7 +204,7 @@ def _widened(span: slice) -> slice:
 
 
 def _drift(window: Image, before: Image) -> tuple[tuple[float, float], float]:
-    """How far that picture has slid from the window's middle, in the portrait's pixels; and what change is left."""
+    """Return how far `before` has slid from the window's middle, in portrait pixels, and the change that is left."""
     misfits = cv2.matchTemplate(window, before, cv2.TM_SQDIFF)
     least, _, (x, y), _ = cv2.minMaxLoc(misfits)
     if max(abs(x - _DRIFT_PX), abs(y - _DRIFT_PX)) == _DRIFT_PX:
@@ -247,7 +251,7 @@ def _mesh_measures(mesh: Mesh) -> dict[str, float]:
 
 
 def reread(stored: Iterable[Sighting]) -> Iterator[Reading]:
-    """One face's stored portraits through today's mesh and eye model."""
+    """Read one face's stored portraits with today's mesh and eye model."""
     reader = FaceReader()
     for old, portrait in stored:
         if not reader.found:

@@ -28,7 +28,10 @@ _TABLE_BAND_DEG = 90
 _SURE_PRESENCE = 0.999
 
 # Which way is up. Of 920 faces, upright ones score 1.15 as a rule, and none scores over 1.03 when it is turned.
-_SURELY_UPRIGHT, _LIKELY_UPRIGHT, _CLEARLY_BETTER = 1.08, 0.8, 0.05
+_SURELY_UPRIGHT = 1.08
+# To turn a picture, another way up must score this much, and `_CLEARLY_BETTER` more than the present one.
+_LIKELY_UPRIGHT = 0.8
+_CLEARLY_BETTER = 0.05
 _SCORE_PER_NINE = 0.05
 """For each nine in the mesh's presence: 0.999 has three. The detector alone may prefer a profile on its side."""
 _HIDDEN_EYES_COST, _REFIT_COST = 0.3, 5.0
@@ -43,7 +46,7 @@ _FACELESS_S, _TURNED_TILES_PER_S = 0.5, 8.0
 
 
 def square(x: float, y: float, side: float, stretch: float = 1.0) -> Box:
-    """The box around a point that looks square once the lens's stretch is undone."""
+    """Return the box around a point that looks square once the lens's stretch is undone."""
     width, height = (max(2, 2 * round(length / 2)) for length in (side * stretch, side))
     return Box(2 * round((x - width / 2) / 2), 2 * round((y - height / 2) / 2), width, height)
 
@@ -68,7 +71,7 @@ def _centres(start: float, length: float, side: float, wraps: bool = False) -> l
 
 
 def find_faces(frame: Frame, lens: Lens, tile: Box) -> list[Region]:
-    """The faces in a tile, in pixels of the unrolled picture."""
+    """Return the faces in a tile, in pixels of the unrolled picture."""
     return [in_picture(face, tile, DETECTOR_INPUT_PX) for face in _detect(_cut_tile(frame, lens, tile))]
 
 
@@ -104,7 +107,7 @@ def _fit(pixels: Image, region: Region) -> Mesh | None:
 
 
 def quarter_turns_to_upright(pixels: Image, allowed: Sequence[int] = (1, 2, 3)) -> int:
-    """How often to turn a square with a face in its middle anticlockwise; 0 unless another way is clearly better.
+    """Return the anticlockwise quarter turns that make the face in the middle upright; 0 if none clearly does.
 
     The detector and the mesh both accept many a face that is upside down, but both are surer of it upright.
     """
@@ -116,7 +119,7 @@ def quarter_turns_to_upright(pixels: Image, allowed: Sequence[int] = (1, 2, 3)) 
 
 
 def _uprightness(pixels: Image) -> float:
-    """The detector's score for the face in the middle, more for a sure mesh, less for an unsteady or eyeless one."""
+    """Score how upright the face in the middle is: by the detector, and by how sure and steady the mesh is."""
     middle, faces = DETECTOR_INPUT_PX / 2, _detect(pixels)
     level = [face for face in faces if abs(face.roll_rad) < _MOST_ROLL_RAD]
     face = min(level, key=lambda face: math.hypot(face.x - middle, face.y - middle), default=None)
@@ -172,7 +175,7 @@ class Orientation:
         return turned
 
     def _agreed(self, looks: Iterable[Image], frame: Frame) -> int | None:
-        """The turn that every look asks for, since one face may be a picture on the table. None with no look."""
+        """Return the turn that all crops ask for, or None without any. One face may be a picture on the table."""
         agreed = None
         for look in looks:
             turns = quarter_turns_to_upright(look, self._allowed(frame))
@@ -210,12 +213,12 @@ class Orientation:
 
 
 def in_picture(region: Region, box: Box, cut_px: int) -> Region:
-    """A region of a box that was cut `cut_px` square, in pixels of the unrolled picture."""
+    """Convert a region from a box that was cut `cut_px` square to pixels of the unrolled picture."""
     across, down = box.width / cut_px, box.height / cut_px
     return Region(box.left + region.x * across, box.top + region.y * down, region.side * down, region.roll_rad)
 
 
 def in_cut(region: Region, box: Box, cut_px: int) -> Region:
-    """The inverse of `in_picture`."""
+    """Convert a region the other way than `in_picture` does."""
     across, down = cut_px / box.width, cut_px / box.height
     return Region((region.x - box.left) * across, (region.y - box.top) * down, region.side * down, region.roll_rad)

@@ -38,7 +38,7 @@ RIGHT_EYE = EyeOutline((33, 133), (158, 159, 160), (153, 145, 144), 468)
 
 
 def differences(*pairs: tuple[Sequence[int], Sequence[int]]) -> NDArray[np.float32]:
-    """A matrix whose rows each take the mean of some landmarks from the mean of others: one product does them all."""
+    """Return a matrix whose rows each subtract the mean of some landmarks from the mean of others."""
     matrix = np.zeros((len(pairs), LANDMARKS), np.float32)
     for row, (plus, minus) in zip(matrix, pairs, strict=True):
         row[list(plus)] += 1 / len(plus)
@@ -74,7 +74,7 @@ def head_pose(points: Points) -> HeadPose:
 
 
 def lid_and_pupil(points: Points, eye: EyeOutline) -> tuple[float, float]:
-    """The gap between the lids, and the pupil's offset from the middle of the eye, both in eye widths."""
+    """Return the gap between the lids, and the pupil's offset from the middle of the eye, both in eye widths."""
     (x, y, z), (gap_x, gap_y, _), (pupil_x, pupil_y, _) = (_EYE_AXES[eye] @ points).tolist()
     # The width in three dimensions does not shrink as the head turns.
     scale = math.hypot(x, y) * math.hypot(x, y, z) or 1.0
@@ -82,7 +82,7 @@ def lid_and_pupil(points: Points, eye: EyeOutline) -> tuple[float, float]:
 
 
 def brows_and_pucker(points: Points) -> tuple[float, float]:
-    """How high the brows stand (about 0.33 at rest), and how narrow, full and closed the lips are (about 0.62).
+    """Return the brows' height (about 0.33 at rest), and how narrow, full and closed the lips are (about 0.62).
 
     Both are in widths between the outer eye corners and in three dimensions, so they change little as the head turns.
     """
@@ -92,6 +92,6 @@ def brows_and_pucker(points: Points) -> tuple[float, float]:
 
 
 def smirk(points: Points) -> float:
-    """How much higher the left corner of the mouth is than the right, in widths between the outer eye corners."""
+    """Return the height of the mouth's left corner over its right, in widths between the outer eye corners."""
     (mouth_x, mouth_y, _), (x, y, z) = (_MOUTH_AND_EYES @ points).tolist()
     return float((mouth_x * y - mouth_y * x) / (math.hypot(x, y) * math.hypot(x, y, z) or 1.0))

@@ -62,7 +62,7 @@ class Region(NamedTuple):
 
     @classmethod
     def around(cls, points: Points) -> Self:
-        """Where to look for this face in the next frame."""
+        """Return the region in which to look for this face in the next frame."""
         flat = np.ascontiguousarray(points[:, :2].T)
         (left, top), (right, bottom) = flat.min(axis=1).tolist(), flat.max(axis=1).tolist()
         across, down = (points[_EYE_CORNERS[1], :2] - points[_EYE_CORNERS[0], :2]).tolist()
@@ -89,7 +89,7 @@ class FaceMesh:
             self.fit(np.zeros((8, 8, 3), np.uint8), Region(4, 4, 8))
 
     def fit(self, rgb: Image, region: Region) -> Mesh | None:
-        """The mesh of the face in that region, or None if there is none."""
+        """Return the mesh of the face in that region, or None if there is none."""
         from mediapipe.framework.formats.rect_pb2 import NormalizedRect
 
         side = max(rgb.shape[:2])
@@ -115,7 +115,7 @@ class FaceDetector:
             self.find(np.zeros((8, 8, 3), np.uint8))
 
     def find(self, rgb: Image) -> dict[Region, float]:
-        """Each face, and how sure the detector is of it."""
+        """Return each face, and how sure the detector is of it."""
         packets = self._graph.run(rgb)
         if "faces" not in packets:
             return {}

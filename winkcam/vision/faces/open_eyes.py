@@ -26,7 +26,7 @@ class OpenEyes:
         self._looks: deque[_Look] = deque()
 
     def reference(self, t_s: float, yaw_deg: float, pitch_deg: float) -> Sequence[Image] | None:
-        """The left and the right eye's patch. None for a face that has not been seen lately."""
+        """Return the left and the right eye's patch. None for a face that has not been seen lately."""
         looks = self._looks
         while looks and not 0 < t_s - looks[0].t_s <= _REMEMBERED_S:
             looks.popleft()

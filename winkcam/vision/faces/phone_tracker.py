@@ -18,7 +18,11 @@ from winkcam.vision.reading import FaceId, Sighting
 _STEADY_S = 2.0
 """A face that has been followed for this long can become the owner. A larger one must stay as long to replace it."""
 _LARGER = 1.15
-_JUST_LOST_TILES_PER_S, _LOST_TILES_PER_S, _RIVAL_TILES_PER_S = 30.0, 8.0, 2.0
+_JUST_LOST_TILES_PER_S = 30.0
+"""The pace of the search for an owner who was just lost. Each moment without them is a gap."""
+_LOST_TILES_PER_S = 8.0
+_RIVAL_TILES_PER_S = 2.0
+"""The pace of the search for a likelier face, while one is followed."""
 
 
 class _Owner(Enum):
@@ -101,7 +105,7 @@ class PhoneTracker(FaceTracker):
         return self._next_tiles(t_s, _JUST_LOST_TILES_PER_S if is_just_lost else _LOST_TILES_PER_S)
 
     def _likelier_face(self, frame: Frame, track: Track) -> Region | None:
-        """A face in this frame that is likelier to be the owner's than the one that is followed, if one is."""
+        """Return a face in this frame that is likelier to be the owner's than the one that is followed, if one is."""
         faces = self._faces_in(frame, self._tiles_due(track, frame.t_s))
         if track.found:
             around = (face for face in faces if track.overlaps(face) and track.region.side < PART_OF_A_FACE * face.side)

@@ -49,13 +49,13 @@ class EyeMeasures(NamedTuple):
 
 
 def read_eyes(rgb: Image) -> Eyes | None:
-    """None if the photo shows no face."""
+    """Read the eyes of the largest face, or return None if the photo shows none."""
     face = largest_face(rgb)
     return face and judge(measure(face))
 
 
 def measure(face: Face) -> EyeMeasures:
-    """The mean over the face and its mirror image, which the mesh, not being symmetric, fits a little differently."""
+    """Average the measures of the face and its mirror image, since the mesh is not symmetric."""
     readings, lids, angles = [], [], []
     for portrait, points, handedness in _looks(face):
         with EYE_MODELS.lend() as model:
@@ -78,7 +78,7 @@ def _looks(face: Face) -> Iterator[tuple[Image, Points, int]]:
 
 
 def judge(eyes: EyeMeasures) -> Eyes:
-    """Two eyes that are much alike get one answer, so that narrow or lowered eyes never straddle a threshold."""
+    """Say whether each eye is shut. Two that are much alike get one answer, so narrow eyes make no wink."""
     by_mesh = np.clip((_OPEN_LID - eyes.lid) / (_OPEN_LID - _SHUT_LID), 0, 1)
     closure = _MESH_SHARE * by_mesh + (1 - _MESH_SHARE) * eyes.shut
     lost_deg = np.where(closure >= _SHUT_FROM, _FAR_SHUT_LOST_DEG, _FAR_OPEN_LOST_DEG)

@@ -55,7 +55,7 @@ def largest_face(rgb: Image) -> Face | None:
 
 
 def _is_better(face: Face, best: Face) -> bool:
-    """A surer fit of the same face is better. A clearly smaller face is not, unless the larger may be none at all."""
+    """Whether a fit beats the best: it is surer of the same face, or the best may be no face at all."""
     smaller = face.size_px < _CLEARLY_SMALLER * best.size_px
     return face.presence > best.presence and not (smaller and best.presence >= _LIKELY_PRESENCE)
 
@@ -74,7 +74,7 @@ def _searches(width: int, height: int) -> Iterator[list[Region]]:
 
 
 def _view(rgb: Image, window: Region, size_px: int) -> tuple[Image, NDArray[np.float64]]:
-    """That square of the photo, black past its edges, and the matrix that takes the square's pixels to the photo's."""
+    """Cut a square, black past the photo's edges. Also returns the matrix from its pixels to the photo's."""
     scale, middle = window.side / size_px, size_px / 2
     to_photo = np.array(cv2.getRotationMatrix2D((middle, middle), -math.degrees(window.roll_rad), scale), np.float64)
     to_photo[:, 2] += (window.x - middle, window.y - middle)
@@ -97,7 +97,7 @@ def _detect(rgb: Image, window: Region) -> list[Region]:
 
 
 def _upright_fit(rgb: Image, region: Region) -> Face | None:
-    """The mesh also fits a face that is upside down, and then takes its nostrils or lips for eyes."""
+    """Fit the mesh the right way up. It also fits a face upside down, and takes the nostrils for eyes."""
     face = _fit(rgb, region)
     if face is None:
         return None
@@ -108,7 +108,7 @@ def _upright_fit(rgb: Image, region: Region) -> Face | None:
 
 
 def _fit(rgb: Image, region: Region) -> Face | None:
-    """The first fit finds the face's true size and tilt, and the second is made on a portrait cut to those."""
+    """Fit the mesh twice: first for the face's size and tilt, and then on a portrait cut to those."""
     with MESHES.lend() as face_mesh:
         for _ in range(2):
             window = region._replace(side=region.side * PORTRAIT_PX / CENTRED.side)

@@ -160,7 +160,7 @@ class SharedCameraTracker(FaceTracker):
         return self._next_tiles(t_s, _EAGER_TILES_PER_S if is_eager else steady_rate)
 
     def _searches_due(self, t_s: float) -> list[Box]:
-        """The tiles to search: around lost faces, from the frame in which each is lost, and at seats that were left."""
+        """Return the tiles to search in this frame: round lost faces, and at seats that were left."""
         due = []
         for track in self._tracks:
             wanted = self._is_held(track) or t_s - track.last_seen_s < _SEARCH_FOR_S
@@ -192,7 +192,7 @@ class SharedCameraTracker(FaceTracker):
         return None if owner and owner in busy and owner.could_be_at(owner.region) else owner
 
     def _owner_who_roamed(self, region: Region, t_s: float, busy: Sequence[Track]) -> Track | None:
-        """The track that was just lost there. A lone face may jump in size, and at a cut in place."""
+        """Return the track that was just lost there. A lone face may jump in size, and at a cut in place."""
         seated = [track for track in self._tracks if track.seen_for_s >= _GLIMPSE_S or self._is_held(track)]
         for track in (track for track in seated if track not in busy and self._may_roam(track)):
             just_there = t_s - track.last_seen_s < GLANCE_AWAY_S and track.overlaps(region)
@@ -265,12 +265,12 @@ class SharedCameraTracker(FaceTracker):
 
 
 def _carried_faces(shift: Shift, tracks: Iterable[Track]) -> float:
-    """How far a move carries the seats, at the most, in face heights."""
+    """Return how far a move carries the seats, at the most, in face heights."""
     return max(track.pixels_between(track.home, shift.of(track.home)) / track.home.face_size for track in tracks)
 
 
 def _intruder(one: Track, other: Track) -> Track:
-    """Of two tracks on one face, the one that holds only a part of it; else the one far from home; else the newer."""
+    """Return which of two tracks on one face must go: one on only a part of it, far from home, or newer."""
     smaller, larger = sorted((one, other), key=lambda track: track.region.side)
     if smaller.region.side < PART_OF_A_FACE * larger.region.side:
         return smaller

@@ -18,8 +18,12 @@ from winkcam.vision.faces.mesh import Region
 from winkcam.vision.reading import FROZEN_CHANGE, PORTRAIT_PX, FaceId, Reading, Sighting
 
 # Distances are in face heights.
-_REACH_FACES, _RISE_FACES, LEAN_ZOOM = 2.0, 1.3, 1.45
-"""How far a seated player moves sideways and up or down, and how their size changes as they lean."""
+_REACH_FACES = 2.0
+"""How far a seated player moves sideways."""
+_RISE_FACES = 1.3
+"""How far they move up or down."""
+LEAN_ZOOM = 1.45
+"""The factor by which their size changes as they lean."""
 SAME_FACE = 0.5
 """Two regions nearer than this hold one face."""
 PART_OF_A_FACE = 0.55
@@ -82,7 +86,7 @@ class Track:
         return self.pixels_between(self.region, region) < SAME_FACE * max(self.region.face_size, region.face_size)
 
     def stray(self, region: Region) -> float:
-        """How far that face is from this seat, with 1 at the limit. Someone behind it is both higher and smaller."""
+        """Return a face's distance from this seat, with 1 at the limit. Someone behind it is higher and smaller."""
         sideways = self.pixels_between(self.home, region._replace(y=self.home.y)) / self.home.face_size / _REACH_FACES
         upward = (self.home.y - region.y) / self.home.face_size / _RISE_FACES
         return math.hypot(sideways, upward, math.log(region.side / self.home.side, LEAN_ZOOM))
@@ -91,7 +95,7 @@ class Track:
         return self.stray(region) <= 1
 
     def search_tile(self) -> Box:
-        """Its whole seat, or the same room around a face that had left its seat when it was lost."""
+        """Return the box to search: the seat, or as much room round a face that was lost away from it."""
         middle = self.home if self.found or self.could_be_at(self.region) else self.region
         return square(middle.x, middle.y, (2 * _REACH_FACES + 1) * middle.face_size)
 
@@ -105,7 +109,7 @@ class Track:
         self._visits.clear()
 
     def shift(self, shift: Shift, picture: tuple[int, int]) -> None:
-        """The camera has moved, or changed its resolution."""
+        """Follow a move of the camera, or a change of its resolution."""
         self._picture, self.home, self.region = picture, shift.of(self.home), shift.of(self.region)
         self._visits = deque(map(shift.of, self._visits), maxlen=_HOME_SAMPLES)
         self._reframe()
@@ -122,13 +126,13 @@ class Track:
         return Sighting(Reading(frame.t_s, camera, face, x, y, size, region.face_size, **fields), portrait)
 
     def place(self, region: Region, picture: tuple[int, int]) -> tuple[float, float, float]:
-        """A `Reading`'s `x`, `y` and `size`."""
+        """Return a `Reading`'s `x`, `y` and `size`."""
         width, height = picture
         x = region.x / width
         return x % 1 if self._lens.wraps else x, region.y / height, region.face_size / width
 
     def with_camera_change(self, sighting: Sighting, camera_change: float) -> Sighting:
-        """A codec may leave a still face untouched for a while. The other faces show that the picture is live."""
+        """Keep a still face from counting as frozen while the camera's other faces show that it is live."""
         reading = sighting.reading
         if reading.change > FROZEN_CHANGE:
             self._changed_s = reading.t_s
@@ -152,7 +156,7 @@ class Track:
             self.home, self._visited_s = Region(*map(median, zip(*self._visits, strict=True))), t_s
 
     def _refit_if_astray(self, t_s: float, fields: dict[str, float]) -> None:
-        """A hand can drag the mesh askew, and each fit starts from the last. Finding no eyes gives that away."""
+        """Fit the mesh afresh if it has found no eyes for a while. A hand can drag it askew."""
         if min(fields.get("left_hidden", 0), fields.get("right_hidden", 0)) < _EYELESS:
             self._had_eyes_s = t_s
         elif t_s - self._had_eyes_s > _LONGEST_EYELESS_S:
@@ -160,7 +164,7 @@ class Track:
             self._reader.reframe(CENTRED._replace(side=in_cut(self.home, self._box, PORTRAIT_PX).side))
 
     def _keep_in_frame(self, t_s: float) -> None:
-        """The portrait moves only when it must: a steady one is cheap to record and easy to watch."""
+        """Move the portrait only when it must. A steady one is cheap to record and easy to watch."""
         seen = self._reader.region
         if self.found:
             off_centre = math.hypot(seen.x - CENTRED.x, seen.y - CENTRED.y) / PORTRAIT_PX

@@ -44,7 +44,7 @@ class FaceTracker(ABC):
         self._swept_s = -math.inf
 
     def hold(self, places: Sequence[FacePosition] | None, *, eyes_only: bool = False) -> None:
-        """From the next frame on, follow only the players at these places; with None, anyone.
+        """Follow only the players at these places, from the next frame on; with None, anyone.
 
         With `eyes_only`, brows, lips and the head's pose are measured less often, which is much quicker.
         """
@@ -56,7 +56,7 @@ class FaceTracker(ABC):
         """Take whoever is there now for the player of that face."""
 
     def read(self, frame: Frame) -> list[Sighting]:
-        """A sighting of each face that is followed, also of those that cannot be found in this frame."""
+        """Return a sighting of each face that is followed, also of those that cannot be found in this frame."""
         faces = [track.region for track in self._tracks if track.found and not track.appearance.is_doubted]
         frame = self._orientation.upright(frame, faces)
         if self._orientation.quarter_turns != self.status.quarter_turns:
@@ -89,7 +89,7 @@ class FaceTracker(ABC):
         return track.appearance.is_same(frame.t_s, look, broke_off, others)
 
     def _next_tiles(self, t_s: float, tiles_per_s: float) -> list[Box]:
-        """The part of the sweep that is due. A new picture is swept whole."""
+        """Return the part of the sweep that is due. A new picture is swept whole."""
         owed = (t_s - self._swept_s) * tiles_per_s
         if owed < 1:
             return []

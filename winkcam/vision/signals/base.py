@@ -34,15 +34,15 @@ class SignalDetector(ABC):
 
     @abstractmethod
     def feed(self, sample: Sample) -> list[Gesture]:
-        """The gestures that this sample, of a face that was found, has decided."""
+        """Take a sample of a face that was found, and return the gestures that it decides."""
 
     @abstractmethod
     def close(self) -> list[Gesture]:
-        """The readings have broken off, so whatever was under way is judged as it stands."""
+        """Judge whatever is under way as it stands, since the readings have broken off."""
 
     @abstractmethod
     def undecided_since(self, t_s: float) -> float:
-        """The earliest start that a gesture still to come can have, when `t_s` is the newest sample's time."""
+        """Return the earliest start of any gesture still to come. `t_s` is the newest sample's time."""
 
     def can_see(self, sample: Sample) -> bool:
         """Whether a signal would show in this sample. A hidden eye suggests a hand before the face."""

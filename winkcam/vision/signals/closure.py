@@ -21,7 +21,7 @@ class Closure(NamedTuple):
     right: float
 
     def lead(self, eye: Eye) -> float:
-        """How much more closed that eye is than the other."""
+        """Return how much more closed that eye is than the other."""
         return self.left - self.right if eye == "left" else self.right - self.left
 
     def of(self, eye: Eye) -> float:

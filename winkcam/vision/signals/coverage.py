@@ -54,7 +54,7 @@ class Coverage:
         return end_s <= self._seen_until_s and not any(g.start_s < end_s and start_s < g.end_s for g in self._gaps)
 
     def unwatched_since(self, start_s: float, end_s: float) -> float:
-        """Where the first total gap that touches this recent time began; infinity if there is none."""
+        """Return the start of the first gap toward everyone that touches this time, or infinity."""
         gaps = [*self._gaps, _Gap(self._seen_until_s, math.inf, ())] if self._last[0] < end_s else self._gaps
         touching = (gap for gap in gaps if not gap.toward and gap.start_s <= end_s and start_s <= gap.end_s)
         return min((gap.start_s for gap in touching), default=math.inf)

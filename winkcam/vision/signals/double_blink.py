@@ -25,7 +25,7 @@ class DoubleBlinkDetector(SwingDetector):
     """The size is the seconds for which the first blink is held. Nothing else tells it from two blinks by chance."""
 
     def measure(self, sample: Sample) -> float:
-        """The closure of the more open eye, so that two winks do not count; of the one seen, if only one is."""
+        """Return the closure of the more open visible eye, so that two winks do not count."""
         _, left, right = sample.closure
         return min((closure for closure in (left, right) if not math.isnan(closure)), default=math.nan)
 

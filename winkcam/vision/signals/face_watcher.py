@@ -62,7 +62,7 @@ class FaceWatcher:
             self.aim.learn(reading, sample.closure[1:])
 
     def feed(self, reading: Reading, error_s: float) -> None:
-        """A reading for a time that is already decided is left out, so that time stays a gap."""
+        """Judge a reading. One for a time that is already decided is left out, and that time stays a gap."""
         if reading.t_s < self._now_s:
             return
         self.wait_until(reading.t_s)
@@ -86,7 +86,7 @@ class FaceWatcher:
             self.last_readable_s = reading.t_s
 
     def wait_until(self, t_s: float) -> None:
-        """No reading before `t_s` is still to come."""
+        """Take it that no reading before `t_s` is still to come, and close whatever that cuts off."""
         self._now_s = max(self._now_s, t_s)
         if self._is_flowing and t_s - self._looks[-1].t_s > self._limits.max_frame_gap_s:
             self._is_flowing = False
@@ -108,25 +108,25 @@ class FaceWatcher:
         return self._undecided_s(min(self._now_s, suspect_s))
 
     def quality(self, start_s: float, end_s: float) -> float:
-        """How good a look at the face this camera had in that recent time, from 0 to 1."""
+        """Return how clearly this camera saw the face in that recent time, from 0 to 1."""
         return fmean([look.clearness for look in self._looks if start_s <= look.t_s <= end_s] or [0.0])
 
     def _earliest_s(self, t_s: float) -> float:
-        """When what this camera dates to that recent time may have happened."""
+        """Return the earliest time at which the frame dated `t_s` can have been taken."""
         return t_s - next((look.error_s for look in reversed(self._looks) if look.t_s <= t_s), 0.0)
 
     def _before_s(self, t_s: float) -> float:
-        """When what first shows at that recent time may have begun: any time after the frame before was taken."""
+        """Return the earliest start of an event that is first visible at `t_s`: the frame before."""
         before_s = next((look.t_s for look in reversed(self._looks) if look.t_s < t_s), t_s)
         return self._earliest_s(before_s)
 
     def _undecided_s(self, t_s: float) -> float:
-        """When a signal that is not decided by the frames up to that time may have begun."""
+        """Return the earliest start of any signal that the frames up to `t_s` leave undecided."""
         since_s = self._detector.undecided_since(math.nextafter(t_s, math.inf))
         return self._before_s(since_s) if self._looks and since_s <= self._looks[-1].t_s else self._earliest_s(since_s)
 
     def _cut_short(self, t_s: float) -> None:
-        """What had only just begun when the face was last seen may have shown too little of itself to be noticed."""
+        """Begin a gap shortly before `t_s`, since a signal that had only just begun may have been missed."""
         self.coverage.break_off(max(self._undecided_s(t_s), self._before_s(t_s - _ONSET_S)))
 
     def _toward(self, sample: Sample) -> Toward:
@@ -147,7 +147,7 @@ class FaceWatcher:
             self._looks.popleft()
 
     def _start_error_s(self, start_s: float, end_s: float) -> float:
-        """A signal that comes out of a gap may have begun in it."""
+        """Return how much earlier a signal may have begun. One that comes out of a gap may have begun in it."""
         earliest_s = min(self._before_s(start_s), self.coverage.unwatched_since(start_s - _ONSET_S, start_s))
         return round(start_s - max(earliest_s, self._earliest_s(start_s) + end_s - start_s - LONGEST_SIGNAL_S), 3)
 

@@ -14,9 +14,13 @@ _ABRUPT = 0.5
 """Repeated frames that begin or end with this change were a freeze."""
 _LONGEST_STILL_S = 0.6
 """No codec repeats a live face for longer."""
-_REFINING, _JUMP, _JUMP_RATIO, _BEFORE_JUMP_S = 0.2, 1.4, 1.5, 0.26
-"""A frozen picture that is encoded again goes on changing by up to the first. It ends in a jump that is larger than all
-the change in the time before."""
+_REFINING = 0.2
+"""A frozen picture that is encoded again goes on changing by up to this."""
+_JUMP = 1.4
+"""It ends in a change of at least this."""
+_JUMP_RATIO = 1.5
+"""That jump is this many times all the change in the `_BEFORE_JUMP_S` before it."""
+_BEFORE_JUMP_S = 0.26
 
 
 class FreezeTest:

@@ -85,5 +85,5 @@ def _is_clean(movement: Movement) -> bool:
 
 
 def _is_sure(signal: Movement, profile: GestureProfile) -> bool:
-    """The warm-up's own pace makes a burst of the signals, so that does not count against them."""
+    """Whether the signal would convict, leaving aside the burst that the warm-up's own pace makes."""
     return as_signal(signal._replace(is_alone=True), profile).confidence >= SURE

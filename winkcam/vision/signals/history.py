@@ -201,7 +201,7 @@ def _shown(eye: EyeSample, is_visible: bool) -> float:
 
 
 def eye_traces(readings: Sequence[Reading], eyes: EyeProfile | None, thresholds: Thresholds) -> list[Closure]:
-    """The closures in a stretch of one face's readings, with its eyes learned from all of it first."""
+    """Return the closures in a stretch of one face's readings, with its eyes learned from all of it first."""
     history, max_hidden = FaceHistory(), thresholds.sight.max_hidden
     if eyes:
         history.expect(eyes)

@@ -106,7 +106,7 @@ class MovementDetector(SignalDetector):
 
     @abstractmethod
     def judge(self, episode: Sequence[Sample]) -> Movement | None:
-        """The movement in an episode, which begins and ends with a sample that stood out; None if it holds none."""
+        """Return the movement in an episode, or None. Its first and last samples stood out."""
 
     def expect(self, own: GestureProfile | None) -> None:
         self._own = own

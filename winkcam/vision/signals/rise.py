@@ -113,7 +113,7 @@ class RiseDetector(MovementDetector):
         return steady[len(steady) // 4] if steady else math.inf
 
     def _height_of(self, high: Sequence[_Rise]) -> float:
-        """Over the moment before, which is the best yardstick unless the head has moved since."""
+        """Return the rise over the moment before, which is the best yardstick unless the head has moved since."""
         lead_in = self._between(high[0].reading.t_s - _ONSET_S, high[0].reading.t_s)
         before = sorted(lead_in, key=lambda each: each.value)[len(lead_in) // 4]
         top = sorted(high, key=lambda each: each.value)[len(high) // 2]

@@ -35,7 +35,7 @@ class Swing(NamedTuple):
 
 
 def deepest_swing(samples: Sequence[Sample], values: Sequence[float], direction: int) -> Swing:
-    """The most prominent peak of the values, or with a `direction` of -1 the most prominent trough."""
+    """Return the most prominent peak of the values, or with a `direction` of -1 the most prominent trough."""
     heights = direction * np.array(values)
     bases = np.maximum(np.minimum.accumulate(heights), np.minimum.accumulate(heights[::-1])[::-1])
     peak = int(np.argmax(heights - bases))

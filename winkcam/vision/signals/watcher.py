@@ -130,7 +130,7 @@ class Watcher:
         self._blind_until_s = self._newest_s + LONGEST_SIGNAL_S
 
     def take(self) -> list[SeatEvidence]:
-        """The signals that have been decided since the last call."""
+        """Return the signals that have been decided since the last call."""
         taken = [self._evidence.popleft() for _ in range(len(self._evidence))]
         swapped = self.reseated | self._missing_for(AWAY_S)
         if moved := (self.unaimed | swapped if len(swapped) > 1 else self.unaimed):
@@ -152,7 +152,7 @@ class Watcher:
                     raise
 
     def flush(self, now_s: float) -> list[SeatEvidence]:
-        """All that is decided by now. Each player's watched spans come after their signals and their time away."""
+        """Return all evidence that is decided. A player's watched spans come after their signals and time away."""
         self.advance(now_s)
         for seat_id, player in self._players.items():
             with player.lock:
@@ -167,12 +167,12 @@ class Watcher:
         return self.flush(math.inf)
 
     def heard_until_s(self, seat_id: int) -> float:
-        """The time up to which this seat's frames are in, or given up. It does not depend on what they show."""
+        """Return the time up to which this seat's frames are in, or given up, whatever they show."""
         with self._players[seat_id].lock:
             return self._players[seat_id].heard_until_s
 
     def decided_until_s(self, seat_id: int) -> float:
-        """The time before which the next flush completes this seat's evidence."""
+        """Return the time before which the next flush completes this seat's evidence."""
         with self._players[seat_id].lock:
             return self._players[seat_id].decided_until_s
 
@@ -188,7 +188,7 @@ class Watcher:
         return max((t_s for t_s in times if t_s is not None), default=None)
 
     def closure(self, seat_id: int) -> Closure | None:
-        """The newest closure, from the better view."""
+        """Return the newest closure, from the better view."""
         with self._players[seat_id].lock:
             shown = [(view, view.closure) for view in self._players[seat_id].views if view.closure]
             newest_s = max((closure.t_s for _, closure in shown), default=0.0)
@@ -222,7 +222,7 @@ def _widen_targets(item: SeatEvidence, moved: frozenset[int]) -> SeatEvidence | 
 
 
 def _take_signals(views: Sequence[FaceWatcher]) -> Iterator[Signal[int]]:
-    """Of one player's signals, those that every view has had its say on, once each."""
+    """Yield each of a player's signals once, when every view has passed it."""
     while waiting := [(signal, view) for view in views for signal in view.signals]:
         first, source = min(waiting, key=lambda pair: pair[0].start_s)
         if any(view.decided_until_s <= first.end_s + _CAMERAS_APART_S for view in views if view is not source):
@@ -255,7 +255,7 @@ def judge(
     lenses: Mapping[int, Lens],
     thresholds: Thresholds,
 ) -> list[SeatEvidence]:
-    """The evidence in stored readings, which are in time order, as the pipeline would have given it."""
+    """Judge stored readings, in time order, as the pipeline would have."""
     stream, opening = iter(readings), list[Reading]()
     for reading in stream:
         opening.append(reading)

@@ -34,8 +34,11 @@ _KEPT_S = 2 * LONGEST_SIGNAL_S
 _FIXATION_S, _FIXATION_DEG = 0.5, 5.0
 # A lasting closure of both eyes beyond this is a look at the cards.
 _LOOKING_DOWN = 0.3
-# Where a turned head looks is worked out this often, from the recent frames since it last turned this far.
-_BEHIND_EVERY_S, _BEHIND_FROM_S, _TURN_DEG = 0.09, 0.3, 15.0
+# Where a turned head looks is worked out this often.
+_BEHIND_EVERY_S = 0.09
+# It goes by the frames of this recent time, back to any turn of `_TURN_DEG`.
+_BEHIND_FROM_S = 0.3
+_TURN_DEG = 15.0
 
 # How far a face lies before the axis that the head turns on, in its own heights.
 _NECK_FACES = 0.3
@@ -54,7 +57,7 @@ _MAX_STANCES = 24
 
 
 def facing_during(looks: Iterable[GazeSample], start_s: float, end_s: float, camera: int, target: int) -> Facing | None:
-    """How a player faced `target` in a signal that they were asked for.
+    """Return how a player faced `target` in a signal that they were asked for.
 
     Near profile the iris is often hidden or misread, and the head alone must do. Otherwise no iris gives None.
     """
@@ -149,11 +152,11 @@ class Aim:
             self._looks.popleft()
 
     def targets(self, start_s: float, end_s: float) -> Targets:
-        """Whom a signal in that recent time may have been for."""
+        """Return the players for whom a signal in that recent time may have been."""
         return self._targets_of(_glance_during(self._looks, start_s, end_s), end_s, _LISTED_ODDS)
 
     def behind(self, reading: Reading) -> tuple[int, ...]:
-        """The players at whom this one is not looking in the newest reading, and so cannot be signalling."""
+        """Return the players at whom this one is not looking, and so cannot be signalling."""
         if reading.t_s >= self._behind[0] + _BEHIND_EVERY_S:
             recent = itertools.takewhile(
                 lambda look: (
@@ -205,7 +208,7 @@ class Aim:
             fixation.clear()
 
     def _targets_of(self, glance: Glance | None, t_s: float, min_odds: float) -> Targets:
-        """The model's targets, with every unplaced player added, and never sure of one whose bearing is a guess."""
+        """Return the model's targets and every unplaced player. One whose bearing is a guess is never sure."""
         model = self._stance_at(t_s).model
         if glance is None or not model.seats or not self.is_steady(t_s):
             return Targets()

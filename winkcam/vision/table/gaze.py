@@ -126,7 +126,7 @@ class Glance(NamedTuple):
 
 
 def glance_in(looks: Iterable[GazeSample]) -> Glance | None:
-    """The median head and gaze of some frames."""
+    """Return the median head and gaze of some frames."""
     looks = list(looks)
     if not looks:
         return None
@@ -149,7 +149,7 @@ def glance_in(looks: Iterable[GazeSample]) -> Glance | None:
 
 
 def usual_iris_deg(yaw_deg: float) -> float:
-    """How far the eyes are usually turned in a head that is turned so far."""
+    """Return the usual turn of the eyes in a head that is turned so far."""
     return min(max(yaw_deg / HEAD_SHARE - yaw_deg, -_USUAL_IRIS_DEG), _USUAL_IRIS_DEG)
 
 
@@ -233,7 +233,7 @@ class GazeModel:
         return math.sqrt((self._turn_deg - self._turn_deg @ self.weights) ** 2 @ self.weights)
 
     def after_a_move(self, shift_deg: float, unknown_deg: float) -> "GazeModel":
-        """The model from now on, when the face has jumped `shift_deg` across the picture.
+        """Return the model from now on, when the face has jumped `shift_deg` across the picture.
 
         A camera that slid changed the line to the lens, as a lean does. One that turned did not, and the allowance for
         a lean must be taken back. `unknown_deg` is for what the picture does not show, such as doing both at once.
@@ -246,7 +246,7 @@ class GazeModel:
         return moved
 
     def _iris_gains(self, shown: Sequence[Glance], bearings_deg: _Array) -> _Array:
-        """A gain for each hypothesis, drawn so that the looks that were shown fan out as widely as their targets do."""
+        """Draw a gain for each hypothesis, such that the looks fan out as widely as their targets do."""
         gains = _single(self._trust.min_iris_gain * np.exp(self._rng.gamma(*_IRIS_GAIN_GAMMA, self._count)))
         if len(shown) < 2:
             return gains
@@ -267,13 +267,13 @@ class GazeModel:
         return spread * self._rng.standard_normal(self._count, np.float32)
 
     def _gaze_deg(self, glance: Glance) -> _Array:
-        """The direction of a glance, as it would read from the player's usual place."""
+        """Return the direction of a glance, as it would read from the player's usual place."""
         lean_deg = (self._lens.azimuth_deg(glance.x) - self._lens.azimuth_deg(self._usual_x) + 180) % 360 - 180
         iris_deg = usual_iris_deg(glance.yaw_deg) if math.isnan(glance.iris_deg) else self.iris_gain * glance.iris_deg
         return _single(glance.yaw_deg + iris_deg - _LEAN_GAIN * lean_deg - self._turn_deg)
 
     def _compare(self, glance: Glance) -> tuple[_Array, _Array, _Array]:
-        """The glance's distance from each seat and stranger, the variance of that, and its likelihood."""
+        """Return the glance's distance from each seat and stranger, the variance of that, and its likelihood."""
         scatter = float(np.interp(abs(glance.yaw_deg), *_NOISE_BY_YAW))
         besides_deg = _WANDER_SHARE * glance.wander_deg
         scale: _Array | float = self.iris_gain  # What was read is the iris, before its gain.
@@ -288,7 +288,7 @@ class GazeModel:
 
 
 def _on_the_lens(glance: Glance) -> float:
-    """The likelihood of that glance in a look into the camera."""
+    """Return the likelihood of that glance in a look into the camera."""
     return NormalDist(0, _AT_THE_LENS_DEG).pdf(glance.yaw_deg + (0 if math.isnan(glance.iris_deg) else glance.iris_deg))
 
 

@@ -62,12 +62,12 @@ class _Face:
 
 
 def places_of(readings: Iterable[Reading], lenses: Mapping[int, Lens]) -> list[FacePosition]:
-    """Where each face usually was."""
+    """Return the usual place of each face."""
     return [face.place for face in _faces(readings, lenses)]
 
 
 def find_seats(readings: Iterable[Reading], lenses: Mapping[int, Lens], *, still_too: bool = False) -> list[Seat]:
-    """The players in seating order, numbered from 0. Of more than `MAX_SEATS`, those who sat longest and nearest.
+    """Return the players in seating order. Of more than `MAX_SEATS`, those who sat longest and nearest.
 
     It takes some seconds to tell a player who sits still from a poster; `still_too` seats both. A selfie shows one
     player, and phones alone say nothing of the order, so theirs is that of the cameras.
@@ -106,7 +106,7 @@ def _alive(faces: list[_Face], still_too: bool) -> list[_Face]:
 
 
 def _owner(faces: list[_Face], still_too: bool) -> _Face:
-    """The largest steady face in a selfie. A neighbour who leans in is larger only for a moment."""
+    """Return the largest steady face in a selfie. A neighbour who leans in is larger only for a moment."""
     faces = _alive(faces, still_too)
     longest = max(len(face.t_s) for face in faces)
     return max((face for face in faces if len(face.t_s) >= _STEADY_SHARE * longest), key=lambda face: face.place.size)
@@ -139,7 +139,7 @@ def _same_people(faces: list[_Face], phones: Sequence[int]) -> list[list[_Face]]
 
 
 def _mirrored_cameras(people: list[list[_Face]]) -> set[int]:
-    """The cameras in which heads turn the other way than in an earlier one. Nothing shows which is true."""
+    """Return the cameras in which heads turn the other way than in an earlier one."""
     flipped_by: defaultdict[tuple[int, int], float] = defaultdict(float)
     for faces in people:
         for one, other in itertools.combinations(sorted(faces, key=lambda face: face.place.camera), 2):
@@ -157,7 +157,7 @@ def _mirrored_cameras(people: list[list[_Face]]) -> set[int]:
 
 
 def _likeness(one: _Face, other: _Face, mirrored: bool) -> float:
-    """How alike two faces move, up to 1, if one's camera is or is not `mirrored` against the other's."""
+    """Return how alike two faces move, up to 1, if one's camera is or is not `mirrored`."""
     nearest = np.searchsorted(other.t_s, one.t_s - _SAMPLE_S / 2).clip(0, len(other.t_s) - 1)
     common = np.abs(other.t_s[nearest] - one.t_s) <= _SAMPLE_S
     if np.count_nonzero(common) < _LEAST_COMMON_SAMPLES:

@@ -29,7 +29,7 @@ def fit_to_order(seats: Sequence[Seat]) -> list[Seat]:
 
 
 def _misfit(earlier: Facing, later: Facing, mirrored: bool) -> float:
-    """How far two looks go against the order, from 0 to 1: clockwise, each lies further to the picture's left."""
+    """Return how far two looks go against the order, from 0 to 1. Clockwise, each lies further left."""
     rise_deg = later.yaw_deg + later.iris_deg - earlier.yaw_deg - earlier.iris_deg
     return min(max((-rise_deg if mirrored else rise_deg) / _APART_DEG, 0.0), 1.0)
 
@@ -60,7 +60,7 @@ def clockwise(seats: list[Seat]) -> tuple[list[Seat], bool]:
 def _fitted_view(
     place: FacePosition, facings: Sequence[Facing], others: list[int]
 ) -> tuple[FacePosition, list[Facing]]:
-    """The place, mirrored if its looks say so, and those of its facings that fit the order of `others`."""
+    """Return the place, mirrored if its looks say so, and those of its facings that fit the order of `others`."""
     own = sorted((facing for facing in facings if facing.camera == place.camera), key=lambda f: others.index(f.target))
     as_known, flipped = _in_order(own, place.mirrored), _in_order(own, not place.mirrored)
     # Any two looks are in order one way round or the other, so it takes three.
@@ -70,7 +70,7 @@ def _fitted_view(
 
 
 def _in_order(facings: list[Facing], mirrored: bool) -> list[Facing]:
-    """The facings without those that plainly go against the order: the player was looking at something else."""
+    """Drop the facings that plainly go against the order: the player was looking at something else."""
     while clashes := [pair for pair in itertools.combinations(facings, 2) if _misfit(*pair, mirrored) >= 1]:
         # Of two that clash only with each other, either may be the wrong one.
         counts = {facing: sum(facing in pair for pair in clashes) for facing in facings}

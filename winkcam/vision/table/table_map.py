@@ -117,7 +117,7 @@ class TableMap:
         return _on_paper(self._points[seat_id]) if seat_id in self._points else None
 
     def clockwise(self) -> list[int]:
-        """The seats in view, going round the table from the left of the first picture."""
+        """Return the seats in view, going round the table from the left of the first picture."""
         if len(self.lens_of) == 1:
             return _left_to_right({seat: self._seats[seat].places[0] for seat in self._points}, *self.lens_of.values())
         middle = sum(self._points.values()) / max(len(self._points), 1)
@@ -126,7 +126,7 @@ class TableMap:
         return [] if first is None else order[order.index(first) :] + order[: order.index(first)]
 
     def bearing_deg(self, camera: int, winker_id: int, target_id: int) -> float | None:
-        """Where a target lies for a player, from their line to the lens: positive toward the picture's right.
+        """Return a target's bearing from the player's line to the lens, positive toward the picture's right.
 
         None for a target out of view.
         """
@@ -180,11 +180,11 @@ class TableMap:
         return False
 
     def _side(self, camera: int) -> int:
-        """The sign that turns an angle in a camera's picture into one in the room, and back."""
+        """Return the sign that turns an angle in a camera's picture into one in the room, and back."""
         return -1 if camera in self._mirrored else 1
 
     def _in_frame(self, camera: int, seat_id: int) -> complex:
-        """A player in a camera's own frame, whether or not that camera sees them."""
+        """Return a player's place in a camera's own frame, whether or not that camera sees them."""
         seen, pose = self._seen[camera], self._poses[camera]
         return seen[seat_id][0] if seat_id in seen else (self._points[seat_id] - pose.origin) / pose.turn
 
@@ -199,7 +199,7 @@ class TableMap:
     def _strangers(
         self, camera: int, ring: list[int], points: _Points, unseen: list[int], rng: np.random.Generator
     ) -> tuple[_Points, Floats]:
-        """Where players out of view may sit, and whether each does: in the wide gaps of the `ring` of those in view.
+        """Draw where players out of view sit, and whether each does: in the wide gaps of the `ring` in view.
 
         The `unseen` are known to play, and sit after whoever comes before them in the seating order.
         """
@@ -234,7 +234,7 @@ class TableMap:
         return np.hstack(places), ((draws < 1) | is_needed).astype(float)
 
     def _as_seen_by(self, camera: int) -> dict[int, tuple[complex, complex]]:
-        """Each face in a camera's own frame, and a point ahead of its nose."""
+        """Return each face in a camera's own frame, and a point ahead of its nose."""
         lens = self.lens_of[camera]
         places = {seat.id: place for seat in self._seats.values() for place in seat.places if place.camera == camera}
         distances = [distance_m(place, lens) for place in places.values()]
@@ -298,7 +298,7 @@ def _bearings_deg(winker: _Points | complex, targets: _Points | complex) -> Floa
 
 
 def _depth_scales(lens: Lens, count: int, rng: np.random.Generator) -> Floats:
-    """How much deeper the room may be than `lens` makes it, if its field of view is not the one assumed."""
+    """Draw how much deeper the room is than `lens` makes it, if its field of view is not the one assumed."""
     if lens.layout != Layout.FLAT:
         return np.ones((count, 1))
     is_wrong = rng.uniform(size=(count, 1)) < (_WRONG_FOV_SHARE if lens.fov_deg else 1.0)
@@ -311,7 +311,7 @@ def _on_paper(point: complex) -> tuple[float, float]:
 
 
 def _evened(distances: list[float]) -> list[float]:
-    """The distances without what differences in face size alone would explain, as at a round table."""
+    """Return the distances without what differences in face size alone would explain, as at a round table."""
     if len(distances) < 3:
         return distances
     typical = geometric_mean(distances)
@@ -321,7 +321,7 @@ def _evened(distances: list[float]) -> list[float]:
 
 
 def _rigid_fit(points: list[complex], onto: list[complex]) -> tuple[complex, complex]:
-    """The shift and turn that best lay `points` on `onto`."""
+    """Return the shift and turn that best lay `points` on `onto`."""
     middle, onto_middle = sum(points) / len(points), sum(onto) / len(onto)
     twist = sum((b - onto_middle) * (a - middle).conjugate() for a, b in zip(points, onto, strict=True))
     turn = cmath.rect(1, cmath.phase(twist))
