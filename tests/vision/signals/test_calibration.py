@@ -117,5 +117,13 @@ def test_quick_winks_and_never_a_blink_in_the_warm_up_are_distinct():
     assert calibrated([take(number, (1, 1.2, eyes(left=1))) for number in range(3)]).eyes.is_distinct
 
 
+def test_a_second_wink_that_begins_with_both_eyes_is_no_mistaken_blink():
+    def wink(start_s):
+        return (start_s, start_s + 0.9, eyes(left=1)), (start_s, start_s + 0.2, BLINK)
+
+    profile = calibrated([take(number, *wink(0.8), *wink(2.5)) for number in range(3)]).eyes
+    assert (profile.is_distinct, profile.trial) == (True, Trial(winks=3, winks_seen=3, blinks=0, false_calls=0))
+
+
 def test_a_bold_wink_in_the_warm_up_hides_no_sly_one_in_the_game():
     assert len(sure_signals_in(evidence_after(warm_up(eyes(left=1)), (4, 4.15, eyes(right=1))))) == 1

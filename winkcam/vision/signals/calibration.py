@@ -25,6 +25,8 @@ _FAINTEST_WINK = 0.02
 """The player was asked for one, so even a candidate that would be no doubt in a game may be it."""
 _CLOSED = 0.6
 """A blink, or a try at a wink, closes an eye this far."""
+_LONGEST_BLINK_S = 0.6
+"""A longer closing is no blink. People often wink twice when they are asked to wink once."""
 _LEAST_LONE_BLINKS = 2
 """One unasked wink is a slip. So many, with never a blink of both eyes, are how that player blinks."""
 _USUAL_EYE_SHARE = 0.75
@@ -100,13 +102,14 @@ def _trial(eyes: EyeProfile, asked: int, winks: Sequence[WinkCandidate], view: _
         wink = as_wink(candidate, _taught(eyes, [each for each in winks if each is not candidate]), thresholds)
         return wink is not None and wink.confidence >= SURE
 
-    # For each closing that was not asked for, whether it was called a wink.
+    # For each brief closing that was not asked for, whether it was called a wink.
     of_both_eyes: list[bool] = []
     of_one_eye: list[bool] = []
     for number, samples in view.samples.items():
         for is_closed, group in groupby(samples, lambda each: max(each.closure[1:]) >= _CLOSED):
             closing = list(group)
-            if is_closed and not any(_overlaps(wink, closing) for wink in winks):
+            is_brief = closing[-1].t_s - closing[0].t_s <= _LONGEST_BLINK_S
+            if is_closed and is_brief and not any(_overlaps(wink, closing) for wink in winks):
                 has_both = max(min(sample.closure[1:]) for sample in closing) >= _CLOSED / 2
                 near = (each for each in view.candidates[number] if _overlaps(each, closing))
                 (of_both_eyes if has_both else of_one_eye).append(any(map(is_called, near)))
