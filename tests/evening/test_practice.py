@@ -68,6 +68,19 @@ def test_a_guest_whose_wink_cannot_be_read_is_asked_to_pick_and_then_the_cards_a
     assert {each.name: each.signal for each in list_profiles().profiles}["Cleo"] == "nod"
 
 
+def test_repeat_gives_a_guest_who_was_asked_to_pick_another_try_at_winking(night):
+    night.join(*NAMES[:4])
+    night.cannot_wink = {"Cleo"}
+    night.wait(2)
+    night.obey(do.Start())
+    night.wait_until(lambda: night.phone("Cleo").title == "Pick a signal")
+    night.cannot_wink = set()
+    night.obey(do.Repeat())
+    night.wait_until(lambda: night.phone("Cleo").title == "Wink at Anna", most_s=10)
+    night.wait_until(lambda: night.game)
+    assert (seat_of(night, "Cleo").signal, seat_of(night, "Cleo").is_distinct) == ("wink", True)
+
+
 def test_a_guest_who_says_so_in_the_warm_up_only_looks_and_is_not_asked_again(night):
     night.join(*NAMES[:4])
     night.cannot_wink = {"Cleo"}

@@ -82,6 +82,7 @@ class WarmUp:
         self._working: Future[Findings] | None = None
         self._findings: Findings | None = None
         self._pictures: dict[int, Remark] = {}
+        self._told_to_pick: list[Guest] = []
         self._now_s, self._ended_s = pipeline.rig.now_s(), math.inf
         self._chime = Chime()
         faces.keeps_winks = True
@@ -100,7 +101,9 @@ class WarmUp:
         return _QUICK_RESULT_STAYS_S if all(cue.is_quick for cue in self._earlier_cues) else _RESULT_STAYS_S
 
     def repeat(self) -> None:
-        """Ask again for what was missed, or else for everything."""
+        """Ask again for what was missed, or else for everything. Whoever was told to pick a signal tries again."""
+        while self._told_to_pick:
+            self._told_to_pick.pop().is_picking_signal = False
         everything = {cue.target: cue.winkers for cue in reversed(self._earlier_cues)}
         self._begin(self._missed(all_winks=True) or everything, self._routine.countdown_s)
 
@@ -187,7 +190,9 @@ class WarmUp:
             self._ended_s = self._now_s
             self._ring(_DONE_HZ)
             for guest in self._guests.values():
-                guest.is_picking_signal |= guest.has_phone and bool(self.why_unread(guest))
+                if guest.has_phone and not guest.is_picking_signal and self.why_unread(guest):
+                    guest.is_picking_signal = True
+                    self._told_to_pick.append(guest)
 
     def _count_cues(self, guest: Guest) -> int:
         return len({cue.target for cue in self._earlier_cues if guest.id in cue.winkers})
