@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from tests.benchmark import footage, uploads
 from winkcam.libraries import keep_numpy_to_one_thread
 from winkcam.ui.desktop import has_screen
 
-PHONE_RUNS, PHONE_GAME_S, SHARED_GAME_S = 5, 15, 22
+RUNS, PHONE_GAME_S, SHARED_GAME_S = 5, 15, 22
 
 
 class Run(NamedTuple):
@@ -41,9 +40,12 @@ def run(module, *words):
     return Run(took_s, processor_s, [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")])
 
 
-@cache
 def plain_loop(*videos):
     return run("tests.benchmark.baseline", *videos)
+
+
+def median_of(runs):
+    return Run(median(each.clock_s for each in runs), median(each.processor_s for each in runs), [])
 
 
 @contextmanager
@@ -62,10 +64,11 @@ def row(what, measured, target=""):
 def detect(_):
     selfies, gallery = footage.selfies(), footage.gallery()
     for name, videos, options, target in (
-        ("eight selfies", selfies, ["--layout", "selfie"], "4x, 2.5x"),
+        ("eight selfies", selfies, ["--layout", "selfie"], "4.5x, 3x"),
         (f"`{gallery.name}`", [gallery], footage.options_of(gallery), "4.5x, 3.2x"),
     ):
-        plain, ours = plain_loop(*videos), run("winkcam", "detect", *videos, *options, "--json")
+        pairs = [(plain_loop(*videos), run("winkcam", "detect", *videos, *options, "--json")) for _ in range(RUNS)]
+        plain, ours = map(median_of, zip(*pairs, strict=True))
         ratios = f"{plain.clock_s / ours.clock_s:.1f}x, {plain.processor_s / ours.processor_s:.1f}x"
         times = " against ".join(f"{each.clock_s:.1f} s, {each.processor_s:.1f} s" for each in (ours, plain))
         row(f"`detect` on {name} against the plain loop: clock, processor", f"{ratios} ({times})", target)
@@ -74,16 +77,16 @@ def detect(_):
 def phones(scratch):
     films = uploads.encode(footage.selfies(), scratch / "films")
     plain_cores = plain_loop(*footage.selfies()).printed[0]["face_s"] * footage.PHONES * uploads.FPS
-    games = [run("tests.benchmark.phones", PHONE_GAME_S, films).printed[0] for _ in range(PHONE_RUNS)]
+    games = [run("tests.benchmark.phones", PHONE_GAME_S, films).printed[0] for _ in range(RUNS)]
     with one_core_busy():
         (crowded,) = run("tests.benchmark.phones", PHONE_GAME_S, films).printed
     cores = median(game["cores"] for game in games)
     share = f"{cores / plain_cores:.2f} ({cores:.2f} cores against {plain_cores:.2f})"
-    row("eight phones: processor time as a share of the plain loop's", share, "0.5")
+    row("eight phones: processor time as a share of the plain loop's", share, "0.6")
     row("frames unread, in each run", ", ".join(f"{game['unread']:.1%}" for game in games), "0.5%")
     row("the same with one core busy", f"{crowded['unread']:.1%}", "2%")
     delays("eight phones", games)
-    row("memory with eight phones", f"{max(game['peak_mb'] for game in games):.0f} MB", "500 MB")
+    row("memory with eight phones", f"{max(game['peak_mb'] for game in games):.0f} MB", "450 MB")
 
 
 def shared(scratch):
