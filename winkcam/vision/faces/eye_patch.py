@@ -56,5 +56,6 @@ def cut(image: Image, to_image: NDArray[np.float64], width: int = PATCH_WIDTH, h
 def aligned(now: Image, reference: Image) -> tuple[Image, Image]:
     """Return two patches of one eye without their margins, the reference slid to where it fits best."""
     now = now[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    x, y = cv2.minMaxLoc(cv2.matchTemplate(reference, now, cv2.TM_CCOEFF_NORMED))[3]
+    fits = cv2.matchTemplate(reference, now, cv2.TM_CCOEFF_NORMED)
+    y, x = divmod(int(fits.argmax()), fits.shape[1])
     return now, reference[y : y + HEIGHT, x : x + WIDTH]

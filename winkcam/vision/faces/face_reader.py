@@ -40,6 +40,8 @@ _RETRY_S = 0.09
 _SMALL_PX = PORTRAIT_PX // 4
 _MIDDLE = np.s_[80:192:2, 80:176:2]
 """Of a portrait: from the brows to the mouth."""
+_SIDES = np.tile(np.array([1, 0, 0, 0, 0, 0, 0, 1], np.uint8).repeat(_SMALL_PX // 8), (_SMALL_PX, 1))
+"""A mask of the small portrait's outer eighths, for the backdrop."""
 _NOISE = 2.0
 """Grey levels. Keeps a flat picture's noise from counting as change."""
 
@@ -166,22 +168,22 @@ class FaceReader:
         levels = [(eye[SHUT] + eye[CLOSING]) / 2 for eye in (left, right)]
         self._open_eyes.remember(t_s, yaw_deg, pitch_deg, patches, max(levels) + max(left[HIDDEN], right[HIDDEN]) / 2)
         lids, before = [pair[0][LIDS] for pair in pairs], [pair[1][LIDS] for pair in pairs]
-        measures = [*left, _lid_change(lids[0], before[0]), *right, _lid_change(lids[1], before[1])]
-        norms = [cv2.meanStdDev(lid)[1].item() * lid.size**0.5 for lid in lids]
+        (left_change, right_change), contrasts = zip(*map(_change_and_contrast, lids, before), strict=True)
+        measures = [*left, left_change, *right, right_change]
+        norms = [contrast * lids[0].size ** 0.5 for contrast in contrasts]
         closed = _closed(*levels)
         closed_s = self._eyes.closed_s if self._eyes and self._eyes.closed == closed else t_s if closed else math.inf
         return _Eyes(t_s, lids, norms, dict(zip(_EYE_FIELDS, measures, strict=True)), closed, closed_s)
 
     def _picture_measures(self, grey: Image, small: Image) -> dict[str, float]:
         previous, self._previous = self._previous, small
-        edge = _SMALL_PX // 8
         brightness = cv2.mean(small[_face_part(self.region, half_width=0.25, top=-0.3, bottom=0.3)])[0]
         middle = np.ascontiguousarray(grey[_MIDDLE])
         detail = cv2.norm(middle[1:], middle[:-1]) * cv2.norm(middle[:, 1:], middle[:, :-1]) / middle.size
         return {
             "brightness": brightness,
             "sharpness": detail**0.5 / (brightness + _NOISE),
-            "backdrop": (cv2.mean(small[:, :edge])[0] + cv2.mean(small[:, -edge:])[0]) / 2,
+            "backdrop": cv2.mean(small, _SIDES)[0],
             "change": UNKNOWN_CHANGE if previous is None else cv2.norm(small, previous, cv2.NORM_L1) / small.size,
         }
 
@@ -206,7 +208,8 @@ def _widened(span: slice) -> slice:
 def _drift(window: Image, before: Image) -> tuple[tuple[float, float], float]:
     """Return how far `before` has slid from the window's middle, in portrait pixels, and the change that is left."""
     misfits = cv2.matchTemplate(window, before, cv2.TM_SQDIFF)
-    least, _, (x, y), _ = cv2.minMaxLoc(misfits)
+    y, x = divmod(int(misfits.argmin()), misfits.shape[1])
+    least = misfits.item(y, x)
     if max(abs(x - _DRIFT_PX), abs(y - _DRIFT_PX)) == _DRIFT_PX:
         return (0.0, 0.0), math.inf
     drift = []
@@ -234,11 +237,12 @@ def _needs_reading(last: _Eyes, t_s: float, patches: Sequence[Image]) -> bool:
     )
 
 
-def _lid_change(lid: Image, before: Image) -> float:
-    """Return 1 less the correlation of two pictures of the lids. Their distance gives it quickest."""
+def _change_and_contrast(lid: Image, before: Image) -> tuple[float, float]:
+    """Return 1 less the correlation of two pictures of the lids, by their distance, and the first one's contrast."""
     (mean, spread), (old_mean, old_spread) = ([each.item() for each in cv2.meanStdDev(lids)] for lids in (lid, before))
     variance = cv2.norm(lid, before, cv2.NORM_L2SQR) / lid.size - (mean - old_mean) ** 2
-    return float((variance - (spread - old_spread) ** 2) / (2 * spread * old_spread)) if spread and old_spread else 1.0
+    change = (variance - (spread - old_spread) ** 2) / (2 * spread * old_spread) if spread and old_spread else 1.0
+    return change, spread
 
 
 def _mesh_measures(mesh: Mesh) -> dict[str, float]:
