@@ -83,7 +83,7 @@ function words({ me, title, line, guests, target, has_lesson, choices }) {
   const picture = mask(target ?? me.colour, Boolean(target));
   picture.classList.add("spare");
   const tags = (guests ?? []).map((guest) => element("li", "tag", chip(guest.colour ?? ""), nameTag(guest.name)));
-  const hasRoom = !title && !has_lesson && choices.length < 2; // The lesson and the host's buttons need it.
+  const hasRoom = !title && choices.length < 2; // The host's buttons need it.
   return [
     has_lesson ? lesson() : picture,
     title && element("h1", "", title),
