@@ -25,6 +25,9 @@ _HYPOTHESES, _WEBCAM_HYPOTHESES = 2048, 8192
 _LISTED_ODDS, _LOOKED_AT_ODDS = 0.04, 0.2
 # The highest confidence in a target whose bearing is only a guess. It is too low to convict.
 _GUESS_CONFIDENCE = 0.7
+# While someone may have sat down between two others, a sure glance lies this close to the introduced look. At a table
+# of eight the place between two is 9° from each.
+_CLOSE_FIT_DEG = 6.0
 # A signal's glance is taken from this long before it to this long after, when both eyes are open. Earlier readings may
 # be stale, since the mesh rests until a lid moves.
 _LEAD_IN_S, _TRAIL_S = 0.1, 0.2
@@ -214,9 +217,15 @@ class Aim:
             return Targets()
         seats, confidence = model.targets(glance, min_odds, has_anyone_moved=self.has_anyone_moved)
         unplaced = (other for other in self._others if other not in self._placed and other not in seats)
-        if seats[0] not in self._measured:
+        if seats[0] not in self._measured or (self.has_anyone_moved and not self._fits_closely(glance, seats[0])):
             confidence *= _GUESS_CONFIDENCE
         return Targets((*seats, *unplaced), round(confidence, 3))
+
+    def _fits_closely(self, glance: Glance, seat_id: int) -> bool:
+        """Whether the glance is like the introduced look at that seat. Fixations may have drawn the model's along."""
+        shown = self._shown.get(seat_id)
+        miss_deg = glance.yaw_deg + glance.iris_deg - shown.yaw_deg - shown.iris_deg if shown else math.inf
+        return abs(miss_deg) <= _CLOSE_FIT_DEG
 
     def _stance_at(self, t_s: float) -> _Stance:
         return next((stance for stance in reversed(self._stances) if stance.since_s <= t_s), self._stances[0])
