@@ -153,13 +153,6 @@ def test_a_name_is_never_read_as_a_placeholder(night):
     assert night.prompts == [r"Everyone wink at {signal}\1"]
 
 
-def test_a_broken_routine_stops_nothing(user_home):
-    (user_home / "calibration").mkdir()
-    (user_home / "calibration/routine.toml").write_text("format = 1\ncountdown_s = soon")
-    with Night.open() as night:
-        assert night.view.notice.startswith("routine.toml: line 2: ")
-
-
 def test_someone_alone_sees_their_wink_found_and_a_blink_let_pass_and_is_then_calibrated():
     with Night.open(Options(Purpose.TRY_OUT, sources=WITH_CAMERA.sources, lens=WITH_CAMERA.lens), faces=1) as night:
         night.wait_until(lambda: night.view.scene.title == "Wink!")

@@ -281,19 +281,17 @@ def check_disk(request: Request) -> Iterator[CheckResult]:
 
 def check_settings(_: Request) -> Iterator[CheckResult]:
     from winkcam.setup.profiles import list_profiles
-    from winkcam.setup.routine import load_routine
     from winkcam.vision.thresholds import load_thresholds
 
-    for load in (load_thresholds, load_routine):
-        try:
-            load()
-        except InputError as error:
-            where = Path(error.source).name + (f", line {error.line}" if error.line else "")
-            advice = "Mend or delete that file, in the calibration folder of winkcam's data folder."
-            yield CheckResult("settings", Status.FAULT, f"{where}: {anonymous(error.cause)}.", advice)
+    try:
+        load_thresholds()
+    except InputError as error:
+        where = Path(error.source).name + (f", line {error.line}" if error.line else "")
+        advice = "Mend or delete that file, in the calibration folder of winkcam's data folder."
+        yield CheckResult("settings", Status.FAULT, f"{where}: {anonymous(error.cause)}.", advice)
     profiles, broken = list_profiles()
-    own = len(list(user_folder().glob("calibration/*.toml")))
-    text = f"Profiles: {len(profiles)}. Calibration files of your own: {own}."
+    are_own = (user_folder() / "calibration/defaults.toml").exists()
+    text = f"Profiles: {len(profiles)}. The thresholds are {'your own' if are_own else 'the shipped ones'}."
     if broken:
         advice = "winkcam profiles says what is wrong with each."
         yield CheckResult("settings", Status.WARNING, f"{text} Profiles that cannot be read: {len(broken)}.", advice)

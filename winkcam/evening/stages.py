@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from winkcam.capture import devices
-from winkcam.errors import InputError
 from winkcam.evening import commands as do
 from winkcam.evening import lobby
 from winkcam.evening.jobs import Jobs
@@ -18,12 +17,11 @@ from winkcam.evening.scene import Round
 from winkcam.evening.state import Purpose, Stage, State
 from winkcam.evening.traces import Traces
 from winkcam.evening.try_out import TryOut
-from winkcam.evening.warm_up import WarmUp, wanted_winks
+from winkcam.evening.warm_up import COUNTDOWN_S, WarmUp, wanted_winks
 from winkcam.game import Signal
 from winkcam.game.wording import signal_words
 from winkcam.setup.camera_choice import save_cameras
 from winkcam.setup.profiles import Profile
-from winkcam.setup.routine import load_routine, shipped_routine
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.signals.watcher import Watcher
 
@@ -41,11 +39,6 @@ class Stages:
         self._state, self._pipeline, self._jobs, self._deal = state, pipeline, jobs, deal
         self._watcher: Watcher | None = None
         self._is_listing_webcams = self._looks_lead_to_minute = False
-        try:
-            self._routine = load_routine()
-        except InputError as error:
-            self._routine = shipped_routine()
-            state.pass_over(error)
 
     def enter(self, stage: Stage) -> None:
         state, self._looks_lead_to_minute = self._state, False
@@ -234,13 +227,12 @@ class Stages:
     def _make_warm_up(self) -> WarmUp:
         state = self._state
         for guest in state.roster.guests:
-            guest.measured_s = guest.measured_s if guest.facings else state.now_s + self._routine.countdown_s
+            guest.measured_s = guest.measured_s if guest.facings else state.now_s + COUNTDOWN_S
         return WarmUp(
             self._pipeline,
             state.roster,
             state.cameras.faces,
             self._jobs.submit,
-            routine=self._routine,
             thresholds=state.thresholds,
             signal=state.settings.signal,
             leads_to_game=state.purpose is Purpose.PLAY,

@@ -11,7 +11,6 @@ import msgspec
 
 from winkcam.capture.layout import Lens
 from winkcam.capture.source import Source
-from winkcam.errors import InputError
 from winkcam.evening.cameras import TableCameras
 from winkcam.evening.door import Door
 from winkcam.evening.friends import Friend, last_friends
@@ -117,7 +116,7 @@ class State:
         state = cls(options, options.purpose, roster, Door(roster, now_s), cameras, thresholds, settings, now_s())
         state.has_phones, state.friends = options.phones, last_friends()
         for broken in broken_profiles[:1]:
-            state.pass_over(broken)
+            state.say(f"{broken.briefly}. It is passed over.")
         return state
 
     @property
@@ -128,9 +127,6 @@ class State:
     def say(self, text: str) -> None:
         """Put a line on the table's screen for a few seconds."""
         self._notice = (text, self.now_s)
-
-    def pass_over(self, broken: InputError) -> None:
-        self.say(f"{InputError(Path(broken.source).name, broken.cause, broken.line)}. It is passed over.")
 
     def open_to_phones(self) -> None:
         if not self.has_phones:

@@ -1,7 +1,6 @@
 """The warm-up: everyone winks at each guest in turn. It gives the seating order, the looks and each guest's eyes."""
 
 import math
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -15,12 +14,15 @@ from winkcam.evening.roster import Guest, Roster
 from winkcam.evening.scene import Chime, Choice, Remark, Scene
 from winkcam.game.events import Signal
 from winkcam.game.wording import listed, signal_words
-from winkcam.setup.routine import Routine
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import Reading
 from winkcam.vision.thresholds import Thresholds
 from winkcam.vision.warm_up import LEAST_SIGNALS, Findings, Turn, learn, turn_targets
 
+COUNTDOWN_S = 3.0
+_CUE_S = 5.5
+_SETTLE_S = 1.0
+"""People take this long to hear a prompt and turn, so nothing is measured before."""
 _RESULT_STAYS_S = 6.0
 """Time to check the seating order."""
 _QUICK_RESULT_STAYS_S = 3.0
@@ -29,7 +31,9 @@ _QUICK_CUE_S = 4.0
 _APPLAUSE_S = 0.8
 """A quick cue ends this long after its last wink has landed."""
 _LATE_READINGS_S = 1.0
-_READY_HZ, _DONE_HZ = (392.0,), (523.0, 659.0, 784.0, 1047.0)
+_READY_HZ = (392.0,)
+_CUE_HZ = (587.0, 880.0)
+_DONE_HZ = (523.0, 659.0, 784.0, 1047.0)
 _MOST_NAMED = 2
 
 Wanted = Mapping[int, Collection[int]]
@@ -69,13 +73,12 @@ class WarmUp:
         faces: Faces,
         submit: Callable[[Callable[[], Findings]], Future[Findings]],
         *,
-        routine: Routine,
         thresholds: Thresholds,
         signal: str,
         leads_to_game: bool,
     ) -> None:
         self._pipeline, self._roster, self._faces, self._submit = pipeline, roster, faces, submit
-        self._routine, self._thresholds, self._signal, self._leads_to_game = routine, thresholds, signal, leads_to_game
+        self._thresholds, self._signal, self._leads_to_game = thresholds, signal, leads_to_game
         self._guests = {guest.id: guest for guest in roster.guests}
         self._cues: list[_Cue] = []
         self._earlier_cues: list[_Cue] = []
@@ -86,7 +89,7 @@ class WarmUp:
         self._now_s, self._ended_s = pipeline.rig.now_s(), math.inf
         self._chime = Chime()
         faces.keeps_winks = True
-        self._begin(wanted_winks(roster), routine.countdown_s)
+        self._begin(wanted_winks(roster))
 
     @property
     def has_ended(self) -> bool:
@@ -105,7 +108,7 @@ class WarmUp:
         while self._told_to_pick:
             self._told_to_pick.pop().is_picking_signal = False
         everything = {cue.target: cue.winkers for cue in reversed(self._earlier_cues)}
-        self._begin(self._missed(all_winks=True) or everything, self._routine.countdown_s)
+        self._begin(self._missed(all_winks=True) or everything)
 
     def advance(self, now_s: float, signals: Sequence[Signal[int]]) -> None:
         self._now_s = now_s
@@ -113,7 +116,7 @@ class WarmUp:
             self._land(signal)
         for cue in self._cues:
             if cue.readings is None and now_s >= cue.end_s + _LATE_READINGS_S:
-                readings = self._pipeline.readings(cue.start_s + self._routine.step.settle_s)
+                readings = self._pipeline.readings(cue.start_s + _SETTLE_S)
                 cue.readings = [reading for reading in readings if reading.t_s < cue.end_s]
         self._start_due_cue()
         if self._cues and all(cue.readings is not None for cue in self._cues):
@@ -127,27 +130,26 @@ class WarmUp:
 
     # The cues
 
-    def _begin(self, wanted: Wanted, countdown_s: float) -> None:
+    def _begin(self, wanted: Wanted) -> None:
         """Start a pass through these winks. A prompt is quick unless the referee still has to learn a winker's eyes."""
 
         def is_quick(winkers: Collection[int]) -> bool:
             return bool(self._earlier_cues) or len(winkers) == 1 or all(self._guests[each].eyes for each in winkers)
 
         self._cues = [_Cue(target, winkers, is_quick(winkers)) for target, winkers in wanted.items()]
-        self._next_cue_s, self._ended_s, self._pictures = self._now_s + countdown_s, math.inf, {}
+        self._next_cue_s, self._ended_s, self._pictures = self._now_s + COUNTDOWN_S, math.inf, {}
         self._ring(_READY_HZ, "Once more." if self._earlier_cues else "Eyes up, and listen for the names.")
 
     def _start_due_cue(self) -> None:
         cue = next((each for each in self._cues if each.start_s == math.inf), None)
         if cue and self._now_s >= self._next_cue_s:
-            duration_s = self._routine.step.duration_s
             cue.start_s = max(self._next_cue_s, self._now_s - _LATE_READINGS_S)
-            cue.end_s = self._next_cue_s = cue.start_s + (min(duration_s, _QUICK_CUE_S) if cue.is_quick else duration_s)
-            self._ring(self._routine.step.notes_hz, self._prompt(cue))
+            cue.end_s = self._next_cue_s = cue.start_s + (_QUICK_CUE_S if cue.is_quick else _CUE_S)
+            self._ring(_CUE_HZ, self._prompt(cue))
 
     def _land(self, signal: Signal[int]) -> None:
         for cue in self._cues:
-            is_in_time = cue.start_s + self._routine.step.settle_s <= signal.start_s < cue.end_s
+            is_in_time = cue.start_s + _SETTLE_S <= signal.start_s < cue.end_s
             if signal.is_sure and signal.player in cue.winkers and is_in_time:
                 cue.landed[signal.player] = signal
                 film = self._faces.film(self._guests[signal.player].face_ids, signal.start_s, signal.end_s)
@@ -185,7 +187,7 @@ class WarmUp:
             self._roster.guests = [*(self._guests[seat.id] for seat in findings.seats), *latecomers]
             self._roster.is_order_fixed = True
         if is_first and (missed := self._missed(all_winks=False)):
-            self._begin(missed, self._routine.countdown_s)
+            self._begin(missed)
         else:
             self._ended_s = self._now_s
             self._ring(_DONE_HZ)
@@ -270,7 +272,7 @@ class WarmUp:
             remarks[winker] = self._pictures[winker] if winker in cue.landed else Remark("…")
         share = (self._now_s - cue.start_s) / (cue.end_s - cue.start_s)
         progress = (self._cues.index(cue) + min(share, 1)) / len(self._cues)
-        title, hint = self._prompt(cue), self._worded(self._routine.step.hint, cue) if cue.target >= 0 else ""
+        title, hint = self._prompt(cue), "Look them in the eye, and wink once." if cue.target >= 0 else ""
         return Scene(title, hint, cue.target, remarks, progress=progress, chime=self._chime)
 
     def _result_scene(self) -> Scene:
@@ -299,20 +301,19 @@ class WarmUp:
     def _prompt(self, cue: _Cue) -> str:
         who, signals = self._audience(cue.winkers, cue.target), {self._signal_of(each) for each in cue.winkers}
         if who == "everyone" and self._signal == "wink" and "wink" in signals:
-            return self._worded(self._routine.step.prompt, cue)
+            return f"Everyone wink at {self._target_name(cue)}"
         order = self._order(cue, signals.pop() if len(signals) == 1 else "")
         return f"{'Everyone' if who == 'everyone' else who}: {order}"
 
     def _order(self, cue: _Cue, signal: str) -> str:
-        return self._worded(f"{ORDERS[signal].lower()} at {{name}}" if signal else "give {name} your signal", cue)
+        name = self._target_name(cue)
+        return f"{ORDERS[signal].lower()} at {name}" if signal else f"give {name} your signal"
 
     def _signal_of(self, guest_id: int) -> str:
         return self._guests[guest_id].own_signal or self._signal
 
-    def _worded(self, text: str, cue: _Cue) -> str:
-        name = self._roster.short_label(self._guests[cue.target]) if cue.target >= 0 else "the camera"
-        words = {"name": name, "signal": signal_words(self._signal).noun}
-        return re.sub(r"\{(name|signal)\}", lambda found: words[found[1]], text)
+    def _target_name(self, cue: _Cue) -> str:
+        return self._roster.short_label(self._guests[cue.target]) if cue.target >= 0 else "the camera"
 
     def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
         cue = self._current_cue
@@ -327,7 +328,7 @@ class WarmUp:
         if guest.id not in cue.winkers:
             return "Sit tight", ""
         if guest.is_picking_signal:
-            return self._worded("Just look at {name}", cue), ""
+            return f"Just look at {self._target_name(cue)}", ""
         order = self._order(cue, self._signal_of(guest.id))
         return order[0].upper() + order[1:], "Got it!" if guest.id in cue.landed else ""
 

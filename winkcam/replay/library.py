@@ -183,7 +183,7 @@ def _summarise(folder: Path, written_ns: int) -> Summary:
         names, outcome = player_names(recording, game.start.players), Outcome.of(public_view(game))
         return Summary(recording.started, *sizes, names, outcome, msgspec.convert(result(game)["winners"], tuple))
     except InputError as error:
-        problem = str(InputError(Path(error.source).name, error.cause, error.line))
+        problem = error.briefly
     except Exception as error:  # Whatever is wrong with one session, the others must be listed.
         _log.exception("A session cannot be read")
         problem = f"It is damaged: {error}"

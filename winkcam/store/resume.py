@@ -54,7 +54,7 @@ def find_interrupted(wanted: Path | None = None, *, session: Path | None = None)
             return None
         salvaged = salvage(journal)
     except InputError as error:
-        return Interrupted(folder, written, None, (f"The last game cannot be resumed. {_briefly(error)}.",))
+        return Interrupted(folder, written, None, (f"The last game cannot be resumed. {error.briefly}.",))
     return Interrupted(folder, salvaged.stored.started, salvaged.stored.plan, (*salvaged.notes, salvaged.last_move))
 
 
@@ -83,7 +83,7 @@ class Salvaged:
             notes.append("The disk was full, so the last moves were not saved. Enter them again.")
         elif damage.torn_line:
             notes.append("The record was cut short. Check that the last move is shown.")
-        return notes + [f"{_CONSEQUENCES[name]} ({_briefly(error)})." for name, error in self.replaced.items()]
+        return notes + [f"{_CONSEQUENCES[name]} ({error.briefly})." for name, error in self.replaced.items()]
 
     @property
     def last_move(self) -> str:
@@ -147,10 +147,6 @@ def _plan_without_cameras(start: Start) -> TablePlan:
     return TablePlan(
         players, cards=start.cards, rules=start.rules, signal=start.signal, referee_only=start.referee_only
     )
-
-
-def _briefly(error: InputError) -> str:
-    return str(InputError(Path(error.source).name, error.cause, error.line))
 
 
 def _last_written(folder: Path) -> datetime:
