@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from winkcam.vision.playback import OPENING_S
 from winkcam.vision.reading import FROZEN_CHANGE, Reading
 from winkcam.vision.seating import EYES, Eye
 from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
 from winkcam.vision.signals.face_watcher import BREAK_S
 from winkcam.vision.signals.history import FaceHistory
-from winkcam.vision.signals.watcher import OPENING_S
 
 _SLACK_S, _UNCLEAR_SLACK_S = 0.05, 0.25
 _LID_MEASURES = ("shut", "closing", "change", "lid", "sealed")

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from models.footage import read_scene
+from tests.vision.readings import judge
 from winkcam.resources import shipped
-from winkcam.vision.signals.watcher import judge
 from winkcam.vision.thresholds import shipped_thresholds
 from winkcam.vision.warm_up import Opening, Turn, learn
 

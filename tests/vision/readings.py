@@ -4,9 +4,10 @@ import math
 
 from winkcam.capture.layout import Layout, Lens
 from winkcam.game.events import Signal, Watched
+from winkcam.vision.playback import OPENING_S
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition, Seat
-from winkcam.vision.signals.watcher import judge
+from winkcam.vision.signals.watcher import Watcher
 from winkcam.vision.table.gaze import PUPIL_DEG
 from winkcam.vision.thresholds import shipped_thresholds
 
@@ -59,6 +60,21 @@ def film(*acts, seconds=10.0, fps=30.0, place=None, **always):
         if None not in now:
             readings.append(rest._replace(t_s=t_s, **always | {k: v for measures in now for k, v in measures.items()}))
     return readings
+
+
+def judge(readings, seats, lenses, thresholds):
+    """The evidence in readings that are in time order. The watcher learns from their opening first, as in `detect`."""
+    flushed_s = readings[0].t_s if readings else 0.0
+    watcher, evidence = Watcher(seats, lenses, thresholds, start_s=flushed_s), []
+    for reading in readings:
+        watcher.learn(reading)
+        if reading.t_s - flushed_s > OPENING_S:
+            break
+    for reading in readings:
+        watcher.feed(reading)
+        if reading.t_s - flushed_s >= 5:
+            evidence += watcher.flush(flushed_s := reading.t_s)
+    return sorted(evidence + watcher.finish(), key=lambda item: item.start_s)
 
 
 def evidence_of(readings, seats=None, lenses=(PANORAMA,), thresholds=None):

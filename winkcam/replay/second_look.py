@@ -1,13 +1,15 @@
 """Runs today's detector and profiles over a session's stored faces. Nothing in the session is changed."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
-from winkcam.capture.threads import THREADS
+from winkcam.capture.layout import Lens
+from winkcam.capture.rig import SteppedRig
 from winkcam.errors import InputError
 from winkcam.game import Away, Evidence, Signal
 from winkcam.game.events import by_colour
@@ -16,14 +18,10 @@ from winkcam.replay.replay import Replay
 from winkcam.setup.profiles import Profile, list_profiles, same_name
 from winkcam.store.plan import SeatedPlayer
 from winkcam.store.recording import Recording
-from winkcam.vision.faces.face_reader import reread
-from winkcam.vision.faces.workers import load_networks
-from winkcam.vision.reading import Reading, Sighting
+from winkcam.vision.faces.portrait_tracker import PortraitTracker, StoredFrame
+from winkcam.vision.playback import Playback
+from winkcam.vision.reading import Sighting
 from winkcam.vision.seating import Seat
-from winkcam.vision.signals.watcher import judge
-from winkcam.vision.thresholds import load_thresholds
-
-_BATCH = 30  # frames of one face that a thread reads at a time
 
 
 class SecondLook(NamedTuple):
@@ -42,20 +40,24 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
     profiles, broken = list_profiles()
     seats = [_seat_today(player, profiles) for player in plan.players]
     seated_s = max((chair.until_s for player in plan.players for chair in player.earlier_chairs), default=0.0)
-    read_count = 0
+    read_counts: Counter[int] = Counter()
 
-    def readings(threads: Executor) -> Iterator[Reading]:
-        nonlocal read_count
-        views = [_read_ahead(_read_again(recording.faces.sightings(view)), threads) for view in recording.views()]
-        for reading in heapq.merge(*views, key=lambda reading: reading.t_s):
-            read_count += 1
-            on_progress(reading.t_s, timeline.duration_s)
-            if reading.t_s >= seated_s:
-                yield reading
+    def stored_frames(camera: int) -> Iterator[StoredFrame]:
+        faces = (recording.faces.sightings(view) for view in recording.views() if view.camera == camera)
+        for t_s, together in groupby(heapq.merge(*faces, key=_time_of), key=_time_of):
+            sightings = list(together)
+            read_counts[camera] += len(sightings)
+            if t_s >= seated_s:
+                yield StoredFrame.of(sightings)
 
-    load_networks()
-    with ThreadPoolExecutor(THREADS, thread_name_prefix="faces") as threads:
-        found = judge(readings(threads), seats, plan.lenses, load_thresholds())
+    with SteppedRig(lambda *_: PortraitTracker(), {camera: stored_frames(camera) for camera in plan.lenses}) as rig:
+        cameras = [replace(camera, lens=camera.lens or Lens()) for camera in plan.cameras]
+        playback = Playback(rig, cameras, lambda read_s: on_progress(read_s, timeline.duration_s))
+        playback.pipeline.expect(seat.signal for seat in seats)
+        playback.play_opening()
+        playback.watch(seats)
+        playback.play_until(math.inf)
+        found = playback.finish()
     colours = {player.seat.id: player.colour for player in plan.players}
     evidence: list[Evidence] = [by_colour(item, colours, item.end_s) for item in found]
     evidence += [line for line in timeline.evidence if isinstance(line, Away)]  # such as the time before a resume
@@ -63,7 +65,7 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
     notices = [f"{error}; that profile is left out" for error in broken]
     if seated_s:
         notices.append(f"{replay.path}: chairs were changed at {seated_s:.0f} s; the time before counts as a gap")
-    if lost := sum(1 for _ in recording.readings()) - read_count:
+    if lost := sum(1 for _ in recording.readings()) - read_counts.total():
         notices.append(f"{replay.path}: the pictures of {lost:,} readings are missing; their time counts as a gap")
     return SecondLook(
         pair_up(timeline.signals, signals),
@@ -74,6 +76,10 @@ def take_second_look(replay: Replay, on_progress: Callable[[float, float | None]
     )
 
 
+def _time_of(sighting: Sighting) -> float:
+    return sighting.reading.t_s
+
+
 def _seat_today(player: SeatedPlayer, profiles: list[Profile]) -> Seat:
     """Their seat with the calibration of their saved profile, unless several have their name."""
     named = [profile for profile in profiles if same_name(profile.name, player.name)]
@@ -81,23 +87,3 @@ def _seat_today(player: SeatedPlayer, profiles: list[Profile]) -> Seat:
     if len(named) != 1:
         return seat
     return replace(seat, eyes=named[0].eyes or seat.eyes, gestures=named[0].gestures or seat.gestures)
-
-
-def _read_again(stored: Iterable[Sighting]) -> Iterator[Reading]:
-    """Today's readings of one face. Where the game had lost it, it stays lost: the picture may be of someone else."""
-    for is_found, run in groupby(stored, key=lambda sighting: sighting.reading.found):
-        yield from (reread if is_found else _as_stored)(run)
-
-
-def _as_stored(sightings: Iterable[Sighting]) -> Iterator[Reading]:
-    return (sighting.reading for sighting in sightings)
-
-
-def _read_ahead(readings: Iterator[Reading], threads: Executor) -> Iterator[Reading]:
-    def next_batch() -> list[Reading]:
-        return list(islice(readings, _BATCH))
-
-    coming = threads.submit(next_batch)
-    while batch := coming.result():
-        coming = threads.submit(next_batch)
-        yield from batch

@@ -6,7 +6,7 @@ The videos go through the pipeline as a game's cameras do. Their opening stands 
 import math
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -15,25 +15,21 @@ from typing import Any
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
-from winkcam.capture.rig import CameraState, SteppedRig, TrackerStatus
+from winkcam.capture.rig import SteppedRig, TrackerStatus
 from winkcam.capture.source import Camera, Source
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
-from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Signal, Watched
+from winkcam.game.events import SeatEvidence, Signal, Watched
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import REMEMBERED_S, Pipeline
+from winkcam.vision.playback import Playback
 from winkcam.vision.reading import FaceId, Reading, Sighting
 from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, SIGNAL_KINDS, Calibrated, Seat
-from winkcam.vision.signals.watcher import OPENING_S, Watcher
 from winkcam.vision.table.table_map import TableMap
-from winkcam.vision.thresholds import load_thresholds
 from winkcam.vision.warm_up import Opening
 
 _TURN_RANGE_S = (0.5, 60.0)
 """Nobody turns to a face in less, and each turn is held in memory."""
-_HANDOVER_S = LONGEST_SIGNAL_S + 1
-"""A new seating is judged from this long before, so that it sees all of a closing that was under way."""
-_STEP_S = 0.5
 _SEATED_SHARE = 0.8
 OnProgress = Callable[[float, float | None], None]
 
@@ -113,7 +109,7 @@ def detect(
     _check(videos, lens, signal)
     opening = _opening(lens, introductions_s, warm_up_s)
     with SteppedRig(partial(face_tracker, colour=bool(on_sighting), is_recording=True)) as rig:
-        playback = _Playback(rig, videos, lens, on_progress, on_sighting, on_camera_move)
+        playback = _VideoPlayback(rig, videos, lens, on_progress, on_sighting, on_camera_move)
         pipeline = playback.pipeline
         pipeline.expect([signal])
         if lens.layout == Layout.SELFIE:
@@ -126,11 +122,11 @@ def detect(
             if not playback.has_ended and (late := _latecomers(pipeline, seats, signal)):
                 seats += late
                 playback.watch([seats[number] for number in TableMap(seats, pipeline.lenses).clockwise()])
-        return playback.finish(seats)
+        return playback.detection(seats)
 
 
 def _detect_selfies(
-    playback: "_Playback", signal: str, profiles: Mapping[int, Calibrated], opening: Opening | None
+    playback: "_VideoPlayback", signal: str, profiles: Mapping[int, Calibrated], opening: Opening | None
 ) -> Detection:
     """Judge a table of phones. A phone's number is its owner's, also if it has shown no face yet."""
     pipeline, videos = playback.pipeline, playback.videos
@@ -165,7 +161,7 @@ def _detect_selfies(
             warnings.append(f"{videos[seat.id]}: {looks}, so its targets are less sure")
         if findings and seat.id in findings.indistinct:
             warnings.append(f"{videos[seat.id]}: the warm-up could not tell the signal from what this face does anyway")
-    return playback.finish(seats, warnings)
+    return playback.detection(seats, warnings)
 
 
 def _check(videos: Sequence[str | PathLike[str]], lens: Lens, signal: str) -> None:
@@ -191,8 +187,8 @@ def _opening(lens: Lens, introductions_s: float | None, warm_up_s: float | None)
     return Opening(turn_s, has_signals=warm_up_s is not None)
 
 
-class _Playback:
-    """Plays the videos through the pipeline, and keeps the evidence and what was noticed of each."""
+class _VideoPlayback(Playback):
+    """Plays video files, and keeps what was noticed of each."""
 
     def __init__(
         self,
@@ -203,75 +199,37 @@ class _Playback:
         on_sighting: Callable[[Sighting], None] | None,
         on_camera_move: Callable[[float], None] | None,
     ) -> None:
-        self.pipeline, self.videos = Pipeline(rig), videos
-        self.showed_a_face: set[int] = set()
-        self.read_s, self.has_ended = 0.0, False
+        self.videos, self._lens = videos, lens
         self.keeps_until_s = 0.0
         self.kept: list[Reading] = []
         """The readings before `keeps_until_s`, in time order within each video."""
-        self._rig, self._lens, self.thresholds = rig, lens, load_thresholds()
-        self._watcher: Watcher | None = None
-        self._evidence: list[SeatEvidence] = []
         self._on_progress, self._on_sighting, self._on_camera_move = on_progress, on_sighting, on_camera_move
         self._noticed_s: list[dict[str, float]] = [{} for _ in videos]
         self._one_at_a_time = threading.Lock()
         self._total_s = max(map(_duration_s, videos)) or None
         cameras = [Camera(Source.of_file(Path(video)), lens, number) for number, video in enumerate(videos)]
-        self.pipeline.set_cameras(cameras)
+        super().__init__(rig, cameras, self._report)
         rig.add_listener(self._note)
 
-    def watch(self, seats: Sequence[Seat]) -> None:
-        """Judge these seats from the start, or in place of those before without a break."""
-        start_s = self._rig.now_s() - _HANDOVER_S if self._watcher else 0.0
-        self._watcher = self.pipeline.watch(seats, self.thresholds, start_s=start_s)
-        for reading in self.pipeline.readings():
-            self._watcher.feed(reading)
-        known = [item for item in self._evidence if isinstance(item, Signal) and item.end_s >= start_s]
-        self._evidence += [new for new in self._watcher.take() if not any(_overlap(new, old) for old in known)]
-
-    def play_opening(self) -> None:
-        """Play `OPENING_S` from the first face on, so that titles or a covered lens cost nothing."""
-        start_s = 0.0
-        while not (self.showed_a_face or self.has_ended):
-            start_s = self._rig.now_s()
-            self.play_until(start_s + _STEP_S)
-        self.play_until(start_s + OPENING_S)
-
-    def play_until(self, t_s: float) -> None:
-        rig = self._rig
-        while rig.now_s() < t_s and not self.has_ended:
-            rig.advance_to(min(rig.now_s() + _STEP_S, t_s))
-            self._raise_errors()
-            cameras = rig.cameras()
-            self.read_s = max(camera.preview.t_s if camera.preview else 0.0 for camera in cameras)
-            self.has_ended = all(camera.state is CameraState.ENDED for camera in cameras)
-            if self._watcher:
-                self._evidence += self._watcher.flush(self.read_s)
-            for camera in cameras:
-                if self._on_camera_move and camera.tracking.moved_s is not None:
-                    self._on_camera_move(camera.tracking.moved_s)
-            if self._on_progress:
-                self._on_progress(self.read_s, self._total_s)
-
-    def finish(self, seats: list[Seat], warnings: Sequence[str] = ()) -> Detection:
-        evidence = _joined(self._evidence + (self._watcher.finish() if self._watcher else []))
-        return Detection(seats, evidence, [*self._warnings(), *warnings], self.read_s, self._lens)
-
-    def _warnings(self) -> list[str]:
+    def detection(self, seats: list[Seat], warnings: Sequence[str] = ()) -> Detection:
         damaged = [f"{self.videos[number]}: {cause}" for number, cause in self._rig.damage().items()]
-        noticed = zip(self.videos, self._noticed_s, strict=True)
-        return damaged + [f"{video}: at {t_s:.1f} s {text}" for video, each in noticed for text, t_s in each.items()]
+        each_video = zip(self.videos, self._noticed_s, strict=True)
+        noticed = [f"{video}: at {t_s:.1f} s {text}" for video, each in each_video for text, t_s in each.items()]
+        return Detection(seats, self.finish(), [*damaged, *noticed, *warnings], self.read_s, self._lens)
 
-    def _raise_errors(self) -> None:
+    def _report(self, read_s: float) -> None:
         for number, error in self._rig.errors().items():
             raise InputError(self.videos[number], error.cause) from error
+        for number in range(len(self.videos)):
+            if self._on_camera_move and (moved_s := self._rig.tracking(number).moved_s) is not None:
+                self._on_camera_move(moved_s)
+        if self._on_progress:
+            self._on_progress(read_s, self._total_s)
 
     def _note(self, sightings: list[Sighting], frame: Frame) -> None:
         if not sightings:
             return
         camera = sightings[0].reading.camera
-        if camera not in self.showed_a_face and any(reading.found for reading, _ in sightings):
-            self.showed_a_face.add(camera)
         if frame.t_s < self.keeps_until_s:
             self.kept.extend([reading for reading, _ in sightings])
         for text in _warnings_of(self._rig.tracking(camera)):
@@ -280,10 +238,6 @@ class _Playback:
             with self._one_at_a_time:
                 for sighting in sightings:
                     self._on_sighting(sighting)
-
-
-def _overlap(one: SeatEvidence, other: SeatEvidence) -> bool:
-    return one.player == other.player and one.start_s <= other.end_s and other.start_s <= one.end_s
 
 
 def _duration_s(video: str | PathLike[str]) -> float:
@@ -300,7 +254,7 @@ def _warnings_of(status: TrackerStatus) -> Iterator[str]:
         yield "someone else seems to sit in a seat, which is not watched while they do"
 
 
-def _first_seats(playback: _Playback) -> list[Seat]:
+def _first_seats(playback: _VideoPlayback) -> list[Seat]:
     """Seat the players of the opening, and refuse videos that show nobody."""
     if not (seats := playback.pipeline.find_seats()):
         raise InputError(", ".join(map(str, playback.videos)), "no face was found in it")
@@ -328,17 +282,3 @@ def _latecomers(pipeline: Pipeline, seats: Sequence[Seat], signal: str) -> list[
     return [
         replace(seat, id=number, signal=signal) for number, seat in zip(range(len(seats), MAX_SEATS), new, strict=False)
     ]
-
-
-def _joined(evidence: Iterable[SeatEvidence]) -> list[SeatEvidence]:
-    """Sort the evidence by its start, and join spans of one kind that touch."""
-    joined: list[SeatEvidence] = []
-    last: dict[object, int] = {}
-    for item in sorted(evidence, key=lambda item: (item.start_s, item.player)):
-        kind = (type(item), item.player, item.targets)
-        if not isinstance(item, Signal) and kind in last and (before := joined[last[kind]]).end_s >= item.start_s:
-            joined[last[kind]] = replace(before, t=max(before.t, item.t), end_s=max(before.end_s, item.end_s))
-        else:
-            last[kind] = len(joined)
-            joined.append(item)
-    return joined

@@ -8,7 +8,7 @@ from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.vision.faces import face_tracker
-from winkcam.vision.faces.face_reader import reread
+from winkcam.vision.faces.portrait_tracker import PortraitTracker, StoredFrame
 from winkcam.vision.reading import FROZEN_CHANGE
 from winkcam.vision.table.seat_finder import places_of
 
@@ -68,7 +68,8 @@ def test_faces_keep_their_numbers_through_a_blackout(table):
 
 def test_stored_portraits_read_as_the_live_ones_did(table):
     live = [sightings[0] for sightings in sightings_in([table] * 3)]
-    again = list(reread(live))[-1]
+    tracker = PortraitTracker()
+    again = [tracker.read(StoredFrame.of([sighting]))[0].reading for sighting in live][-1]
     assert again[:7] == live[-1].reading[:7]
     assert again.yaw_deg == pytest.approx(live[-1].reading.yaw_deg, abs=3)
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -26,12 +26,18 @@ _FRAMES_AHEAD, _DECODER_NICENESS = 4, 6
 class _Playing:
     """A file that began at `start_s` on the rig's clock. `upcoming` is None once it has no more to give."""
 
-    def __init__(self, camera: RigCamera, start_s: float, has_a_spare_core: bool) -> None:
+    def __init__(
+        self, camera: RigCamera, start_s: float, has_a_spare_core: bool, stored: Iterable[Frame] | None
+    ) -> None:
         self.camera, self.start_s = camera, start_s
         self.error: InputError | None = None
         self.damage: str | None = None
-        self.frames = self._play(has_a_spare_core)
+        self.frames = self._play(has_a_spare_core) if stored is None else self._play_stored(stored)
         self.upcoming = next(self.frames, None)
+
+    def _play_stored(self, frames: Iterable[Frame]) -> Generator[Frame, None, None]:
+        yield from frames
+        self.camera.note_ended(None)
 
     def _play(self, has_a_spare_core: bool) -> Generator[Frame, None, None]:
         source = self.camera.source
@@ -50,12 +56,16 @@ class _Playing:
 
 
 class SteppedRig(Rig):
-    """Plays files as far as it is told to. A file starts when it is added, and no frame is dropped."""
+    """Plays files as far as it is told to. A file starts when it is added, and no frame is dropped.
+
+    `stored` has frames by camera number, which are played in the place of that camera's source.
+    """
 
     runs_by_itself = False
 
-    def __init__(self, make_tracker: MakeTracker) -> None:
+    def __init__(self, make_tracker: MakeTracker, stored: Mapping[int, Iterable[Frame]] | None = None) -> None:
         super().__init__(make_tracker)
+        self._stored = stored or {}
         self._now_s, self._ticks = 0.0, 0
         self._stepping = threading.Lock()
         self._added_s: dict[RigCamera, float] = {}
@@ -99,7 +109,8 @@ class SteppedRig(Rig):
         with self._lock:
             added_s, self._added_s = self._added_s, {}
         has_a_spare_core = len(self._cameras) < THREADS
-        self._playing |= {camera: _Playing(camera, start_s, has_a_spare_core) for camera, start_s in added_s.items()}
+        for camera, start_s in added_s.items():
+            self._playing[camera] = _Playing(camera, start_s, has_a_spare_core, self._stored.get(camera.number))
         for camera in self._playing.keys() - set(self._cameras):
             self._playing.pop(camera).frames.close()
 

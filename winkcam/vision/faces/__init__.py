@@ -8,7 +8,7 @@
 `finder` finds faces and which way is up. `phone_tracker` follows a phone's owner, and `shared_tracker` the seats before
 a shared camera, each face as a `track`; `appearance` notices someone else in their place, and `background` a phone
 that is put back. `face_reader` measures a face's portrait, by the `mesh`, its `landmarks` and the eye model.
-`photo` reads a single picture.
+`photo` reads a single picture, and `portrait_tracker` a session's stored faces.
 """
 
 from typing import TYPE_CHECKING

@@ -5,9 +5,9 @@ as often as the head moves, and in between the eyes are followed by their pixels
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -20,7 +20,7 @@ from winkcam.vision.faces.landmarks import LEFT_EYE, RIGHT_EYE, brows_and_pucker
 from winkcam.vision.faces.mesh import Mesh, Region
 from winkcam.vision.faces.open_eyes import OpenEyes
 from winkcam.vision.faces.workers import EYE_MODELS, MESHES
-from winkcam.vision.reading import PORTRAIT_PX, UNKNOWN_CHANGE, Reading, Sighting
+from winkcam.vision.reading import PORTRAIT_PX, UNKNOWN_CHANGE
 
 FACE_SHARE = 0.56
 """The share of a portrait's height that a face is framed to fill."""
@@ -252,15 +252,3 @@ def _mesh_measures(mesh: Mesh) -> dict[str, float]:
     measures["right_lid"], measures["right_pupil"] = lid_and_pupil(points, RIGHT_EYE)
     measures["brows"], measures["pucker"] = brows_and_pucker(points)
     return measures
-
-
-def reread(stored: Iterable[Sighting]) -> Iterator[Reading]:
-    """Read one face's stored portraits with today's mesh and eye model."""
-    reader = FaceReader()
-    for old, portrait in stored:
-        if not reader.found:
-            reader.region = CENTRED
-        rgb = resized(portrait, PORTRAIT_PX, PORTRAIT_PX)
-        fields = reader.read(old.t_s, cast(Image, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), rgb.view, False)
-        fields["change"] = old.change  # Compression smooths away the small changes that tell a live picture.
-        yield Reading(old.t_s, old.camera, old.face, old.x, old.y, old.size, old.face_px, **fields)

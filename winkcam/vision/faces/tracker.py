@@ -17,11 +17,8 @@ from winkcam.vision.faces.finder import Orientation, find_faces, tiles
 from winkcam.vision.faces.mesh import Region
 from winkcam.vision.faces.track import SUDDEN_CHANGE, Track
 from winkcam.vision.faces.workers import load_networks
-from winkcam.vision.reading import Reading, Sighting
+from winkcam.vision.reading import UNKNOWN_CHANGE, Reading, Sighting
 from winkcam.vision.seating import FacePosition
-
-_NO_FRAME_BEFORE = 255.0
-"""A reading's `change` where its portrait has just been moved."""
 
 
 class FaceTracker(ABC):
@@ -81,7 +78,7 @@ class FaceTracker(ABC):
 
     def _is_same(self, frame: Frame, track: Track, reading: Reading, others: Sequence[Appearance] = ()) -> bool:
         """Whether the face that was found in this frame is the one that belongs to its track."""
-        is_cut = SUDDEN_CHANGE < reading.change < _NO_FRAME_BEFORE
+        is_cut = SUDDEN_CHANGE < reading.change < UNKNOWN_CHANGE
         if is_cut:
             self._orientation.check_again()
         broke_off = is_cut or not track.was_followed or track.aimed_s == frame.t_s

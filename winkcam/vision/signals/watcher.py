@@ -1,10 +1,9 @@
 """The whole table's readings in, the referee's evidence out."""
 
-import itertools
 import math
 import threading
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from winkcam.capture.layout import Layout, Lens
@@ -19,9 +18,6 @@ from winkcam.vision.table.aim import Aim
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import Thresholds
 
-OPENING_S = 10.0
-"""A recording has no warm-up, so each face is learned from this much of it before any of it is judged."""
-_FLUSH_EVERY_S = 5.0
 _CAMERAS_APART_S = 0.15
 """How far two cameras may differ on the same moment."""
 _MOST_TWIN_ERROR_S = 0.5
@@ -247,26 +243,3 @@ def _saw_nothing(view: FaceWatcher, signal: Signal[int]) -> bool:
     start_s, end_s = signal.earliest_s, signal.end_s
     saw_something = any(own.earliest_s <= end_s and start_s <= own.end_s for own in (*view.signals, *view.taken))
     return view.coverage.covers(start_s, end_s) and not saw_something
-
-
-def judge(
-    readings: Iterable[Reading],
-    seats: Sequence[Seat],
-    lenses: Mapping[int, Lens],
-    thresholds: Thresholds,
-) -> list[SeatEvidence]:
-    """Judge stored readings, in time order, as the pipeline would have."""
-    stream, opening = iter(readings), list[Reading]()
-    for reading in stream:
-        opening.append(reading)
-        if reading.t_s - opening[0].t_s > OPENING_S:
-            break
-    flushed_s = opening[0].t_s if opening else 0.0
-    watcher, evidence = Watcher(seats, lenses, thresholds, start_s=flushed_s), []
-    for reading in opening:
-        watcher.learn(reading)
-    for reading in itertools.chain(opening, stream):
-        watcher.feed(reading)
-        if reading.t_s - flushed_s >= _FLUSH_EVERY_S:
-            evidence += watcher.flush(flushed_s := reading.t_s)
-    return sorted(evidence + watcher.finish(), key=lambda item: item.start_s)
