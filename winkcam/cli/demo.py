@@ -57,14 +57,15 @@ def _print_game(out: Path | None) -> None:
 
     with DemoGame(load_script(), out) as game, progress_bar("Refereeing") as show_progress:
         click.echo("The sample game. A script makes the moves; the verdicts come from the video.\n")
+        printed = 0
         while not game.is_over:
-            progress = game.advance(_STRIDE_S)
-            show_progress(progress.t_s, game.length_s)
-            if progress.step:
+            game.advance(_STRIDE_S)
+            show_progress(game.video_s, game.script.moves[-1].t)
+            for step in game.session.game.steps[printed:] if game.session else ():
+                printed += 1
                 with tqdm.external_write_mode():
-                    clock = f"{int(progress.t_s) // 60}:{int(progress.t_s) % 60:02}"
-                    is_ruling = isinstance(progress.step.move, Dispute)
-                    click.secho(f"{clock}  {wording.describe_step(progress.step)}", bold=is_ruling)
+                    clock = f"{int(step.move.t) // 60}:{int(step.move.t) % 60:02}"
+                    click.secho(f"{clock}  {wording.describe_step(step)}", bold=isinstance(step.move, Dispute))
     assert game.session
     view = public_view(game.session.game)
     click.echo("\nFinal score: " + ", ".join(f"{colour.capitalize()} {score}" for colour, score in view.scores.items()))

@@ -146,14 +146,11 @@ def check_speed(_: Request) -> Iterator[CheckResult]:
     from winkcam.play.demo.script import load_script
 
     with DemoGame(script := load_script()) as game:
-        while game.session is None:
-            game.advance(_TIMED_S)
-        from_s = to_s = game.advance(_WARM_UP_S).t_s
+        game.advance(script.begins_s + _WARM_UP_S)
         began_s, began_cpu_s = time.perf_counter(), time.process_time()
-        while to_s < from_s + 0.9 * _TIMED_S:  # It stops short at each move.
-            to_s = game.advance(from_s + _TIMED_S - to_s).t_s
+        game.advance(_TIMED_S)
         took_s, cpu_s = time.perf_counter() - began_s, time.process_time() - began_cpu_s
-    yield from rate_speed(cpu_s / (to_s - from_s) / len(script.players), cpu_s / took_s, os.cpu_count() or 1)
+    yield from rate_speed(cpu_s / _TIMED_S / len(script.players), cpu_s / took_s, os.cpu_count() or 1)
 
 
 def rate_speed(cores_a_player: float, cores_given: float, cores: int) -> Iterator[CheckResult]:

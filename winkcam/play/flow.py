@@ -267,6 +267,7 @@ class Flow:
 
 _ENTERING = {Phase.CHOOSE_ACCUSER, Phase.CHOOSE_ACCUSED, Phase.CHOOSE_CARD, Phase.CHOOSE_SEEKER}
 BETWEEN_MOVES = {Phase.TURN, Phase.WATCHING, Phase.PAUSED}
+IN_REVIEW = {Phase.REVIEW, Phase.VERDICT, Phase.VOTE}
 _PHASES: dict[type, set[Phase]] = {
     do.BeginPlay: {Phase.DEAL},
     do.CallCard: {Phase.TURN},

@@ -35,7 +35,7 @@ def short_script(folder):
     for player in players:
         with av.open(player.video, "w") as file:
             stream = file.add_stream("ffv1", FPS, width=24, height=32)
-            for _ in range(14 * FPS):
+            for _ in range(17 * FPS):
                 file.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((32, 24, 3), np.uint8))))
             file.mux(stream.encode())
     return replace(
@@ -43,7 +43,7 @@ def short_script(folder):
         introduction_s=1,
         cards=4,
         players=players,
-        moves=(Place(9.5, "red", 3), Accuse(12, "blue", "green", 3), Show(12.5, True), Dispute(13.5)),
+        moves=(Place(9.5, "red", 3), Accuse(12, "blue", "green", 3), Show(12.5, True), Dispute(15.5)),
         captions=((0, "Before"), (12, "After")),
     )
 

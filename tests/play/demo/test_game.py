@@ -48,7 +48,7 @@ def test_with_no_screen_the_demo_prints_its_rulings_and_the_score(tmp_path, monk
     monkeypatch.setattr(script, "load_script", lambda: short)
     monkeypatch.setattr(demo, "DemoGame", perform)
     done = CliRunner().invoke(main, ["demo", "--out", str(tmp_path / "out")], env={"QT_QPA_PLATFORM": "offscreen"})
-    assert "0:13  Green disputes. SEEN. Green winked at Red" in done.stdout
+    assert "0:15  Green disputes. SEEN. Green winked at Red" in done.stdout
     assert "Final score: Red 4, Blue 5, Green 3, Yellow 4\nBlue wins!" in done.stdout
     assert (tmp_path / "out" / "journal.jsonl").exists()
 
@@ -56,5 +56,5 @@ def test_with_no_screen_the_demo_prints_its_rulings_and_the_score(tmp_path, monk
 def test_the_real_pipeline_learns_how_each_of_the_samples_players_faces_the_others():
     sample = script.load_script()
     with demo.DemoGame(sample) as played:
-        played.advance(sample.begins_s)
+        played.advance(sample.begins_s + 0.1)
     assert [len(seat.facings) for seat in played.session.plan.seats] == [3] * 4

@@ -15,6 +15,7 @@ from winkcam.play.controller import Controller
 from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.ui.finale import end_page
 from winkcam.ui.finale.finale import Finale
+from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.label import Label
 from winkcam.ui.table.screen import TableScreen
 from winkcam.vision.pipeline import Pipeline
@@ -46,7 +47,7 @@ def finish(window, keys, monkeypatch):
             session.submit(move)
         finale, controller = Finale(session, offer=offered.append), Controller(session)
         opened.extend([finale.shutdown, controller.close, session.close])
-        window.host(TableScreen(controller, finale=finale))
+        window.host(TableScreen(controller, finale=finale, end_buttons=lambda: [Button("Rematch")]))
         return keys.table.display.page, finale, offered
 
     yield play

@@ -21,8 +21,9 @@ class PhoneScreen(QWidget):
         self.view: PlayerView | None = None
 
     def show_view(self, view: PlayerView) -> None:
-        self.view = view
-        self.update()
+        if view is not self.view:
+            self.view = view
+            self.update()
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         if (view := self.view) is None:

@@ -198,14 +198,20 @@ class EveningScreen(QWidget):
         state, offer = self.evening.state, partial(self.evening.offer_highlights, game.session.folder)
         finale = Finale(game.session, lambda: tally(state.games, state.roster), offer if self.server else None)
         self._finales.append(finale)
-        self.table = table = TableScreen(game.controller, self._preferences, finale)
+        self.table = table = TableScreen(game.controller, self._preferences, finale, self._end_buttons)
         table.bonus = self._make_bonus_switch
         table.open_phones = partial(self._open_aside, self.lobby) if self.server else None
-        table.rematch.connect(lambda: self.send(do.Rematch()))
-        table.replay.connect(self._ask_for_replay)
-        for signal in (table.set_up, table.abandoned):
-            signal.connect(lambda: self.send(do.ToLobby()))
+        table.abandoned.connect(lambda: self.send(do.ToLobby()))
         self._pages.addWidget(table)
+
+    def _end_buttons(self) -> list[Button]:
+        # Not 1 and 2: a second press of the answer that ended the game must not skip its winners.
+        return [
+            Button("Rematch", partial(self.send, do.Rematch()), "primary", key="A"),
+            Button("Replay", self._ask_for_replay, key="W"),
+            Button("Lobby", partial(self.send, do.ToLobby()), key="S"),
+            Button("Quit", lambda: (window := self.window()) and window.close(), "quiet", key="Q"),
+        ]
 
     def _keep_finales(self, kept: list[Finale]) -> None:
         for finale in {*self._finales} - {*kept}:

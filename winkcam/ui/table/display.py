@@ -47,7 +47,7 @@ class TableDisplay(QWidget):
 
     player_tapped = pyqtSignal(str, arguments=["colour"])
 
-    def __init__(self, view: PublicView, names: Mapping[str, str], *, shows_keys: bool = True) -> None:
+    def __init__(self, view: PublicView, names: Mapping[str, str]) -> None:
         super().__init__()
         self.prompt = Prompt("")
         self.crowd = CrowdView()
@@ -55,7 +55,7 @@ class TableDisplay(QWidget):
         players = view.position.players
         self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour]), tall=len(players) <= 6) for p in players}
         self.name_of = name_in_sentences(names)
-        self._names, self.shows_keys = names, shows_keys
+        self._names, self.shows_keys = names, True
         self.view = self._view_before = view
         self._headline = fix_size(Drawing(self._paint_prompt), height=50)
         self._middle = column(self.crowd)

@@ -12,7 +12,7 @@ from winkcam.game import IllegalMove
 from winkcam.play import commands as do
 from winkcam.play.commands import Command
 from winkcam.play.controller import Controller
-from winkcam.play.flow import BETWEEN_MOVES, Phase
+from winkcam.play.flow import BETWEEN_MOVES, IN_REVIEW, Phase
 from winkcam.play.views import TableView
 from winkcam.ui.finale.end_page import EndPage
 from winkcam.ui.finale.finale import Finale
@@ -31,7 +31,6 @@ from winkcam.ui.table.menu import TableMenu, TablePreferences
 from winkcam.ui.table.sound import TableSound
 from winkcam.ui.window import toggle_full_screen
 
-_IN_REVIEW = (Phase.REVIEW, Phase.VERDICT, Phase.VOTE)
 _BIG_CHOICES = (Phase.SHOW, Phase.ACCEPT_OR_DISPUTE, Phase.PAUSED)
 _PLAYER_COMMANDS: dict[Phase, type[do.ChooseAccuser | do.ChooseAccused | do.ChooseSeeker]] = {
     Phase.CHOOSE_ACCUSER: do.ChooseAccuser,
@@ -52,19 +51,20 @@ _PAGE_KEYS: dict[Command, str] = {
 class TableScreen(KeyedScreen):
     """The table's screen during a game. Its owner closes the controller, after `shutdown`."""
 
-    rematch = pyqtSignal(arguments=[])
-    replay = pyqtSignal(arguments=[])
-    set_up = pyqtSignal(arguments=[])
     abandoned = pyqtSignal(arguments=[])
     """Emitted when the table goes back to the lobby from a game in which no move has been made."""
     _changed = pyqtSignal(arguments=[])
     _answered = pyqtSignal(object, arguments=["future"])
 
     def __init__(
-        self, controller: Controller, preferences: TablePreferences | None = None, finale: Finale | None = None
+        self,
+        controller: Controller,
+        preferences: TablePreferences | None = None,
+        finale: Finale | None = None,
+        end_buttons: Callable[[], list[Button]] = list,
     ) -> None:
         super().__init__()
-        self._finale = finale
+        self._finale, self._end_buttons = finale, end_buttons
         self.controller, self.view = controller, controller.table_view()
         self.display = TableDisplay(self.view.game, controller.names)
         self.footer = Footer(self.view.game.referee_only)
@@ -181,7 +181,7 @@ class TableScreen(KeyedScreen):
         view, aside, cursor, crowd = self.view, self._aside, self._cursor, self.display.crowd
         by_buzzer = {BUZZER_KEYS.get(colour): colour for colour in view.game.colours}
         by_number = {str(number): colour for number, colour in enumerate(view.game.colours, 1)}
-        is_in_play = view.phase not in (Phase.DEAL, Phase.OVER, *_IN_REVIEW) and (not aside or aside.is_naming)
+        is_in_play = view.phase not in (Phase.DEAL, Phase.OVER, *IN_REVIEW) and (not aside or aside.is_naming)
         if key in by_buzzer and is_in_play:
             if not view.accusation or view.phase is Phase.RACE:  # A buzzer that lost the race must choose nothing.
                 self.send(do.Buzz(by_buzzer[key]), pressed_s)
@@ -252,7 +252,7 @@ class TableScreen(KeyedScreen):
         self.display.mark_unseen(view.unseen)
         self._draw_page()
         is_asking = aside is not None and not aside.is_naming
-        can_open_menu = not is_asking and view.phase not in (Phase.RACE, Phase.REVEAL, *_IN_REVIEW)
+        can_open_menu = not is_asking and view.phase not in (Phase.RACE, Phase.REVEAL, *IN_REVIEW)
         footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or view.allows(do.TakeBack())))
         footer.offer(*self._footer_buttons())
         footer.say(self._footer_lines())
@@ -271,7 +271,7 @@ class TableScreen(KeyedScreen):
             return [Line(hint, colours.MUTED)]
         if self._asks_about_chairs:
             return warnings
-        is_busy = self._gives_way or self.view.cue or self.view.wink_cam or self.view.phase in _IN_REVIEW
+        is_busy = self._gives_way or self.view.cue or self.view.wink_cam or self.view.phase in IN_REVIEW
         return [] if is_busy else [Line(self.view.news), *warnings]
 
     def _footer_buttons(self) -> list[Button]:
@@ -322,7 +322,7 @@ class TableScreen(KeyedScreen):
         if drawn == self._drawn:
             return
         self._drawn = drawn
-        if view.phase in _IN_REVIEW:
+        if view.phase in IN_REVIEW:
             self.review = self.review or ReviewPage(view.actor, self.send)
             self.display.set_page(self.review)
             self.review.show_view(view, clip)
@@ -355,15 +355,6 @@ class TableScreen(KeyedScreen):
             pages.choice_button(choices[command], key, self.send, "large" if view.phase in _BIG_CHOICES else "normal")
             for command, key in _PAGE_KEYS.items()
             if command in choices
-        ]
-
-    def _end_buttons(self) -> list[Button]:
-        # Not 1 and 2: a second press of the answer that ended the game must not skip its winners.
-        return [
-            Button("Rematch", self.rematch.emit, "primary", key="A"),
-            Button("Replay", self.replay.emit, key="W"),
-            Button("Lobby", self.set_up.emit, key="S"),
-            Button("Quit", self.quit, "quiet", key="Q"),
         ]
 
     def show_rules(self) -> None:
