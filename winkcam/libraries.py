@@ -1,14 +1,27 @@
 """What NumPy, OpenCV and MediaPipe need from the system they run on."""
 
+import ctypes
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
+_M_ARENA_MAX = -8
+"""Of glibc's `mallopt`."""
+
 
 def keep_numpy_to_one_thread() -> None:
     """Limit OpenBLAS to one thread, as its idle threads spin on the faces' cores. Call it before NumPy is imported."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def share_one_heap() -> None:
+    """Have all threads allocate from one heap on Linux. Call it before any is started.
+
+    Otherwise each game's threads take heaps of their own, and what the last game freed is not used again.
+    """
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def wait_for_a_free_core(niceness: int = 0) -> None:

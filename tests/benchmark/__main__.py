@@ -18,7 +18,7 @@ from tests.benchmark import footage, uploads
 from winkcam.libraries import keep_numpy_to_one_thread
 from winkcam.ui.desktop import has_screen
 
-RUNS, PHONE_GAME_S, SHARED_GAME_S = 5, 15, 22
+RUNS, REMATCHES, PHONE_GAME_S, SHARED_GAME_S = 5, 10, 15, 22
 
 
 class Run(NamedTuple):
@@ -86,7 +86,16 @@ def phones(scratch):
     row("frames unread, in each run", ", ".join(f"{game['unread']:.1%}" for game in games), "0.5%")
     row("the same with one core busy", f"{crowded['unread']:.1%}", "2%")
     delays("eight phones", games)
-    row("memory with eight phones", f"{max(game['peak_mb'] for game in games):.0f} MB", "450 MB")
+    row("memory in a first game of eight phones", f"{max(game['peak_mb'] for game in games):.0f} MB", "450 MB")
+
+
+def evening(scratch):
+    films = uploads.encode(footage.selfies(), scratch / "films")
+    games = run("tests.benchmark.phones", PHONE_GAME_S, films, REMATCHES).printed
+    unread = f"{max(game['unread'] for game in games):.1%}"
+    row(f"{REMATCHES} rematches of eight phones: frames unread in the worst", unread, "0.5%")
+    most = " and ".join(f"{games[number]['most_mb']:.0f} MB" for number in (3, -1))
+    row("most memory so far, after the third and after the last", most, "450 MB")
 
 
 def shared(scratch):
@@ -129,7 +138,7 @@ def taps(_):
     row("a tap in Chromium to the table's screen: median, 99th percentile", delays, "150 ms")
 
 
-PARTS = {part.__name__: part for part in (detect, phones, shared, start, taps)}
+PARTS = {part.__name__: part for part in (detect, phones, evening, shared, start, taps)}
 
 
 @click.command()

@@ -8,6 +8,7 @@ from PyQt6.QtCore import QEventLoop, QTimer
 from PyQt6.QtWidgets import QApplication
 
 from winkcam.game import Signal
+from winkcam.libraries import share_one_heap
 from winkcam.play import commands as do
 from winkcam.play.flow import Phase
 from winkcam.ui.desktop import prepare_for_qt
@@ -19,6 +20,7 @@ REVIEW_EVERY_S, REVIEW_SHOWN_S = 5.0, 3.0
 
 @contextmanager
 def open_window():
+    share_one_heap()
     prepare_for_qt()
     app = QApplication([])
     theme.install(app)

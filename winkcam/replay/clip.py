@@ -108,6 +108,7 @@ def mp4(film: Film) -> bytes:
     with av.open(data, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=_MP4_FPS, options={"crf": "23", "preset": "superfast"})
         stream.pix_fmt = "yuv420p"  # the one that every player decodes
+        stream.thread_count = 1  # A game may be starting, and each thread holds frames of its own.
         for number, picture in enumerate(film(_MP4_FPS)):
             if number == 0:
                 stream.width, stream.height = picture.size

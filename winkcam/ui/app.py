@@ -13,6 +13,7 @@ from PyQt6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from winkcam import __version__
 from winkcam.errors import InputError
+from winkcam.libraries import share_one_heap
 from winkcam.log import report_uncaught
 from winkcam.ui.desktop import prepare_for_qt
 from winkcam.ui.kit import art, colours, paint, theme
@@ -31,6 +32,7 @@ def run(load: Callable[[], MakeScreen], *, full_screen: bool = False) -> None:
     `load` does the slow imports and reading, off the UI thread, and returns what makes the screen. An InputError
     from either closes the window and is raised here.
     """
+    share_one_heap()
     prepare_for_qt()
     app = application()
     window = _open_window(app, full_screen)
