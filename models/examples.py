@@ -10,7 +10,7 @@ from winkcam.vision.playback import OPENING_S
 from winkcam.vision.reading import FROZEN_CHANGE, Reading
 from winkcam.vision.seating import EYES, Eye
 from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
-from winkcam.vision.signals.face_watcher import BREAK_S
+from winkcam.vision.signals.face_watcher import LOST_S
 from winkcam.vision.signals.history import FaceHistory
 
 _SLACK_S, _UNCLEAR_SLACK_S = 0.05, 0.25
@@ -84,7 +84,7 @@ def _candidates(readings: Sequence[Reading]) -> list[WinkCandidate]:
         if reading.t_s < readings[0].t_s + OPENING_S:
             history.learn(reading)
     for before, reading in zip([*readings[:1], *readings], readings, strict=False):
-        found += finder.close() if reading.t_s - before.t_s > BREAK_S else []
+        found += finder.close() if reading.t_s - before.t_s > LOST_S else []
         found += finder.feed(history.learn(reading))
     return found + finder.close()
 

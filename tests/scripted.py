@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.frames import frame_of
 from tests.vision.readings import PANORAMA, eyes, facing, film, round_table
 from winkcam.capture.frame import Frame
 from winkcam.capture.rig import TrackerStatus
@@ -20,7 +21,7 @@ from winkcam.vision.reading import Sighting
 FPS = 20
 CAMERA = Camera(Source.of_file(Path("table.mp4")), PANORAMA)
 PLAN = TablePlan(tuple(SeatedPlayer(COLOURS[seat.id], f"Player {seat.id}", seat) for seat in round_table()), (CAMERA,))
-_PLANES = Frame.from_rgb(0, np.zeros((2, 2, 3), np.uint8)).planes
+_PLANES = frame_of(0, np.zeros((2, 2, 3), np.uint8)).planes
 _AT_REST = {place: film(seconds=1, fps=1, place=place)[0] for place in PLAN.places}
 
 

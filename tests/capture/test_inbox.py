@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from tests.frames import frame_of
 from winkcam.capture.clock import Clock
-from winkcam.capture.frame import Frame
 from winkcam.capture.inbox import MOST_WAITING, Inbox, RemoteTime
 
-PICTURE = Frame.from_rgb(0, np.zeros((2, 2, 3), np.uint8))
+PICTURE = frame_of(0, np.zeros((2, 2, 3), np.uint8))
 
 
 def inbox_at(now_s, slept_s=0):

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.frames import frame_of
 from winkcam.capture import unrolled
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
@@ -13,7 +14,7 @@ boxes = st.builds(Box, st.integers(-90, 170), st.integers(-25, 25), st.integers(
 
 
 def cut(layout, picture, box):
-    frame = Frame.from_rgb(0, np.dstack([picture] * 3))
+    frame = frame_of(0, np.dstack([picture] * 3))
     return unrolled.cut(Lens(layout), frame, box, box.width, box.height)[..., 0]
 
 

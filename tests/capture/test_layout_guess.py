@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from winkcam.capture.frame import Frame
+from tests.frames import frame_of
 from winkcam.capture.layout import Layout
 from winkcam.capture.unrolled import guess_layout
 from winkcam.capture.video_file import VideoFile
@@ -18,7 +18,7 @@ def room(width, height, seed):
 
 
 def guess(grey):
-    return guess_layout(Frame.from_rgb(0, np.dstack([grey.clip(0, 255).astype(np.uint8)] * 3)))
+    return guess_layout(frame_of(0, np.dstack([grey.clip(0, 255).astype(np.uint8)] * 3)))
 
 
 @pytest.mark.parametrize("seed", range(3))

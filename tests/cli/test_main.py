@@ -30,13 +30,17 @@ def test_trouble_outside_winkcam_gives_one_line(monkeypatch, error, status, mess
     assert (result.exit_code, result.stdout) == (status, "")
 
 
-@pytest.mark.parametrize(("library", "advice"), [("mfplat.dll", "Visual C++"), ("other.dll", "Media Feature Pack")])
+@pytest.mark.parametrize(
+    ("library", "advice"), [("mfplat.dll", "Visual C++ Redistributable"), ("other.dll", "Media Feature Pack")]
+)
 def test_on_windows_a_library_that_does_not_load_gets_the_advice_that_fits(monkeypatch, tmp_path, library, advice):
     (tmp_path / "System32").mkdir()
     (tmp_path / "System32" / library).touch()
     monkeypatch.setenv("SYSTEMROOT", str(tmp_path))
     monkeypatch.setattr(devices, "list_webcams", Mock(side_effect=ImportError("DLL load failed while importing cv2")))
-    assert advice in CliRunner().invoke(main, ["cameras"]).stderr
+    result = CliRunner().invoke(main, ["cameras"])
+    assert advice in result.stderr and len(result.stderr.splitlines()) == 1
+    assert (result.exit_code, result.stdout) == (2, "")
 
 
 def test_help_loads_no_heavy_library():

@@ -171,7 +171,7 @@ class Night:
         """Returns how long it took."""
         start_s = self.room.now_s()
         while not is_done():
-            assert self.room.now_s() < start_s + most_s, f"it stays at {self.view.scene.title!r}"
+            assert self.room.now_s() < start_s + most_s, f"it stays at {self.view.slide.title!r}"
             self.wait(self.step_s)
         return self.room.now_s() - start_s
 
@@ -213,19 +213,19 @@ class Night:
         for token, view in self.evening.for_phones.views.items():
             if view.camera and view.camera.needs_tap and token not in self.asleep | self.slow_to_tap:
                 self.send(token, view.choices[0].command)
-        scene, round_ = self.view.scene, self.evening.state.round
-        if isinstance(round_, Looks) and scene.target is not None and (round_.begins_s, scene.chime) != self._cued:
-            self._cued, label = (round_.begins_s, scene.chime), self.roster.label
+        slide, round_ = self.view.slide, self.evening.state.round
+        if isinstance(round_, Looks) and slide.target is not None and (round_.begins_s, slide.chime) != self._cued:
+            self._cued, label = (round_.begins_s, slide.chime), self.roster.label
             for guest in round_.lookers:
-                self.look(label(guest), label(self.roster.guest(scene.target)), 0.6, LOOK_S)
+                self.look(label(guest), label(self.roster.guest(slide.target)), 0.6, LOOK_S)
         if isinstance(round_, Looks):
             return
-        if scene.chime == self._cued or scene.hides_faces or scene.target is None:
+        if slide.chime == self._cued or slide.hides_faces or slide.target is None:
             return
-        self._cued, label = scene.chime, self.roster.label
-        self.prompts.append(scene.title)
-        target = label(self.roster.guest(scene.target)) if scene.target >= 0 else None
-        for name in (label(self.roster.guest(each)) for each, remark in scene.remarks.items() if remark.text):
+        self._cued, label = slide.chime, self.roster.label
+        self.prompts.append(slide.title)
+        target = label(self.roster.guest(slide.target)) if slide.target >= 0 else None
+        for name in (label(self.roster.guest(each)) for each, remark in slide.remarks.items() if remark.text):
             if self.lapses.get((name, target)):
                 self.lapses[name, target] -= 1
                 self.room.leave(*self.guest(name).face_ids, seconds=5.5)

@@ -13,7 +13,7 @@ import pytest
 from tests.evening.night import NAMES, Night
 from winkcam.evening import commands as do
 from winkcam.evening import games, stored, writer
-from winkcam.evening.door import AWAY_S, WrongSecret
+from winkcam.evening.door import SILENT_S, WrongSecret
 from winkcam.evening.roster import Refusal
 from winkcam.evening.settings import Settings
 from winkcam.evening.state import Options, Stage
@@ -115,10 +115,10 @@ def test_the_first_phone_that_is_awake_calls_a_short_rematch_with_the_bonus(nigh
     with pytest.raises(Refusal):  # As a second tap on the game's last question would be.
         night.send("Anna", do.Rematch())
     night.asleep = {"Anna"}
-    night.wait(AWAY_S + 1)
+    night.wait(SILENT_S + 1)
     for command in (do.SetBonus(is_on=True), do.Rematch()):
         night.send("Ben", command)
-    assert night.view.scene.hint == "Still here, Anna? Wake your phone."  # She may have gone home.
+    assert night.view.slide.hint == "Still here, Anna? Wake your phone."  # She may have gone home.
     night.send("Ben", do.Start())
     assert (night.game.session.plan.rules, night.game.session.plan.cards) == (Rules.BONUS, 16)
 
@@ -153,7 +153,7 @@ def test_with_a_damaged_plan_the_game_resumes_and_the_next_has_the_guests_names(
     (begin(night) / "table.toml").write_text("format = ")
     night.kill()
     with Night.open(offers_resume=True) as again:
-        assert "could not be read" in again.view.scene.hint
+        assert "could not be read" in again.view.slide.hint
         again.obey(do.Resume())
         again.finish_game()
         again.wait(1)
@@ -166,7 +166,7 @@ def test_a_game_that_cannot_be_resumed_says_why_and_the_guests_start_another():
     (begin(night) / "journal.jsonl").write_text("not a journal\nat all\n")
     night.kill()
     with Night.open(offers_resume=True) as again:
-        assert "cannot be resumed. journal.jsonl" in again.view.scene.hint
+        assert "cannot be resumed. journal.jsonl" in again.view.slide.hint
         again.obey(do.ToLobby())
         again.obey(do.Start())
         assert again.phone("Anna").stage == "game"

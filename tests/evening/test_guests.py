@@ -14,7 +14,7 @@ from tests.evening.test_evening import begin, standings
 from winkcam import datafile
 from winkcam.evening import commands as do
 from winkcam.evening import stored
-from winkcam.evening.door import AWAY_S
+from winkcam.evening.door import SILENT_S
 from winkcam.evening.roster import Refusal
 from winkcam.evening.state import Options, Stage
 from winkcam.evening.stored import game_to_resume
@@ -64,7 +64,7 @@ def test_the_tally_follows_a_guest_through_a_new_name_and_colour_and_a_walk_roun
 def test_the_hosts_phone_takes_out_a_guest_who_has_gone_and_they_can_come_back(night):
     night.join(*NAMES[:5], films=False)
     night.asleep = {"Eve"}
-    night.wait(AWAY_S + 1)
+    night.wait(SILENT_S + 1)
     assert "Eve has gone" in labels(night, "Anna") and labels(night, "Ben") == ["I can’t wink"]
     with pytest.raises(Refusal):
         night.send("Anna", do.SendHome(night.guest("Ben").id))

@@ -44,7 +44,7 @@ def test_a_phone_that_was_put_down_a_seat_aside_is_measured_again_before_the_rem
 def test_a_phone_that_is_turned_in_the_lobby_with_its_camera_on_is_measured_again_before_the_deal(table):
     table.finish_game()
     table.obey(do.PlayMinute())
-    table.wait_until(lambda: table.view.scene.title == "Wink at Ben")
+    table.wait_until(lambda: table.view.slide.title == "Wink at Ben")
     table.obey(do.ToLobby())
     table.turned_deg[ANNA] = -ONE_SEAT_DEG
     table.warm_up()
@@ -58,7 +58,7 @@ def test_a_table_that_skips_the_looks_gets_no_sure_target_and_can_look_round_lat
         table.obey(command)
     assert aim_of(table, "Anna", "Ben") is None
     table.send("Anna", do.LookRound())
-    assert table.view.scene.hides_faces and table.phone("Ben").stage == "lobby"
+    assert table.view.slide.hides_faces and table.phone("Ben").stage == "lobby"
     table.wait_until(lambda: table.view.stage is Stage.GAME)
     assert aim_of(table, "Anna", "Ben") == "Ben" and not table.view.unaimed
 
@@ -68,8 +68,8 @@ def test_a_guest_who_watches_the_screen_instead_is_not_taken_to_have_looked(tabl
     look = table.look
     table.look = lambda name, target, *when: look(name, None if name == "Anna" else target, *when)
     table.obey(do.Rematch())
-    table.wait_until(lambda: table.view.scene.title == "Nearly")
-    assert table.view.scene.remarks[ANNA].text == "We missed a look."
+    table.wait_until(lambda: table.view.slide.title == "Nearly")
+    assert table.view.slide.remarks[ANNA].text == "We missed a look."
     table.obey(do.Play())
     table.look = look
     assert (aim_of(table, "Anna", "Ben"), aim_of(table, "Ben", "Anna")) == (None, "Anna")
@@ -88,7 +88,7 @@ def test_no_camera_opens_for_a_rematch_without_a_tap_and_the_table_need_not_wait
     table.slow_to_tap = {"Dev"}
     table.obey(do.Rematch())
     table.wait(10)
-    assert table.view.scene.title == "Prop up your phones" and table.evening.for_phones.sources.keys() == {0, 1, 2}
+    assert table.view.slide.title == "Prop up your phones" and table.evening.for_phones.sources.keys() == {0, 1, 2}
     table.send("Anna", do.Repeat())
     table.wait_until(lambda: table.game)
     assert aim_of(table, "Anna", "Dev") == "Dev" and table.phone("Dev").choices[0].label == "Ready"

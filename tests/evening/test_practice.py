@@ -57,7 +57,7 @@ def test_a_guest_whose_wink_cannot_be_read_is_asked_to_pick_and_then_the_cards_a
     night.obey(do.Start())
     night.wait_until(lambda: night.phone("Cleo").title == "Pick a signal")
     assert night.phone("Cleo").line == "We could not tell your wink from a blink."
-    assert night.view.scene.hint == "Waiting for Cleo to pick another signal."
+    assert night.view.slide.hint == "Waiting for Cleo to pick another signal."
     night.prompts.clear()
     tap(night, "Cleo", "Nod")
     assert [give(night, "Cleo", BOLD["nod"]) for _ in range(3)][-1] == "3 of 3"
@@ -146,7 +146,7 @@ def test_a_guest_whose_browser_blocks_the_camera_holds_up_no_round_until_it_work
     night.evening.state.camera_fault = {eve.id: "blocked"}.get
     night.room.is_on = lambda source: source != eve.source and is_on(source)
     night.wait(3)
-    assert (night.view.scene.hint, night.view.guests[4].status.text) == (
+    assert (night.view.slide.hint, night.view.guests[4].status.text) == (
         "Everyone here?",
         "No camera: the browser blocks it.",
     )

@@ -69,7 +69,7 @@ def test_a_name_follows_its_guest_to_a_new_chair_and_comes_back_from_a_visitor(n
     named.room.leave((0, 1), seconds=7)
     named.room.arrive(BETWEEN)
     named.wait(6)
-    assert ("Bo", 9) in seated(named) and "Check that each has the right name" in named.view.scene.hint
+    assert ("Bo", 9) in seated(named) and "Check that each has the right name" in named.view.slide.hint
     named.room.leave((0, 9))
     named.wait(5)
     assert seated(named) == [*zip(NAMES, range(4), strict=True)]

@@ -38,7 +38,7 @@ def test_a_wink_shows_as_it_lands_on_the_screen_and_on_its_owners_phone(night):
     night.wait(4)
     assert [night.phone(name).title for name in ("Anna", "Ben")] == ["All eyes on you", "Wink at Anna"]
     night.wait(2.5)
-    remark = night.view.scene.remarks[night.guest("Ben").id]
+    remark = night.view.slide.remarks[night.guest("Ben").id]
     assert (remark.text, remark.picture is not None, night.phone("Ben").line) == ("Wink!", True, "Got it!")
 
 
@@ -56,7 +56,7 @@ def test_a_guest_whose_wink_is_a_blink_holds_up_the_deal_until_the_table_decides
     night.wait(2)
     night.obey(do.Start())
     night.wait(70)
-    assert night.game is None and night.view.scene.remarks[night.guest("Cleo").id].tone == "bad"
+    assert night.game is None and night.view.slide.remarks[night.guest("Cleo").id].tone == "bad"
     night.send("Anna", do.Play())
     night.finish_game()
     night.prompts.clear()
@@ -99,7 +99,7 @@ def test_a_guest_who_takes_up_another_signal_is_calibrated_for_it_or_told_that_i
 
     night.wink = wink_and_have_ben_nod
     night.obey(do.Start())
-    night.wait_until(lambda: night.view.scene.title == "Nearly")
+    night.wait_until(lambda: night.view.slide.title == "Nearly")
     ben, cleo = (night.phone(name).line for name in ("Ben", "Cleo"))
     assert (ben, cleo) == ("Ready to nod.", "We could not tell your signal from talk.")
     night.obey(do.Play())
@@ -136,7 +136,7 @@ def test_a_guest_who_joins_during_the_round_is_not_dealt_in_unasked(night):
     night.obey(do.Start())
     night.join("Eve", films=None)
     night.wait(45)
-    assert (night.view.stage, night.view.scene.hint) == (Stage.LOBBY, "Waiting for Eve to answer on the phone.")
+    assert (night.view.stage, night.view.slide.hint) == (Stage.LOBBY, "Waiting for Eve to answer on the phone.")
 
 
 def test_before_a_shared_camera_it_is_the_same_round():
@@ -155,17 +155,17 @@ def test_a_name_is_never_read_as_a_placeholder(night):
 
 def test_someone_alone_sees_their_wink_found_and_a_blink_let_pass_and_is_then_calibrated():
     with Night.open(Options(Purpose.TRY_OUT, sources=WITH_CAMERA.sources, lens=WITH_CAMERA.lens), faces=1) as night:
-        night.wait_until(lambda: night.view.scene.title == "Wink!")
+        night.wait_until(lambda: night.view.slide.title == "Wink!")
         night.room.act((0, 0), 1, 0.4, eyes(left=1))
-        night.wait_until(lambda: night.view.scene.title == "Now blink")
-        assert max(each.reading.left_closing for each in night.view.scene.replay) == 1
+        night.wait_until(lambda: night.view.slide.title == "Now blink")
+        assert max(each.reading.left_closing for each in night.view.slide.replay) == 1
         night.room.act((0, 0), 0.7, 0.2, eyes(1, 1))
-        night.wait_until(lambda: night.view.scene.title == "Only a blink")
+        night.wait_until(lambda: night.view.slide.title == "Only a blink")
         assert night.room.now_s() < 10
         night.obey(do.Start())
         night.obey(do.Rename(night.roster.guests[0].id, "Ada"))
         night.obey(do.Start())
-        night.wait_until(lambda: night.view.scene.title == "All done")
+        night.wait_until(lambda: night.view.slide.title == "All done")
         assert night.prompts == ["Ada: wink at the camera"] * 3
     assert [(each.name, each.eyes.winks_with) for each in list_profiles().profiles] == [("Ada", "left")]
 
@@ -185,17 +185,17 @@ def test_in_the_minute_game_a_wink_scores_unless_it_is_caught_and_shows_only_aft
     night.send("Anna", do.PlayMinute())
     night.wait(7)
     winkers = NAMES[count - 2 : count]
-    shown = night.view.scene.remarks, night.evening.for_phones.views
+    shown = night.view.slide.remarks, night.evening.for_phones.views
     for name in winkers:
         night.wink(name, after_s=1)
     night.wait(3)
-    assert shown == (night.view.scene.remarks, night.evening.for_phones.views)
+    assert shown == (night.view.slide.remarks, night.evening.for_phones.views)
     assert count == 2 or [choice.label for choice in night.phone("Anna").choices] == ["Stop"]
     night.send(winkers[0], do.Catch(night.guest(winkers[1]).id))
-    night.wait_until(lambda: "got through" in night.view.scene.title)
-    assert night.view.scene[:2] == (f"{winkers[0]} got through", f"Caught: {winkers[1]}.")
-    night.wait_until(lambda: "wins" in night.view.scene.title)
-    assert (night.view.scene.title, round(night.room.now_s())) == (f"{winkers[0]} wins!", 68)
+    night.wait_until(lambda: "got through" in night.view.slide.title)
+    assert night.view.slide[:2] == (f"{winkers[0]} got through", f"Caught: {winkers[1]}.")
+    night.wait_until(lambda: "wins" in night.view.slide.title)
+    assert (night.view.slide.title, round(night.room.now_s())) == (f"{winkers[0]} wins!", 68)
 
 
 def test_a_yes_without_a_recording_is_asked_for_again_before_one():
@@ -237,12 +237,12 @@ def test_between_games_the_minute_game_follows_a_look_round_and_a_wink_at_someon
     night.finish_game()
     night.wait(5)
     night.send("Anna", do.PlayMinute())
-    assert night.view.scene.title == "Prop up your phones"
-    night.wait_until(lambda: night.view.scene.title == "Wink at Ben")
+    assert night.view.slide.title == "Prop up your phones"
+    night.wait_until(lambda: night.view.slide.title == "Wink at Ben")
     night.wink("Cleo", "Ben")
     night.wink("Dev", "Anna")
-    night.wait_until(lambda: "got through" in night.view.scene.title)
-    assert night.view.scene.title == "Cleo got through"
+    night.wait_until(lambda: "got through" in night.view.slide.title)
+    assert night.view.slide.title == "Cleo got through"
     night.obey(do.ToLobby())
     assert do.PlayMinute() in [choice.command for choice in night.phone("Anna").choices]
 
@@ -252,9 +252,9 @@ def test_every_prompt_is_spoken(night):
     night.wait(2)
     night.obey(do.Start())
     night.wait(4)
-    assert night.view.scene.chime.spoken == "Everyone wink at Anna"
+    assert night.view.slide.chime.spoken == "Everyone wink at Anna"
     night.wait_until(lambda: night.game)
     night.finish_game()
     night.obey(do.Rematch())
-    night.wait_until(lambda: night.view.scene.target is not None)
-    assert night.view.scene.chime.spoken == "Ben"
+    night.wait_until(lambda: night.view.slide.target is not None)
+    assert night.view.slide.chime.spoken == "Ben"

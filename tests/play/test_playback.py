@@ -2,10 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winkcam.game import Span
-from winkcam.play.review import SLOW, Playback
+from winkcam.play.review import SLOW, ClipPlayback
 
 TIMES_S = [n / 30 for n in range(60) if not 10 <= n < 25]  # half a second is missing
-PLAYBACK = Playback(TIMES_S, Span(1.0, 1.3))
+PLAYBACK = ClipPlayback(TIMES_S, Span(1.0, 1.3))
 
 
 def test_real_speed_comes_first_and_then_the_wink_is_slowed():
@@ -24,15 +24,15 @@ def test_only_a_real_frame_of_that_moment_is_ever_shown(elapsed_s, frames):
 
 
 def test_a_single_frame_plays():
-    assert Playback([5.0], Span(5.0, 5.2)).at(0.1).frame == 0
+    assert ClipPlayback([5.0], Span(5.0, 5.2)).at(0.1).frame == 0
 
 
 def test_a_clip_in_parts_jumps_between_them_and_then_repeats_them_slowed():
-    playback = Playback(TIMES_S, None, [Span(0, 0.25), Span(1, 1.5)])
+    playback = ClipPlayback(TIMES_S, None, [Span(0, 0.25), Span(1, 1.5)])
     shown = [playback.at(elapsed_s) for elapsed_s in (0.125, 0.5, 1, 1.75)]
     assert [(each.t_s, each.speed) for each in shown] == [(0.125, 1), (1.25, 1), (0.125, 0.5), (1.25, 0.5)]
 
 
 def test_the_wink_cam_outlasts_a_long_wink_and_its_stamp():
-    brief, long = (Playback([0, length_s], Span(0.3, length_s - 0.2)) for length_s in (1.0, 3.5))
+    brief, long = (ClipPlayback([0, length_s], Span(0.3, length_s - 0.2)) for length_s in (1.0, 3.5))
     assert (brief.wink_cam_s, long.wink_cam_s) == (3.5, 5.5)

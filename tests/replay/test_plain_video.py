@@ -31,6 +31,7 @@ def test_from_when_a_camera_is_hand_held_winks_have_no_target_and_nobody_is_watc
         assert f"from 0:0{from_s} on the camera moves too much" in replay.notices[0]
         later = [line for line in replay.timeline.evidence if line.end_s > from_s]
         assert replay.winks and later and all(isinstance(line, Signal) and not line.targets for line in later)
+        assert any(signal.end_s < from_s for signal in replay.timeline.signals) == (from_s > 0)
 
 
 def test_knocks_now_and_then_are_no_hand():

@@ -225,14 +225,14 @@ class SimulatedEvening:
                 return
             if stage is not Stage.ROUND:
                 night.obey(next(each for each in (do.LookRound(), do.Rematch(), do.Start()) if each in offered))
-            elif night.view.scene.title == "Nearly" or self.rng.random() < 0.01:
+            elif night.view.slide.title == "Nearly" or self.rng.random() < 0.01:
                 night.obey(do.Play())
                 night.wait(4)  # A wink that was just asked for still comes.
             elif self.rng.random() < 0.005:
                 self.maybe(self.restart)
             else:
                 night.wait(1)
-        raise AssertionError(f"no game begins: {self.night.view.scene.title}")
+        raise AssertionError(f"no game begins: {self.night.view.slide.title}")
 
     def wink_and_judge(self):
         """Some wink at another, and every player is accused of winking at every other, at once or late."""

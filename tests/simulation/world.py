@@ -25,7 +25,7 @@ from winkcam.capture.rig.rig import TICK_S
 from winkcam.capture.source import CameraError, Source, SourceKind
 from winkcam.capture.stream import StreamClock
 from winkcam.capture.webcam import WebcamClock
-from winkcam.vision.faces.appearance import Appearance, Look
+from winkcam.vision.faces.appearance import Appearance, Snapshot
 from winkcam.vision.reading import FROZEN_CHANGE, Sighting
 
 ACCUSED = round_table()[2].places[0]
@@ -187,7 +187,7 @@ def _reading(camera, pose):
 
 
 def _look(person):
-    return Look(np.zeros((4, 3), np.float32), np.float32([0.92, 0.39] if person else [0, 1]))
+    return Snapshot(np.zeros((4, 3), np.float32), np.float32([0.92, 0.39] if person else [0, 1]))
 
 
 @cache

@@ -42,6 +42,7 @@ def test_its_faces_and_readings():
     winking = next(recording.faces.readings(yellow, 1.45, 1.5))
     assert winking.left_shut > 0.7 > 0.4 > winking.right_shut
     assert len(list(recording.faces.sightings(yellow))) == 99
+    assert len(list(recording.faces.frames(yellow, 1.01, 2.01))) == 30
 
 
 def test_unfinished_it_is_not_resumed_and_still_opens(tmp_path):

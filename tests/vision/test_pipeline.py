@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tests.accuracy.footage import FOOTAGE
+from tests.frames import frame_of
 from tests.scripted import CAMERA, PLAN, ScriptedRig, ScriptedTracker, green_winks_at_red
-from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Camera, Source
 from winkcam.capture.video_file import VideoFile
@@ -111,10 +111,10 @@ def test_a_truncated_video_gives_the_same_evidence_up_to_a_second_before_its_end
 def test_a_scene_outlasts_moving_people_and_dimmed_light_but_not_a_turn_of_the_camera(name):
     with VideoFile(FOOTAGE / name) as video:
         first, later = (frame.rgb() for number, frame in zip(range(301), video, strict=False) if number % 300 == 0)
-    scene, width = scene_of(Frame.from_rgb(0, first)), later.shape[1]
-    assert is_same_view(scene, scene_of(Frame.from_rgb(0, later // 2)))
+    scene, width = scene_of(frame_of(0, first)), later.shape[1]
+    assert is_same_view(scene, scene_of(frame_of(0, later // 2)))
     for share in (1 / 20, 1 / 6, 1 / 3, 1 / 2):
-        assert not is_same_view(scene, scene_of(Frame.from_rgb(0, np.roll(later, round(share * width), axis=1))))
+        assert not is_same_view(scene, scene_of(frame_of(0, np.roll(later, round(share * width), axis=1))))
 
 
 def test_someone_who_sits_down_after_the_opening_of_a_video_gets_the_next_seat(tmp_path):

@@ -44,11 +44,6 @@ class Frame:
     after_gap: bool = False
     """Whether more time may lie between it and the frame before than their times say."""
 
-    @classmethod
-    def from_rgb(cls, t_s: float, rgb: Image) -> Self:
-        luma, red, blue = (cast(Image, plane) for plane in cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)))
-        return cls(t_s, (luma, blue, red), full_range=True)
-
     def dated(self, t_s: float, error_s: float, after_gap: bool) -> Self:
         return type(self)(t_s, self.planes, self.full_range, error_s, after_gap)
 

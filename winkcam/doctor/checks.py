@@ -21,6 +21,7 @@ from winkcam.doctor.anonymous import anonymous, anonymous_trace
 from winkcam.doctor.isolation import failure
 from winkcam.doctor.result import CheckResult, Status
 from winkcam.errors import InputError
+from winkcam.game import MAX_PLAYERS, MIN_PLAYERS
 from winkcam.log import log_file
 from winkcam.resources import user_folder
 
@@ -41,7 +42,6 @@ _OPENCVS = ("opencv-contrib-python", "opencv-python", "opencv-python-headless", 
 
 # Seconds of the sample game. Its first frames are not timed, since they also start the encoders.
 _WARM_UP_S, _TIMED_S = 1.5, 3.0
-_FEWEST_PLAYERS, _MOST_PLAYERS = 4, 8
 # The GIL leaves little for more cores, and a laptop's further ones are often slow or shared.
 _USEFUL_CORES = 3
 # The screen and the phones' server need the rest.
@@ -154,14 +154,14 @@ def check_speed(_: Request) -> Iterator[CheckResult]:
 
 
 def rate_speed(cores_a_player: float, cores_given: float, cores: int) -> Iterator[CheckResult]:
-    players = min(int(_VISION_SHARE * min(cores, _USEFUL_CORES) / cores_a_player), _MOST_PLAYERS)
+    players = min(int(_VISION_SHARE * min(cores, _USEFUL_CORES) / cores_a_player), MAX_PLAYERS)
     figures = {"cores_per_player": round(cores_a_player, 3), "players": players}
     text = f"A rendered player takes {cores_a_player:.2f} of a core, so expect it to keep up with {players}"
-    if players == _MOST_PLAYERS:
+    if players == MAX_PLAYERS:
         yield CheckResult("speed", Status.OK, f"{text}, a full table.", figures=figures)
     else:
         advice = "Plug in the charger, and switch off power saving. With more players, more rulings are “cannot tell”."
-        status = Status.WARNING if players >= _FEWEST_PLAYERS else Status.FAULT
+        status = Status.WARNING if players >= MIN_PLAYERS else Status.FAULT
         yield CheckResult("speed", status, f"{text}.", advice, figures)
     if cores_given < _BUSY_BELOW_CORES:
         text = f"The computer is busy: winkcam got only {cores_given:.2f} of a core."

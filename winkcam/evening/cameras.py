@@ -31,7 +31,7 @@ _MOVED_FACES = 1.5
 """A guest who sits this many face heights from where their looks were measured has changed the seating."""
 
 
-class Coverage(NamedTuple):
+class BlindSpots(NamedTuple):
     """The winks that the shared cameras could miss, and advice on moving them."""
 
     table: TableMap
@@ -48,7 +48,7 @@ class TableCameras:
         """Advice on the picture, for each guest whom a camera should see."""
         self.spare_faces: list[FacePosition] = []
         """The faces in the shared cameras that belong to no guest."""
-        self.coverage: Coverage | None = None
+        self.coverage: BlindSpots | None = None
         self.has_guessed_faces = False
         self._pipeline, self._roster, self._thresholds = pipeline, roster, thresholds
         self._lenses: dict[int, Lens | None] = {}
@@ -159,7 +159,7 @@ class TableCameras:
             unjudged = advice.unjudged_pairs(seats, table, blind)
             summary = advice.describe_missed(advice.missed_share(seats, unjudged))
             remedy = advice.what_to_move(seats, list(pipeline.lenses.values()), unjudged, blind)
-            self.coverage = Coverage(table, unjudged, summary, remedy)
+            self.coverage = BlindSpots(table, unjudged, summary, remedy)
 
 
 def _identity(camera: Camera) -> object:

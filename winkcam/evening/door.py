@@ -14,7 +14,7 @@ from winkcam.evening.roster import Guest, Refusal, Roster
 from winkcam.game import MAX_PLAYERS
 from winkcam.setup.profiles import same_name, tidy_name
 
-AWAY_S = 6.0
+SILENT_S = 6.0
 """A page calls every two seconds, so after three missed calls it is asleep or off the network."""
 CODE_DIGITS = 6
 _BETWEEN_QUESTIONS_S = 2.0
@@ -61,9 +61,9 @@ class Door:
         return next((guest for guest in self._roster.everyone if guest.token_hash == token_hash), None)
 
     def is_here(self, token_hash: str | None) -> bool:
-        """Return whether that phone has called within `AWAY_S`."""
+        """Return whether that phone has called within `SILENT_S`."""
         heard_s = self.heard_s.get(token_hash or "")
-        return heard_s is not None and self._now_s() - heard_s < AWAY_S
+        return heard_s is not None and self._now_s() - heard_s < SILENT_S
 
     @property
     def host(self) -> Guest | None:

@@ -8,7 +8,7 @@ from functools import partial
 
 from winkcam.evening import commands as do
 from winkcam.evening.roster import Guest
-from winkcam.evening.scene import Chime, Choice, Remark, Scene
+from winkcam.evening.round import Chime, Choice, Remark, Slide
 from winkcam.evening.state import State
 from winkcam.game.events import Signal
 from winkcam.vision.pipeline import Pipeline
@@ -116,22 +116,22 @@ class Looks:
     def _name(self, guest: Guest) -> str:
         return self._state.roster.short_label(guest) + "’s chair" * guest.has_left_game
 
-    def scene(self) -> Scene:
+    def slide(self) -> Slide:
         cue, remarks = self._cue, {guest.id: self._remark(guest) for guest in self._guests}
-        scene = Scene("One moment…", remarks=remarks, hides_faces=self._state.game is not None)
+        slide = Slide("One moment…", remarks=remarks, hides_faces=self._state.game is not None)
         if self.has_ended:
             hint = "Repeat, or play on: the referee then says “cannot tell” more often."
-            return scene._replace(title="Nearly", hint=hint if self._is_order_sure else f"Who sits where? {hint}")
+            return slide._replace(title="Nearly", hint=hint if self._is_order_sure else f"Who sits where? {hint}")
         if cue is None:
-            return scene._replace(title="Prop up your phones", hint="Sit as you will play, and tap Ready.")
+            return slide._replace(title="Prop up your phones", hint="Sit as you will play, and tap Ready.")
         if cue < 0:
             hint = "Look at each player as they are called."
-            return scene._replace(title="Hands off, and look up", hint=hint, chime=Chime(spoken="Look at each player."))
+            return slide._replace(title="Hands off, and look up", hint=hint, chime=Chime(spoken="Look at each player."))
         if cue >= len(self._guests):
-            return scene
+            return slide
         target, progress = self._guests[cue], (self._state.now_s - self.begins_s) / (LOOK_S * len(self._guests))
         title, chime = f"Everyone look at {self._name(target)}", Chime(cue + 1, _CUE_HZ, self._name(target))
-        return scene._replace(title=title, hint="No wink is needed.", target=target.id, progress=progress, chime=chime)
+        return slide._replace(title=title, hint="No wink is needed.", target=target.id, progress=progress, chime=chime)
 
     def _remark(self, guest: Guest) -> Remark:
         if not self._is_filming(guest):
@@ -145,16 +145,16 @@ class Looks:
             return Remark("Tap Ready on your phone.", "warn")
         return Remark("Ready.", "good") if self._is_ready(guest) else Remark("Prop up your phone.", "warn")
 
-    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
+    def words_for(self, guest: Guest, slide: Slide) -> tuple[str, str]:
         if guest not in self._guests:
             return "The others are getting ready", ""
         if self._cue is None and guest.is_resting:
             return "Prop up your phone", "Sit as you will play."
-        if scene.target is None:
-            return "Get ready" if self._cue is None else scene.title, scene.remarks[guest.id].text
-        if scene.target == guest.id:
+        if slide.target is None:
+            return "Get ready" if self._cue is None else slide.title, slide.remarks[guest.id].text
+        if slide.target == guest.id:
             return "All eyes on you", ""
-        return scene.title.replace("Everyone look", "Look", 1), ""
+        return slide.title.replace("Everyone look", "Look", 1), ""
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
         if not leads:

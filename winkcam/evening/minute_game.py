@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from winkcam.evening import commands as do
 from winkcam.evening.roster import Guest, Roster
-from winkcam.evening.scene import Chime, Choice, Remark, Scene
+from winkcam.evening.round import Chime, Choice, Remark, Slide
 from winkcam.game.events import Signal
 from winkcam.game.referee import SURE_TARGET
 from winkcam.game.wording import describe_win, listed
@@ -106,7 +106,7 @@ class MinuteGame:
             return _Moment(_Phase.WINK, int(number), left_s)
         return _Moment(_Phase.REVEAL, int(number), left_s + REVEAL_S)
 
-    def scene(self) -> Scene:
+    def slide(self) -> Slide:
         phase, number, left_s = self._moment(self._now_s)
         scores, target = self.scores(), self._targets[number]
         remarks = dict.fromkeys((guest.id for guest in self._guests), Remark())
@@ -116,28 +116,28 @@ class MinuteGame:
                 Remark("Accused!", "bad") if is_accused else Remark(f"{score} point{'s' * (score != 1)}")
             )
         progress = (self._now_s - self._first_s) / LENGTH_S
-        scene = Scene(remarks=remarks, hides_faces=True, progress=min(max(progress, 0), 1))
+        slide = Slide(remarks=remarks, hides_faces=True, progress=min(max(progress, 0), 1))
         match phase:
             case _Phase.READY:
-                return scene._replace(title=f"Get ready: {math.ceil(left_s)}", hint=_RULES)
+                return slide._replace(title=f"Get ready: {math.ceil(left_s)}", hint=_RULES)
             case _Phase.WINK:
                 title = f"Wink at {self._roster.short_label(target)}" if target else "Wink, unseen"
                 hint = "…before anyone catches you. See one? Tap who gave it."
                 chime = Chime(2 * number + 1, _WINK_HZ, title)
-                return scene._replace(title=title, hint=hint, target=target.id if target else None, chime=chime)
+                return slide._replace(title=title, hint=hint, target=target.id if target else None, chime=chime)
             case _Phase.REVEAL:
                 through, caught, wronged = map(self._listed, self.result(number))
                 news = [f"Caught: {caught}." * bool(caught), f"Wrongly accused: {wronged}." * bool(wronged)]
                 title, chime = f"{through or 'Nobody'} got through", Chime(2 * number + 2, _REVEAL_HZ)
-                return scene._replace(title=title, hint=" ".join(filter(None, news)), chime=chime)
+                return slide._replace(title=title, hint=" ".join(filter(None, news)), chime=chime)
         best = [self._roster.short_label(guest) for guest in scores if scores[guest] == max(scores.values()) > 0]
-        return Scene(describe_win(best, str) if best else "Nobody scored", remarks=remarks)
+        return Slide(describe_win(best, str) if best else "Nobody scored", remarks=remarks)
 
     def _listed(self, guests: Sequence[Guest]) -> str:
         return listed([self._roster.short_label(guest) for guest in guests])
 
-    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
-        return ("All eyes on you", "Keep a straight face.") if scene.target == guest.id else scene[:2]
+    def words_for(self, guest: Guest, slide: Slide) -> tuple[str, str]:
+        return ("All eyes on you", "Keep a straight face.") if slide.target == guest.id else slide[:2]
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
         phase, number, _ = self._moment(self._now_s)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from winkcam.evening import commands as do
 from winkcam.evening.roster import Guest
-from winkcam.evening.scene import Choice
+from winkcam.evening.round import Choice
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import GestureProfile
 from winkcam.vision.signals.gesture_calibration import movements_in, profile_of

@@ -13,7 +13,7 @@ from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.reading import FaceId
 from winkcam.vision.seating import EyeProfile, FacePosition, Facing, GestureProfile, Seat, SignalKind
 
-CameraChoice = Literal["unasked", "on", "off"]
+Consent = Literal["unasked", "on", "off"]
 
 
 class Refusal(Exception):
@@ -32,7 +32,7 @@ class Guest:
     """None for a seat that is played from the laptop."""
     took_over_seat: bool = False
     """The seat was there before this phone, so the phone may have picked the wrong one."""
-    camera: CameraChoice = "unasked"
+    camera: Consent = "unasked"
     agreed_to_recording: bool = False
     in_highlights: bool = True
     is_resting: bool = False

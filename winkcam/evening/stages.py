@@ -13,7 +13,7 @@ from winkcam.evening.looks import Looks
 from winkcam.evening.minute_game import LEAST_WINKERS, MinuteGame
 from winkcam.evening.practice import Practice
 from winkcam.evening.roster import Guest
-from winkcam.evening.scene import Round
+from winkcam.evening.round import Round
 from winkcam.evening.state import Purpose, Stage, State
 from winkcam.evening.traces import Traces
 from winkcam.evening.try_out import TryOut

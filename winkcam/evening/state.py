@@ -16,7 +16,7 @@ from winkcam.evening.door import Door
 from winkcam.evening.friends import Friend, last_friends
 from winkcam.evening.practice import Practice
 from winkcam.evening.roster import Guest, Roster
-from winkcam.evening.scene import Round
+from winkcam.evening.round import Round
 from winkcam.evening.settings import Settings
 from winkcam.evening.tally import PlayedGame
 from winkcam.evening.traces import Traces

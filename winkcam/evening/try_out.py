@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from winkcam.evening import commands as do
 from winkcam.evening.faces import Faces
 from winkcam.evening.roster import Guest
-from winkcam.evening.scene import Chime, Choice, Remark, Scene
+from winkcam.evening.round import Chime, Choice, Remark, Slide
 from winkcam.game.events import Signal
 from winkcam.vision.reading import Sighting
 
@@ -50,25 +50,25 @@ class TryOut:
     def _film(self, start_s: float, end_s: float) -> list[Sighting]:
         return self._faces.film(self._guest.face_ids, start_s - _MARGIN_S, end_s + _MARGIN_S)
 
-    def scene(self) -> Scene:
+    def slide(self) -> Slide:
         remarks = {self._guest.id: Remark()}
         if self._blink:
             hint = "Your wink was found, and your blink was let pass."
-            return Scene("Only a blink", hint, remarks=remarks, chime=Chime(2, _PASSED_HZ), replay=self._blink)
+            return Slide("Only a blink", hint, remarks=remarks, chime=Chime(2, _PASSED_HZ), replay=self._blink)
         if self._wink:
             is_asking = self._now_s >= self._ask_for_blink_s
             title, hint = ("Now blink", "Both eyes.") if is_asking else ("There it is!", "Your wink, slowly.")
-            return Scene(title, hint, remarks=remarks, chime=Chime(1, _FOUND_HZ), replay=self._wink)
+            return Slide(title, hint, remarks=remarks, chime=Chime(1, _FOUND_HZ), replay=self._wink)
         if not any(map(self._faces.is_present, self._guest.places)):
             hint = "We cannot see your face."
         elif self._signals or self._now_s > self._start_s + _PATIENCE_S:
             hint = "Not found yet. Face the light and keep the other eye open, or teach it your wink."
         else:
             hint = "Shut one eye, at the camera."
-        return Scene("Wink!", hint, remarks=remarks)
+        return Slide("Wink!", hint, remarks=remarks)
 
-    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
-        return scene.title, scene.hint
+    def words_for(self, guest: Guest, slide: Slide) -> tuple[str, str]:
+        return slide.title, slide.hint
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
         teach = Choice(do.Start(), "Teach it my wink", "primary" if self._blink else "plain")

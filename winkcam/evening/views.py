@@ -9,12 +9,12 @@ from winkcam.capture.frame import Image
 from winkcam.capture.rig import CameraStatus
 from winkcam.capture.source import Source
 from winkcam.evening import commands as do
-from winkcam.evening.cameras import Coverage
+from winkcam.evening.cameras import BlindSpots
 from winkcam.evening.looks import Looks
 from winkcam.evening.minute_game import LEAST_WINKERS
 from winkcam.evening.practice import signal_choices
-from winkcam.evening.roster import CameraChoice, Guest
-from winkcam.evening.scene import Choice, Remark, Scene
+from winkcam.evening.roster import Consent, Guest
+from winkcam.evening.round import Choice, Remark, Slide
 from winkcam.evening.settings import Settings
 from winkcam.evening.state import GameInPlay, Purpose, Stage, State
 from winkcam.evening.traces import Trace
@@ -60,7 +60,7 @@ class CamerasView(NamedTuple):
     problem: str
     faces: Sequence[FacePosition]
     spare_faces: Sequence[tuple[FacePosition, Image]]
-    coverage: Coverage | None
+    coverage: BlindSpots | None
 
 
 class RequestView(NamedTuple):
@@ -71,7 +71,7 @@ class RequestView(NamedTuple):
 class EveningView(NamedTuple):
     purpose: Purpose
     stage: Stage
-    scene: Scene
+    slide: Slide
     choices: Sequence[Choice]
     guests: Sequence[GuestView]
     queue: Sequence[GuestView]
@@ -110,7 +110,7 @@ class PhoneChoice(msgspec.Struct, frozen=True):
 
 
 class PhoneCamera(msgspec.Struct, frozen=True):
-    choice: CameraChoice
+    choice: Consent
     in_highlights: bool
     """False only once the no is stored."""
     is_wanted: bool
@@ -242,7 +242,7 @@ def evening_view(state: State, notice: str) -> EveningView:
     return EveningView(
         purpose=state.purpose,
         stage=state.stage,
-        scene=state.round.scene() if state.round else _scene(state),
+        slide=state.round.slide() if state.round else _slide(state),
         choices=choices(state, None),
         guests=[_guest_view(state, guest) for guest in roster.guests],
         queue=[_guest_view(state, guest) for guest in roster.queue],
@@ -278,14 +278,14 @@ def describe_interrupted(game: Interrupted) -> list[str]:
     return [f"{names} were playing on {game.started:%A at %H:%M}.", *game.notes] if names else list(game.notes)
 
 
-def _scene(state: State) -> Scene:
+def _slide(state: State) -> Slide:
     if state.interrupted:
-        return Scene("A game was interrupted", "\n".join(describe_interrupted(state.interrupted)))
+        return Slide("A game was interrupted", "\n".join(describe_interrupted(state.interrupted)))
     if state.game:
-        return Scene("Phones", "A new phone scans the code, and taps its player’s name.")
+        return Slide("Phones", "A new phone scans the code, and taps its player’s name.")
     if state.purpose is Purpose.TRY_OUT:
-        return Scene("Try it yourself", "Scan, and prop up your phone." if state.has_phones else "Look at the camera.")
-    return Scene("Scan to join" if state.has_phones else "Who sits where?", _lobby_hint(state))
+        return Slide("Try it yourself", "Scan, and prop up your phone." if state.has_phones else "Look at the camera.")
+    return Slide("Scan to join" if state.has_phones else "Who sits where?", _lobby_hint(state))
 
 
 def _lobby_hint(state: State) -> str:
@@ -372,20 +372,20 @@ def phone_views(state: State, doubted_cameras: set[int]) -> dict[str, PhoneView]
         token_hash: PhoneView("asking", public_guest(state, guest), str(code), "", ())
         for token_hash, (guest, code) in state.door.requests.items()
     }
-    scene = state.round.scene() if state.round else Scene()
+    slide = state.round.slide() if state.round else Slide()
     seated = tuple(public_guest(state, each) for each in state.roster.guests)
     for guest in state.roster.everyone:
         if guest.token_hash:
-            views[guest.token_hash] = _phone_view(state, guest, scene, seated, doubted_cameras)
+            views[guest.token_hash] = _phone_view(state, guest, slide, seated, doubted_cameras)
     return views
 
 
 def _phone_view(
-    state: State, guest: Guest, scene: Scene, seated: tuple[PublicGuest, ...], doubted_cameras: set[int]
+    state: State, guest: Guest, slide: Slide, seated: tuple[PublicGuest, ...], doubted_cameras: set[int]
 ) -> PhoneView:
     is_seated = guest in state.roster.guests
     game = state.game if guest.in_game and not state.round else None
-    title, line = ("", "") if game else _phone_words(state, guest, scene)
+    title, line = ("", "") if game else _phone_words(state, guest, slide)
     is_idle = not (guest.in_game or _is_picking(state, guest)) and (state.stage is not Stage.ROUND or not is_seated)
     return PhoneView(
         stage="game" if game else "lobby",
@@ -394,7 +394,7 @@ def _phone_view(
         line=line,
         choices=tuple(PhoneChoice(*choice) for choice in choices(state, guest)) if is_seated else (),
         guests=() if game else seated,
-        target=next((each.colour for each in seated if each.id == scene.target and is_seated), None),
+        target=next((each.colour for each in seated if each.id == slide.target and is_seated), None),
         camera=_phone_camera(state, guest, doubted_cameras) if is_seated else None,
         can_edit=is_idle,
         has_lesson=is_idle and state.purpose is Purpose.PLAY and not guest.has_played,
@@ -404,7 +404,7 @@ def _phone_view(
     )
 
 
-def _phone_words(state: State, guest: Guest, scene: Scene) -> tuple[str, str]:
+def _phone_words(state: State, guest: Guest, slide: Slide) -> tuple[str, str]:
     roster, host = state.roster, state.door.host
     if guest in roster.queue:
         ahead = roster.queue.index(guest)
@@ -415,7 +415,7 @@ def _phone_words(state: State, guest: Guest, scene: Scene) -> tuple[str, str]:
             return practice.words()
         return "Pick a signal", state.round.why_unread(guest) if isinstance(state.round, WarmUp) else ""
     if state.round:
-        title, line = state.round.words_for(guest, scene)
+        title, line = state.round.words_for(guest, slide)
         return title, "You pick a signal afterwards." if guest.is_picking_signal else line
     if state.stage is Stage.INTERRUPTED:
         return "Your seat is kept", "The game was interrupted."

@@ -11,7 +11,7 @@ from winkcam.evening import commands as do
 from winkcam.evening.faces import Faces
 from winkcam.evening.practice import ORDERS
 from winkcam.evening.roster import Guest, Roster
-from winkcam.evening.scene import Chime, Choice, Remark, Scene
+from winkcam.evening.round import Chime, Choice, Remark, Slide
 from winkcam.game.events import Signal
 from winkcam.game.wording import listed, signal_words
 from winkcam.vision.pipeline import Pipeline
@@ -257,25 +257,25 @@ class WarmUp:
 
     # What is shown
 
-    def scene(self) -> Scene:
+    def slide(self) -> Slide:
         if self.has_ended:
-            return self._result_scene()
+            return self._result_slide()
         remarks = dict.fromkeys(self._guests, Remark())
         if not self._cues or self._now_s >= self._cues[-1].end_s:
-            return Scene("One moment…", remarks=remarks | self._pictures, chime=self._chime)
+            return Slide("One moment…", remarks=remarks | self._pictures, chime=self._chime)
         if (cue := self._current_cue) is None:
             seconds = max(math.ceil(self._next_cue_s - self._now_s), 1)
             who = self._audience({each for cue in self._cues for each in cue.winkers})
             hint = f"Once more: {who}." if self._earlier_cues else "Sit as you will play. Listen, and look at faces."
-            return Scene(f"Get ready: {seconds}", hint, remarks=remarks, chime=self._chime)
+            return Slide(f"Get ready: {seconds}", hint, remarks=remarks, chime=self._chime)
         for winker in cue.winkers:
             remarks[winker] = self._pictures[winker] if winker in cue.landed else Remark("…")
         share = (self._now_s - cue.start_s) / (cue.end_s - cue.start_s)
         progress = (self._cues.index(cue) + min(share, 1)) / len(self._cues)
         title, hint = self._prompt(cue), "Look them in the eye, and wink once." if cue.target >= 0 else ""
-        return Scene(title, hint, cue.target, remarks, progress=progress, chime=self._chime)
+        return Slide(title, hint, cue.target, remarks, progress=progress, chime=self._chime)
 
-    def _result_scene(self) -> Scene:
+    def _result_slide(self) -> Slide:
         guests = [guest for guest in self._roster.guests if guest.id in self._guests]
         remarks = {guest.id: self._verdict(guest) for guest in guests}
         if self._findings and not self._findings.order_is_sure:
@@ -285,12 +285,12 @@ class WarmUp:
         elif self._has_trouble():
             hint = "Repeat, or play on: the referee then says “cannot tell” more often."
         elif not self._leads_to_game:
-            return Scene("All done", "The referee will know you next time.", remarks=remarks, chime=self._chime)
+            return Slide("All done", "The referee will know you next time.", remarks=remarks, chime=self._chime)
         else:
             progress = (self._now_s - self._ended_s) / self._result_stays_s
             hint = "You sit in this order, clockwise. Dealing…"
-            return Scene("Ready!", hint, remarks=remarks, progress=progress, chime=self._chime)
-        return Scene("Nearly", hint, remarks=remarks, chime=self._chime)
+            return Slide("Ready!", hint, remarks=remarks, progress=progress, chime=self._chime)
+        return Slide("Nearly", hint, remarks=remarks, chime=self._chime)
 
     def _audience(self, winkers: Collection[int], target: int | None = None) -> str:
         others = {guest.id for guest in self._guests.values() if guest.is_in_view and guest.id != target}
@@ -315,12 +315,12 @@ class WarmUp:
     def _target_name(self, cue: _Cue) -> str:
         return self._roster.short_label(self._guests[cue.target]) if cue.target >= 0 else "the camera"
 
-    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
+    def words_for(self, guest: Guest, slide: Slide) -> tuple[str, str]:
         cue = self._current_cue
         if guest.id not in self._guests:
             return "The others are warming up", "Your turn comes next."
         if self.has_ended:
-            return scene.title, scene.remarks.get(guest.id, Remark()).text
+            return slide.title, slide.remarks.get(guest.id, Remark()).text
         if cue is None or self._now_s >= cue.end_s:
             return ("Get ready", "Sit as you will play.") if self._cues and cue is None else ("One moment…", "")
         if guest.id == cue.target:

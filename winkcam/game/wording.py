@@ -150,7 +150,7 @@ def give_grounds(finding: Finding, name_of: NameOf = str.capitalize) -> str:
         Reason.UNSURE_TARGET: f"{accused} {words.past}, but at whom?",
         Reason.UNSURE_TIME: "Perhaps too early, or too late.",
         Reason.NOT_WATCHED: f"The camera lost sight of {accused}’s {'eyes' if question.kind == 'wink' else 'face'}.",
-        Reason.AWAY: f"{accused} was out of the picture.",
+        Reason.AWAY: f"{accused}’s face could not be seen.",
     }[finding.reason]
 
 

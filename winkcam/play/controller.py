@@ -18,7 +18,9 @@ from winkcam.play.review import FaceClip
 from winkcam.play.session import LiveSession
 from winkcam.play.views import PlayerView, TableView, player_view, table_view
 
-_QUICK_POLL_S, _IDLE_POLL_S = 0.04, 0.2
+_QUICK_POLL_S = 0.04
+"""While something is being shown step by step."""
+_IDLE_POLL_S = 0.2
 
 _log = logging.getLogger(__name__)
 

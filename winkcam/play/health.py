@@ -11,9 +11,10 @@ from winkcam.store.plan import SeatedPlayer
 
 REVIEW_EVERY_S = 10.0
 _UNSEEN_OVER_S = 20.0
-# Each has two limits, far apart: the seconds that a signal lasts cannot carry anyone from one to the other.
-_UNSEEN_BELOW, _SEEN_ABOVE = 0.1, 0.4
-_SLOW_ABOVE, _FAST_BELOW = 0.15, 0.03
+_UNSEEN_BELOW = 0.1  # the share of that time with readable eyes below which the table is told
+_SEEN_ABOVE = 0.4  # far higher, so that the seconds of a signal cannot carry anyone from one limit to the other
+_SLOW_ABOVE = 0.15  # the share of a camera's frames left unread from which the computer is called slow
+_FAST_BELOW = 0.03
 _READABLE_LATELY_S = 1.5
 _ASLEEP_S = 5.0
 _PASSING_NOTICE_S = 20.0

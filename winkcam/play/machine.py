@@ -29,7 +29,7 @@ VOTE_S = 20  # to ask for a vote, and to cast one: the longest footage plays twi
 WINNERS_STAY_S = 6.0  # the time in which a slip that ended the game can be undone, before the awards give winks away
 
 T = TypeVar("T")
-Scene = Generator[None, None, T]
+Task = Generator[None, None, T]
 """A procedure that takes time. It yields in place of sleeping, and each tick resumes it. A move cancels it."""
 
 
@@ -61,7 +61,7 @@ class FlowMachine:
         self.clip: FaceClip | None = None
         self.decoding: Future[Any] | None = None
         self._decoder = ThreadPoolExecutor(1, "review")
-        self._scene: Scene[None] | None = None
+        self._task: Task[None] | None = None
         self._is_skipped = self._is_guided = self._is_menu_open = False
         self._closed_show: Move | None = None  # one that may not be disputed, though the journal would allow it
         self._countdown_began = self._podium_began = clock()
@@ -75,7 +75,7 @@ class FlowMachine:
 
     @property
     def is_busy(self) -> bool:
-        return self._scene is not None
+        return self._task is not None
 
     def close(self) -> None:
         self._decoder.shutdown()
@@ -85,7 +85,7 @@ class FlowMachine:
 
     def tick(self) -> None:
         """Do whatever has become due."""
-        self._resume_scene()
+        self._resume_task()
         session, game = self._session, self.flow.game
         playing = () if game.over else game.position.playing  # The others are free to get up.
         self.change(
@@ -121,7 +121,7 @@ class FlowMachine:
                 self._take_back()
             case do.RevealVerdict():
                 self._is_skipped = True
-                self._resume_scene()
+                self._resume_task()
             case do.PlayOn():
                 self._close_poll()
                 self._reset()
@@ -203,7 +203,7 @@ class FlowMachine:
     def _reset(self) -> None:
         """Drop whatever is half entered or being shown, and take the game as it stands."""
         game = self._session.game
-        view, self._scene, self.clip, self.decoding = public_view(game), None, None, None
+        view, self._task, self.clip, self.decoding = public_view(game), None, None, None
         disputable = view.position.disputable
         filmed = tuple(player.colour for player in self._session.plan.players if player.seat.places)
         # Format 2 lets a wrong accuser dispute too. That is not offered.
@@ -290,7 +290,7 @@ class FlowMachine:
         if accusation.is_racing:
             self._start(self._race())
 
-    def _race(self) -> Scene[None]:
+    def _race(self) -> Task[None]:
         yield from self._sleep(RACE_S)
         if self.flow.accusation:
             self.change(accusation=replace(self.flow.accusation, is_racing=False))
@@ -319,7 +319,7 @@ class FlowMachine:
         if (claim := game.position.claim) and (hand := game.start.hand_of(claim.suspect)):
             self._start(self._show(moves.Show(self._session.now_s(), claim.card in hand)))
 
-    def _show(self, show: moves.Show) -> Scene[None]:
+    def _show(self, show: moves.Show) -> Task[None]:
         claim = self.flow.game.position.claim
         assert claim
         self.change(is_revealing=True)
@@ -339,7 +339,7 @@ class FlowMachine:
     def _is_in_view(self, claim: Claim) -> bool:
         return claim.suspect in {*self.flow.filmed} - self.flow.cameras_off - {*self._session.unseen()}
 
-    def _wink_cam(self, showing: Showing) -> Scene[None]:
+    def _wink_cam(self, showing: Showing) -> Task[None]:
         claim = showing.claim
         if self._session.game.examine(claim).proof:
             self.change(wink_cam=claim)
@@ -350,7 +350,7 @@ class FlowMachine:
 
     # Reviews
 
-    def _review(self, move: moves.Dispute | moves.Review, review: OpenReview) -> Scene[None]:
+    def _review(self, move: moves.Dispute | moves.Review, review: OpenReview) -> Task[None]:
         """Play the footage, then stamp the verdict, then score it."""
         session = self._session
         self.change(review=review, accusation=None)
@@ -366,7 +366,7 @@ class FlowMachine:
         grounds = reviews.grounds(ruling, wording.name_in_sentences(self.flow.names))
         yield from self._stamp(replace(review, may_ask=may_ask), grounds)
 
-    def _resume_vote(self) -> Scene[None]:
+    def _resume_vote(self) -> Task[None]:
         """Go on with a vote that a crash cut short, with its pictures if they were recorded."""
         ruling = self._session.game.rulings[-1]
         question, disputed = ruling.finding.question, ruling.disputed
@@ -378,7 +378,7 @@ class FlowMachine:
         if self._session.game.is_polling:
             self._session.note_voting(moves.Poll(self._session.now_s(), is_open=False))
 
-    def _wait_for_evidence(self, examine: Callable[[], Finding]) -> Scene[float]:
+    def _wait_for_evidence(self, examine: Callable[[], Finding]) -> Task[float]:
         """Wait for a proof, which no later evidence can undo, or else for all evidence from before the buzzer.
 
         Returns the time on the clock at which a result without a proof may be shown. It depends only on when the frames
@@ -394,7 +394,7 @@ class FlowMachine:
             yield
         return deadline + SUSPENSE_S
 
-    def _stamp(self, review: OpenReview, grounds: str) -> Scene[None]:
+    def _stamp(self, review: OpenReview, grounds: str) -> Task[None]:
         """Show the journal's last verdict, and a moment later its points. An open poll begins its vote."""
         view = public_view(game := self._session.game)
         assert isinstance(view.outcome, PublicRuling)
@@ -441,31 +441,31 @@ class FlowMachine:
         self.decoding = None
         self._start(self._stamp(replace(review, may_ask=False), grounds))
 
-    # Scenes
+    # Tasks
 
-    def _start(self, scene: Scene[None]) -> None:
-        self._scene = scene
-        self._resume_scene()
+    def _start(self, task: Task[None]) -> None:
+        self._task = task
+        self._resume_task()
 
-    def _resume_scene(self) -> None:
-        if (scene := self._scene) is None:
+    def _resume_task(self) -> None:
+        if (task := self._task) is None:
             return
         try:
-            next(scene)
+            next(task)
         except StopIteration:
-            if self._scene is scene:  # It may have started another.
-                self._scene = None
+            if self._task is task:  # It may have started another.
+                self._task = None
         except Exception:
             self._close_poll()
             self._reset()  # The game goes on, and shows the verdict if one was given.
             raise
 
-    def _sleep(self, seconds: float) -> Scene[None]:
+    def _sleep(self, seconds: float) -> Task[None]:
         until, self._is_skipped = self._clock() + seconds, False
         while self._clock() < until and not self._is_skipped:
             yield
 
-    def _decode(self, read_video: Callable[[], T]) -> Scene[T]:
+    def _decode(self, read_video: Callable[[], T]) -> Task[T]:
         self.decoding = future = self._decoder.submit(read_video)
         future.add_done_callback(lambda _: self._wake())
         while not future.done():

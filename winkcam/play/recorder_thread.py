@@ -12,8 +12,9 @@ from winkcam.libraries import wait_for_a_free_core
 from winkcam.store.recorder import Recorder
 from winkcam.vision.reading import Sighting
 
-_BATCH_SIGHTINGS, _QUEUED_BATCHES = 64, 3
+_BATCH_SIGHTINGS = 64
 """Eight faces fill a batch in a quarter of a second. It takes 13 MB."""
+_QUEUED_BATCHES = 3
 _ROOM_WAIT_S = 0.1
 """The cameras wait this long for room, and shed frames meanwhile. A disk that hangs must not stop them for good."""
 _CATCH_UP_WAIT_S = 2.0

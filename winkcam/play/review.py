@@ -16,9 +16,10 @@ SLOW = 0.25
 _LONGEST_SLOW_S = 3.0  # a moment that would take longer is played at twice that speed
 _SLOW_MARGIN_S = 0.15
 _FRAME_LASTS_S = 0.2  # any longer, and frames are missing
-# Before and after the moment. The wink cam interrupts a game, so it is brief.
-_REVIEW_MARGINS_S, _WINK_CAM_MARGINS_S = (1.0, 0.6), (0.3, 0.2)
-_WINK_CAM_S, _WINK_CAM_SLOWED_S = 3.5, 2.0  # the least time that it stays up, and the least of that in slow motion
+_REVIEW_MARGINS_S = (1.0, 0.6)  # before and after the moment
+_WINK_CAM_MARGINS_S = (0.3, 0.2)  # brief, since the wink cam interrupts a game
+_WINK_CAM_S = 3.5  # the least time that it stays up
+_WINK_CAM_SLOWED_S = 2.0  # the least of that in slow motion
 _DOUBT_MARGIN_S = 0.5  # enough to see the face before and after
 _EYE_SIGNALS = ("wink", "double_blink")
 
@@ -38,7 +39,7 @@ class _Run(NamedTuple):
         return max(self.span.end_s - self.span.start_s, _SLOW_MARGIN_S) / self.speed
 
 
-class Playback:
+class ClipPlayback:
     """Maps elapsed time to a clip's frames: the whole clip at real speed, then its `moment` slowed, in a loop.
 
     A clip of `parts` jumps from each to the next, and repeats them slowed if they are brief.
@@ -101,8 +102,8 @@ class FaceClip(NamedTuple):
     parts: Sequence[Span] = ()  # if it is cut
     seeker: "FaceClip | None" = None  # the face that was signalled, at the same time
 
-    def playback(self) -> Playback:
-        return Playback([frame.t_s for frame in self.frames], self.moment, self.parts)
+    def playback(self) -> ClipPlayback:
+        return ClipPlayback([frame.t_s for frame in self.frames], self.moment, self.parts)
 
     def picture_at(self, t_s: float) -> Image | None:
         index = _frame_at([frame.t_s for frame in self.frames], t_s)

@@ -7,7 +7,7 @@ from winkcam.game import PublicView, Rules, public_view
 from winkcam.game.wording import VERDICT_WORDS, NameOf, listed
 from winkcam.replay.comparison import accuracy, verdicts_changed_by
 from winkcam.replay.replay import Replay
-from winkcam.replay.story import Tally
+from winkcam.replay.story import PlayerFigures
 from winkcam.replay.timeline import Timeline
 from winkcam.replay.words import counted, seconds
 
@@ -38,12 +38,12 @@ class Outcome(NamedTuple):
         return f"{listed(names)} {'won' if len(names) == 1 else 'shared the win'} with {points}"
 
 
-_WINKS: dict[str, Callable[[Tally], object]] = {
+_WINKS: dict[str, Callable[[PlayerFigures], object]] = {
     "sent": lambda tally: tally.sent,
     "unnoticed": lambda tally: tally.unnoticed,
     "caught": lambda tally: tally.caught,
 }
-_PLAY: dict[tuple[str, str], Callable[[Tally], object]] = {
+_PLAY: dict[tuple[str, str], Callable[[PlayerFigures], object]] = {
     ("Winks", "bluffs"): lambda tally: tally.bluffs,
     ("Call to wink", "waited"): lambda tally: seconds(tally.wait_s),
     ("Call to wink", "took"): lambda tally: seconds(tally.delay_s),

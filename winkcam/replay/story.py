@@ -48,7 +48,7 @@ class SignalStory:
 
 
 @dataclass(slots=True)
-class Tally:
+class PlayerFigures:
     """One player's figures. Every wink sent is unnoticed, caught or a bluff."""
 
     unnoticed: int = 0
@@ -87,7 +87,7 @@ class Story:
         self._signals = [signal for signal in signals if signal.is_sure and timeline.is_agreed(signal)]
         self._winks = {signal: SignalStory(signal, next(iter(signal.targets), None)) for signal in self._signals}
         self.winks = list(self._winks.values())
-        self.tallies = {player: Tally() for player in timeline.players}
+        self.tallies = {player: PlayerFigures() for player in timeline.players}
         self.claims = list(_settled_claims(timeline))
         self._claim_shown_by = {id(settled.step): settled for settled in self.claims}
         self.winkless: list[SettledClaim] = []

@@ -110,7 +110,7 @@ def what_to_move(seats: Sequence[Seat], lenses: Sequence[Lens], unjudged: set[tu
     if not unjudged:
         return "Nothing to move."
     if all(lens.layout == Layout.SELFIE for lens in lenses):
-        return "Everyone needs a phone standing straight before them, and the introductions under Faces."
+        return "Everyone needs a phone standing straight before them, and the warm-up."
     if any(not seat.places for seat in seats):
         return "Turn a camera, or add one, so that everyone is in a picture. A phone will do."
     if all(winker in blind for winker, _ in unjudged):

@@ -14,24 +14,16 @@ from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Camera, Source, SourceKind, numbered
 from winkcam.datafile import Key, TomlFile, as_table, between, one_of, write_toml
 from winkcam.game import COLOURS, Rules, Start
+from winkcam.game.events import MAX_PLAYERS
 from winkcam.store.folders import PLAN_NAME
 from winkcam.store.journal_line import MAX_TIME_S
 from winkcam.vision.reading import FaceId
-from winkcam.vision.seating import (
-    MAX_CAMERAS,
-    MAX_SEATS,
-    FacePosition,
-    Number,
-    Seat,
-    SignalKind,
-)
+from winkcam.vision.seating import MAX_CAMERAS, FacePosition, Number, Seat, SignalKind
 
 FORMAT = 4
 """Before format 4 the players have no `gestures`. Before 3 the cameras have no `number`, and go by their position."""
 _TICK_S = 0.001
 """Stored times are whole milliseconds."""
-_MOST_CAMERAS = MAX_CAMERAS + MAX_SEATS
-"""Each player's phone may be one too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,10 +155,10 @@ def camera_table(camera: Camera) -> dict[str, Any]:
 
 def read_plan(folder: Path) -> StoredPlan:
     file = TomlFile(folder / PLAN_NAME, FORMAT)
-    cameras = [_read_camera(file, *at) for at in file.rows("cameras", _MOST_CAMERAS)]
+    cameras = [_read_camera(file, *at) for at in file.rows("cameras", MAX_CAMERAS + MAX_PLAYERS)]
     if len(numbers := numbered(cameras).keys()) < len(cameras):
         raise file.error("two cameras have the same `number`", "cameras")
-    players = [_read_player(file, numbers, *at) for at in file.rows("players", MAX_SEATS)]
+    players = [_read_player(file, numbers, *at) for at in file.rows("players", MAX_PLAYERS)]
     if len({each.colour for each in players} | {each.seat.id for each in players}) < 2 * len(players):
         raise file.error("two players have the same `colour` or `seat`", "players")
     stored = file.parse(StoredPlan, plan=file.parse(TablePlan, players=players, cameras=cameras, hands=None))

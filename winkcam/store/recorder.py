@@ -12,11 +12,11 @@ from typing import NamedTuple, Self
 
 import av
 
+from winkcam.game.events import MAX_PLAYERS
 from winkcam.store import disk, readings
 from winkcam.store.face_codec import KEY_EVERY_S, EncodedFace, FaceEncoder, FaceFrame, bits_per_s, decode
 from winkcam.store.faces import SEGMENT_S, SegmentWriter, face_folder
 from winkcam.vision.reading import FaceId, Reading, Sighting
-from winkcam.vision.seating import MAX_SEATS
 
 KEEP_S = 90.0
 """Long enough to enter an accusation after the buzzer."""
@@ -101,7 +101,7 @@ class _FaceRecording:
 class Recorder:
     """Records faces. Use it from one thread. While the disk refuses, `fault` says why; it tries again shortly."""
 
-    def __init__(self, folder: Path | None, view_count: int = MAX_SEATS) -> None:
+    def __init__(self, folder: Path | None, view_count: int = MAX_PLAYERS) -> None:
         self.recent = FaceBuffer()
         self.fault: OSError | None = None
         self._folder, self._bits_per_s = folder, bits_per_s(view_count)

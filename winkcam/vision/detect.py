@@ -19,12 +19,12 @@ from winkcam.capture.rig import SteppedRig, TrackerStatus
 from winkcam.capture.source import Camera, Source
 from winkcam.capture.video_file import VideoFile
 from winkcam.errors import InputError
-from winkcam.game.events import SeatEvidence, Signal, Watched
+from winkcam.game.events import MAX_PLAYERS, SeatEvidence, Signal, Watched
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import REMEMBERED_S, Pipeline
 from winkcam.vision.playback import Playback
 from winkcam.vision.reading import FaceId, Reading, Sighting
-from winkcam.vision.seating import MAX_CAMERAS, MAX_SEATS, SIGNAL_KINDS, Calibrated, Seat
+from winkcam.vision.seating import MAX_CAMERAS, SIGNAL_KINDS, Calibrated, Seat
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.warm_up import Opening
 
@@ -169,7 +169,7 @@ def _check(videos: Sequence[str | PathLike[str]], lens: Lens, signal: str) -> No
         raise InputError(signal, f"is not one of the signals {', '.join(SIGNAL_KINDS)}")
     if not videos:
         raise InputError("detect", "needs a video")
-    most, what = (MAX_SEATS, "players") if lens.layout == Layout.SELFIE else (MAX_CAMERAS, "cameras")
+    most, what = (MAX_PLAYERS, "players") if lens.layout == Layout.SELFIE else (MAX_CAMERAS, "cameras")
     if len(videos) > most:
         raise InputError(videos[most], f"is one video too many: a table has {most} {what} at most")
 
@@ -280,5 +280,6 @@ def _latecomers(pipeline: Pipeline, seats: Sequence[Seat], signal: str) -> list[
     steady = {face for face, count in found.items() if count >= _SEATED_SHARE * max(found.values())} - seated
     new = [seat for seat in pipeline.find_seats() if steady.issuperset(seat.face_ids)] if steady else []
     return [
-        replace(seat, id=number, signal=signal) for number, seat in zip(range(len(seats), MAX_SEATS), new, strict=False)
+        replace(seat, id=number, signal=signal)
+        for number, seat in zip(range(len(seats), MAX_PLAYERS), new, strict=False)
     ]

@@ -9,7 +9,6 @@ from winkcam.vision.reading import FaceId
 
 Eye = Literal["left", "right"]
 EYES: tuple[Eye, Eye] = ("left", "right")
-MAX_SEATS = 8
 MAX_CAMERAS = 4
 """Of those that players share. Each may have a phone besides."""
 

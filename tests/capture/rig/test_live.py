@@ -9,16 +9,16 @@ import pytest
 from tests.capture.drivers import Device, permit, plug_in
 from tests.capture.servers import Mjpeg, serving
 from tests.capture.videos import write_video
+from tests.frames import frame_of
 from tests.scripted import CAMERA, ScriptedTracker
 from winkcam.capture.clock import Clock
 from winkcam.capture.devices import list_webcams
-from winkcam.capture.frame import Frame
 from winkcam.capture.inbox import RemoteTime
 from winkcam.capture.rig import CameraState, LiveRig, camera, live
 from winkcam.capture.rig.camera import FRAMES_PER_CAMERA, GAP_S, Backlog
 from winkcam.capture.source import Camera, Source
 
-PICTURE = Frame.from_rgb(0, np.zeros((2, 2, 3), np.uint8))
+PICTURE = frame_of(0, np.zeros((2, 2, 3), np.uint8))
 
 
 class Reader(ScriptedTracker):

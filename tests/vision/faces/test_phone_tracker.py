@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from winkcam.capture.frame import Frame
+from tests.frames import frame_of
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.play.demo.script import load_script
@@ -44,7 +44,7 @@ class Phone:
         readings = []
         for _ in range(round(seconds / STEP_S)):
             self.t_s += STEP_S
-            ((reading, _),) = self.tracker.read(Frame.from_rgb(self.t_s, np.ascontiguousarray(picture)))
+            ((reading, _),) = self.tracker.read(frame_of(self.t_s, np.ascontiguousarray(picture)))
             readings += [reading] * reading.found
         return readings
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tests.vision.photos import EYES, photo
 from winkcam.capture.photo import load_photo
-from winkcam.vision.faces.photo import EyeMeasures, judge, read_eyes
+from winkcam.vision.faces.photo import PhotoMeasures, judge, read_eyes
 
 LEFT_WINK = ("shut", "open")
 
@@ -56,20 +56,20 @@ pairs = st.tuples(st.floats(0, 1), st.floats(0, 1)).map(np.array)
 
 @given(shut=pairs, hidden=pairs, lid=pairs, yaw_deg=st.floats(-90, 90))
 def test_judging_favours_neither_side_and_never_reads_a_hidden_eye(shut, hidden, lid, yaw_deg):
-    eyes = judge(EyeMeasures(shut, hidden, lid, yaw_deg, 0))
-    assert judge(EyeMeasures(shut[::-1], hidden[::-1], lid[::-1], -yaw_deg, 0)) == eyes[::-1]
+    eyes = judge(PhotoMeasures(shut, hidden, lid, yaw_deg, 0))
+    assert judge(PhotoMeasures(shut[::-1], hidden[::-1], lid[::-1], -yaw_deg, 0)) == eyes[::-1]
     assert all(state == "unseen" for state, chance in zip(eyes, hidden, strict=True) if chance > 0.9)
 
 
 @given(shut=st.floats(0, 0.9), lid=st.floats(0, 0.4))
 def test_eyes_that_are_much_alike_are_never_a_wink(shut, lid):
-    left, right = judge(EyeMeasures(np.array([shut, shut + 0.1]), np.zeros(2), np.array([lid + 0.02, lid]), 0, 0))
+    left, right = judge(PhotoMeasures(np.array([shut, shut + 0.1]), np.zeros(2), np.array([lid + 0.02, lid]), 0, 0))
     assert left == right
 
 
 @pytest.mark.parametrize(("yaw_deg", "left"), [(30, "shut"), (47, "unseen"), (-47, "shut")])
 def test_a_far_eye_near_profile_is_not_called_shut(yaw_deg, left):
-    assert judge(EyeMeasures(np.array([0.95, 0]), np.zeros(2), np.array([0.1, 0.3]), yaw_deg, 0)) == (left, "open")
+    assert judge(PhotoMeasures(np.array([0.95, 0]), np.zeros(2), np.array([0.1, 0.3]), yaw_deg, 0)) == (left, "open")
 
 
 def test_figures_on_real_photos(scoring_data):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.accuracy.footage import FOOTAGE
-from winkcam.capture.frame import Frame
+from tests.frames import frame_of
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.rig import TrackerStatus
 from winkcam.capture.video_file import VideoFile
@@ -43,7 +43,7 @@ class Table:
         """The faces that are read in the last frame."""
         for _ in range(frames):
             self.t_s += step_s
-            sightings = self.tracker.read(Frame.from_rgb(self.t_s, np.ascontiguousarray(picture)))
+            sightings = self.tracker.read(frame_of(self.t_s, np.ascontiguousarray(picture)))
         return {reading.face: reading for reading, _ in sightings if reading.found}
 
     def is_as_before(self, readings):
@@ -147,7 +147,7 @@ def test_two_players_who_swap_chairs_are_not_read_until_they_go_back_or_are_conf
 )
 def test_a_picture_is_read_upright_from_its_first_frame(name, lens, turns, faces):
     tracker = face_tracker(0, lens)
-    readings = [r for r, _ in tracker.read(Frame.from_rgb(0, first_picture(name)).turned(-turns)) if r.found]
+    readings = [r for r, _ in tracker.read(frame_of(0, first_picture(name)).turned(-turns)) if r.found]
     assert tracker.status.quarter_turns == turns
     assert len(readings) == faces
     seats = json.loads((FOOTAGE / name.removesuffix(".mp4").removesuffix("-0")).with_suffix(".json").read_text())[
@@ -160,7 +160,7 @@ def test_a_picture_is_read_upright_from_its_first_frame(name, lens, turns, faces
 @pytest.mark.parametrize("name", ["back_to_back-1.mp4", "back_to_back-3.mp4"])
 def test_a_lone_player_who_looks_aside_does_not_turn_the_picture(name):
     tracker = face_tracker(0, WEBCAM)
-    assert any(reading.found for reading, _ in tracker.read(Frame.from_rgb(0, first_picture(name))))
+    assert any(reading.found for reading, _ in tracker.read(frame_of(0, first_picture(name))))
     assert tracker.status.quarter_turns == 0
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.accuracy.footage import FOOTAGE
-from winkcam.capture.frame import Frame
+from tests.frames import frame_of
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.video_file import VideoFile
 from winkcam.vision.faces import face_tracker
@@ -25,7 +25,7 @@ def table():
 def sightings_in(pictures, lens=PANORAMA, eyes_only=False):
     tracker = face_tracker(0, lens)
     tracker.hold(None, eyes_only=eyes_only)
-    return [tracker.read(Frame.from_rgb(number / 30, picture)) for number, picture in enumerate(pictures)]
+    return [tracker.read(frame_of(number / 30, picture)) for number, picture in enumerate(pictures)]
 
 
 def found_at(sightings):

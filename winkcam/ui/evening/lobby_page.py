@@ -99,8 +99,8 @@ class LobbyPage(KeyedScreen):
 
     def show_view(self, view: EveningView, server: PhoneServer | None) -> None:
         self._view, in_lobby = view, view.stage is Stage.LOBBY
-        self._title.setText(view.scene.title)
-        self._hint.setText(view.scene.hint)
+        self._title.setText(view.slide.title)
+        self._hint.setText(view.slide.hint)
         self._queue.setText(f"{len(view.queue)} waiting…")
         self._record.setChecked(view.settings.record)
         for widget, is_shown in (

@@ -1,4 +1,4 @@
-"""Draws a scene: the warm-up, the one-minute game, the try-out, or the question whether to resume."""
+"""Draws a slide: the warm-up, the one-minute game, the try-out, or the question whether to resume."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QHideEvent, QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.evening.scene import Chime, Remark, Scene
+from winkcam.evening.round import Chime, Remark, Slide
 from winkcam.evening.views import EveningView, GuestView
 from winkcam.ui.evening.widgets import TONES, ChoiceRow, LiveFace, Send, place_tiles
 from winkcam.ui.kit import colours, paint
@@ -51,7 +51,7 @@ class RoundPage(KeyedScreen):
         self._bar = fix_size(Drawing(self._paint_bar), height=12)
         self._tiles: dict[int | None, _Tile] = {}
         """By guest id. None is the replay's."""
-        self._scene, self._replay_began_s = Scene(), 0.0
+        self._slide, self._replay_began_s = Slide(), 0.0
         self._preferences, self._chimes, self._voice = preferences, Chimes(), Voice()
         buttons = fix_size(QWidget(), height=64)
         buttons.setLayout(row(STRETCH, self._choices, STRETCH))
@@ -64,25 +64,25 @@ class RoundPage(KeyedScreen):
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         self._voice.hush()
-        self._scene = Scene()
+        self._slide = Slide()
 
     def show_view(self, view: EveningView) -> None:
-        before, scene = self._scene, view.scene
-        self._scene = scene
-        if scene.chime != before.chime:
-            self._sound(scene.chime)
-        if scene.replay is not before.replay:
+        before, slide = self._slide, view.slide
+        self._slide = slide
+        if slide.chime != before.chime:
+            self._sound(slide.chime)
+        if slide.replay is not before.replay:
             self._replay_began_s = view.now_s
-        self._title.setText(scene.title)
-        self._hint.setText(scene.hint)
+        self._title.setText(slide.title)
+        self._hint.setText(slide.hint)
         self._choices.show_choices(view.choices, {guest.id: guest.colour for guest in view.guests})
         self._bar.update()
-        guests = [guest for guest in view.guests if guest.id in scene.remarks]
-        self._arrange([*(guest.id for guest in guests), *([None] if scene.replay else [])])
+        guests = [guest for guest in view.guests if guest.id in slide.remarks]
+        self._arrange([*(guest.id for guest in guests), *([None] if slide.replay else [])])
         for guest in guests:
-            self._show_guest(guest, scene)
-        if scene.replay:
-            self._tiles[None].face.show_face(self._replayed(scene.replay, view.now_s).portrait, None)
+            self._show_guest(guest, slide)
+        if slide.replay:
+            self._tiles[None].face.show_face(self._replayed(slide.replay, view.now_s).portrait, None)
             self._tiles[None].say(Remark("Slow motion", "good"))
 
     def _sound(self, chime: Chime) -> None:
@@ -99,12 +99,12 @@ class RoundPage(KeyedScreen):
             columns = math.ceil(len(keys) / (1 if len(keys) <= _MOST_IN_A_ROW else 2))
             place_tiles(self._grid, list(self._tiles.values()), max(columns, 1))
 
-    def _show_guest(self, guest: GuestView, scene: Scene) -> None:
-        remark, tile = scene.remarks[guest.id], self._tiles[guest.id]
-        live = None if scene.hides_faces else guest.portrait
-        caption = guest.label if guest.name or len(scene.remarks) > 1 else ""
+    def _show_guest(self, guest: GuestView, slide: Slide) -> None:
+        remark, tile = slide.remarks[guest.id], self._tiles[guest.id]
+        live = None if slide.hides_faces else guest.portrait
+        caption = guest.label if guest.name or len(slide.remarks) > 1 else ""
         tile.face.show_face(live if remark.picture is None else remark.picture, guest.colour, caption)
-        tile.say(remark, is_target=guest.id == scene.target)
+        tile.say(remark, is_target=guest.id == slide.target)
 
     def _replayed(self, film: Sequence[Sighting], now_s: float) -> Sighting:
         start_s, end_s = film[0].reading.t_s, film[-1].reading.t_s
@@ -112,7 +112,7 @@ class RoundPage(KeyedScreen):
         return min(film, key=lambda sighting: abs(sighting.reading.t_s - t_s))
 
     def _paint_bar(self, painter: QPainter, rect: QRectF) -> None:
-        if (progress := self._scene.progress) is not None:
+        if (progress := self._slide.progress) is not None:
             paint.rounded(painter, rect, rect.height() / 2, colours.RAISED)
             done = QRectF(0, 0, max(rect.width() * min(progress, 1), rect.height()), rect.height())
             paint.rounded(painter, done, rect.height() / 2, colours.GOLD)

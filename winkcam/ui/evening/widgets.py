@@ -11,7 +11,7 @@ from PyQt6.QtWidgets import QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from winkcam.capture.frame import Image
 from winkcam.evening import commands as do
-from winkcam.evening.scene import Choice, Tone
+from winkcam.evening.round import Choice, Tone
 from winkcam.game.wording import signal_words
 from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import clear, row

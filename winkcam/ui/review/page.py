@@ -11,7 +11,7 @@ from winkcam.game.wording import NameOf, signal_words
 from winkcam.play import commands as do
 from winkcam.play.commands import Command
 from winkcam.play.flow import Phase
-from winkcam.play.review import ClipPosition, FaceClip, Playback
+from winkcam.play.review import ClipPlayback, ClipPosition, FaceClip
 from winkcam.play.views import TableView
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
@@ -38,7 +38,7 @@ class ClipPlayer(FaceView):
         self.clip: FaceClip | None = None
         self.position: ClipPosition | None = None
         self.seeker = FaceView()
-        self._playback: Playback | None = None
+        self._playback: ClipPlayback | None = None
         self._clock, self._timer = QElapsedTimer(), QTimer(self)
         self._timer.timeout.connect(self._tick)
 

@@ -21,7 +21,7 @@ from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Draw, Drawing
 
-_SCENE = QRectF(0, 0, 720, 250)
+_DRAWING = QRectF(0, 0, 720, 250)
 _RAYS = 20
 _LEFT_MASK, _RIGHT_MASK = QRectF(10, 40, 230, 140), QRectF(480, 40, 230, 140)
 
@@ -29,15 +29,15 @@ _LEFT_MASK, _RIGHT_MASK = QRectF(10, 40, 230, 140), QRectF(480, 40, 230, 140)
 def page(
     title: str, draw: Draw, lines: Sequence[Label], buttons: Sequence[Button] = (), size: theme.TextSize = "title"
 ) -> QWidget:
-    """Lay out a title, a scene, a few lines and the choices, on the felt."""
+    """Lay out a title, a drawing, a few lines and the choices, on the felt."""
 
-    def paint_scene(painter: QPainter, rect: QRectF) -> None:
-        with paint.fitted(painter, rect, _SCENE):
-            draw(painter, _SCENE)
+    def paint_drawing(painter: QPainter, rect: QRectF) -> None:
+        with paint.fitted(painter, rect, _DRAWING):
+            draw(painter, _DRAWING)
 
     heading = Label(title, size, c.GOLD, centred=True)
     choices = row(STRETCH, *buttons, STRETCH, spacing=16)
-    return Tabletop(column(heading, (Drawing(paint_scene), 1), *lines, choices, spacing=10, margin=(28, 20)))
+    return Tabletop(column(heading, (Drawing(paint_drawing), 1), *lines, choices, spacing=10, margin=(28, 20)))
 
 
 def line(text: str, colour: str = c.TEXT) -> Label:

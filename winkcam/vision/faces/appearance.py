@@ -27,22 +27,33 @@ _CHANNELS = np.array([[1 / 3, 1 / 3, 1 / 3], [2, -2, 0], [0, -2, 2]], np.float32
 """Brightness, redness and blueness. Hues count for more than brightness, which shadows change."""
 _LIGHT_WEIGHT = 0.25
 """What changes all zones alike may be the lamp or the camera's exposure, so it counts for less."""
-_CUT_PX, _FACE_PX = 96, 64
+_CUT_PX = 96
+_FACE_PX = 64
 _HEAD = np.s_[8:80, 24:72]
 _HOG = cv2.HOGDescriptor((48, 72), (16, 16), (8, 8), (8, 8), 9, _signedGradient=True)
 
 # Distances. Real people are within 0.27 of their own first seconds in nine frames of ten. Different people are over
 # 0.3 apart in 99 of 100 before the same wall and lamp, and over 0.46 otherwise.
-_SAME_AFTER_ABSENCE, _SAME_AFTER_FLICKER = 0.3, 0.55
-_LIKE_ANOTHER_FROM, _NEARER = 0.2, 0.6
-"""From the first distance on, a face is someone else's if it is this much nearer to another seat's."""
-_SAME_AMONG_OTHERS, _SAME_COLOURS_AFTER_ABSENCE, _SAME_COLOURS_AFTER_FLICKER = 0.5, 0.15, 0.4
-"""A shared camera's faces are small and turn far, but can be compared with each other too, so its limits are wider."""
+_SAME_AFTER_ABSENCE = 0.3
+"""A face that comes back after an absence must be this near to be the same person."""
+_SAME_AFTER_FLICKER = 0.55
+"""One that was lost only for a moment may be this far."""
+_SAME_AMONG_OTHERS = 0.5
+"""The limit after an absence before a shared camera, whose faces are small but can be compared with each other."""
+_SAME_COLOURS_AFTER_ABSENCE = 0.15
+"""In a pose that has not been learned, the colours alone must be this near."""
+_SAME_COLOURS_AFTER_FLICKER = 0.4
+_LIKE_ANOTHER_FROM = 0.2
+"""A face that is this far from its own seat is compared with the others."""
+_NEARER = 0.6
+"""It is someone else's if its distance from them is less than this share of that."""
 _SAME_POSE_DEG = 10.0
 _PROFILE_DEG = 50.0
 """The mesh flickers on a head that is turned this far, whose edges are like none that have been learned yet."""
-_NEW_LOOK = 0.1
-_SAMPLE_S, _MOST_LOOKS = 0.5, 120
+_SAMPLE_S = 0.5
+_NEW_SNAPSHOT = 0.1
+"""A snapshot is kept only if it is this far from those that are known."""
+_MOST_SNAPSHOTS = 120
 _LEAST_LEARNED_S = 2.0
 _ABSENCE_S = 1.0
 """A face that was lost for less has had no time to change places with another."""
@@ -50,8 +61,8 @@ _PROBATION_S = 0.5
 """After a break, every frame is checked and nothing is learned for this long."""
 
 
-class Look(NamedTuple):
-    """How a person looks in one frame."""
+class Snapshot(NamedTuple):
+    """A person's appearance in one frame."""
 
     colours: NDArray[np.float32]
     """For each zone, the logarithms of the three channels. NaN for a zone outside the picture."""
@@ -69,7 +80,7 @@ class Appearance:
     def __init__(self, *, is_known: bool = True) -> None:
         self.is_doubted = self.has_changed = False
         """The second means that someone else has been here for long enough to ask."""
-        self._looks: deque[Look] = deque(maxlen=_MOST_LOOKS)
+        self._snapshots: deque[Snapshot] = deque(maxlen=_MOST_SNAPSHOTS)
         self._is_suspect = not is_known
         self._seen_s = self._sampled_s = self._broke_off_s = self._in_profile_s = -math.inf
         self._learned_for_s = 0.0
@@ -77,18 +88,18 @@ class Appearance:
 
     def suspect(self) -> None:
         """Require the next face to match as closely as after an absence."""
-        self._is_suspect |= bool(self._looks)
+        self._is_suspect |= bool(self._snapshots)
 
     def confirm(self) -> None:
         """Take the face that is there, or else the next one, for the right one."""
         if self.is_doubted:
-            self._looks.clear()
-        if not self._looks:
+            self._snapshots.clear()
+        if not self._snapshots:
             self._is_suspect, self._learned_for_s, self._broke_off_s = False, 0.0, -math.inf
         self._odd_since_s, self.is_doubted, self.has_changed = None, False, False
 
     def is_same(
-        self, t_s: float, look: Callable[[], Look], broke_off: bool, others: Sequence["Appearance"] = ()
+        self, t_s: float, snapshot: Callable[[], Snapshot], broke_off: bool, others: Sequence["Appearance"] = ()
     ) -> bool:
         """Whether this frame's face is the known person. `broke_off` says that it may not be the last frame's."""
         if t_s - self._seen_s >= _ABSENCE_S:
@@ -97,20 +108,20 @@ class Appearance:
         if broke_off and self._learned_for_s >= _LEAST_LEARNED_S:
             self._broke_off_s = t_s
         if self._is_suspect or self._odd_since_s is not None or t_s - self._broke_off_s < _PROBATION_S:
-            self._check(t_s, look(), others)
+            self._check(t_s, snapshot(), others)
         elif t_s - self._sampled_s >= _SAMPLE_S:
-            self._sampled_s, self._learned_for_s, new = t_s, self._learned_for_s + _SAMPLE_S, look()
-            if self.distance_to(new) > _NEW_LOOK:
-                self._looks.append(new)
+            self._sampled_s, self._learned_for_s, new = t_s, self._learned_for_s + _SAMPLE_S, snapshot()
+            if self.distance_to(new) > _NEW_SNAPSHOT:
+                self._snapshots.append(new)
         return not self.is_doubted
 
-    def _check(self, t_s: float, look: Look, others: Sequence["Appearance"]) -> None:
-        own = self.distance_to(look)
-        if abs(look.yaw_pitch_deg[0]) >= _PROFILE_DEG:
+    def _check(self, t_s: float, snapshot: Snapshot, others: Sequence["Appearance"]) -> None:
+        own = self.distance_to(snapshot)
+        if abs(snapshot.yaw_pitch_deg[0]) >= _PROFILE_DEG:
             self._in_profile_s = t_s
-        if own > _LIKE_ANOTHER_FROM and any(other.distance_to(look) < _NEARER * own for other in others):
+        if own > _LIKE_ANOTHER_FROM and any(other.distance_to(snapshot) < _NEARER * own for other in others):
             self._is_suspect = True
-        elif self._matches(look, own, has_company=bool(others)):
+        elif self._matches(snapshot, own, has_company=bool(others)):
             # Colours alone are no proof, so the checks go on until the edges agree.
             self._is_suspect &= own > _SAME_AMONG_OTHERS
             self._odd_since_s, self.is_doubted, self.has_changed = None, False, False
@@ -120,37 +131,41 @@ class Appearance:
         self._is_suspect |= odd_for_s >= _ABSENCE_S  # A stranger gets many tries.
         self.is_doubted, self.has_changed = True, odd_for_s >= AWAY_S
 
-    def _matches(self, look: Look, distance: float, has_company: bool) -> bool:
+    def _matches(self, snapshot: Snapshot, distance: float, has_company: bool) -> bool:
         if not self._is_suspect:
             goes_by_colours = has_company or self._seen_s - self._in_profile_s < _ABSENCE_S + _PROBATION_S
             return distance <= _SAME_AFTER_FLICKER or (
-                goes_by_colours and self._by_colours(look) <= _SAME_COLOURS_AFTER_FLICKER
+                goes_by_colours and self._by_colours(snapshot) <= _SAME_COLOURS_AFTER_FLICKER
             )
         if not has_company:
             return distance <= _SAME_AFTER_ABSENCE
-        knows_pose = any(math.dist(known.yaw_pitch_deg, look.yaw_pitch_deg) <= _SAME_POSE_DEG for known in self._looks)
+        knows_pose = any(
+            math.dist(known.yaw_pitch_deg, snapshot.yaw_pitch_deg) <= _SAME_POSE_DEG for known in self._snapshots
+        )
         return distance <= _SAME_AMONG_OTHERS or (
-            not knows_pose and self._by_colours(look) <= _SAME_COLOURS_AFTER_ABSENCE
+            not knows_pose and self._by_colours(snapshot) <= _SAME_COLOURS_AFTER_ABSENCE
         )
 
-    def distance_to(self, look: Look) -> float:
+    def distance_to(self, snapshot: Snapshot) -> float:
         """Return the distance from the nearest known colours, plus that from the nearest known edges."""
         return (
-            self._by_colours(look) + 1 - float(max((known.edges.dot(look.edges) for known in self._looks), default=0))
+            self._by_colours(snapshot)
+            + 1
+            - float(max((known.edges.dot(snapshot.edges) for known in self._snapshots), default=0))
         )
 
-    def _by_colours(self, look: Look) -> float:
+    def _by_colours(self, snapshot: Snapshot) -> float:
         """Return the distance from the nearest known colours, over the zones that both show."""
-        if not self._looks:
+        if not self._snapshots:
             return math.inf
-        changes = np.array([known.colours for known in self._looks]) - look.colours
+        changes = np.array([known.colours for known in self._snapshots]) - snapshot.colours
         zones = np.isfinite(changes).sum(axis=1, keepdims=True).clip(1)
         light = np.nansum(changes, axis=1, keepdims=True) / zones
         return math.sqrt(np.nansum(np.square(changes - (1 - _LIGHT_WEIGHT) * light) / zones, axis=(1, 2)).min())
 
 
-def look_of(frame: Frame, lens: Lens, face: Region, yaw_pitch_deg: tuple[float, float] = (0.0, 0.0)) -> Look:
-    return Look(_colours(frame, lens, face), _edges(frame, lens, face), yaw_pitch_deg)
+def snapshot_of(frame: Frame, lens: Lens, face: Region, yaw_pitch_deg: tuple[float, float] = (0.0, 0.0)) -> Snapshot:
+    return Snapshot(_colours(frame, lens, face), _edges(frame, lens, face), yaw_pitch_deg)
 
 
 def _colours(frame: Frame, lens: Lens, face: Region) -> NDArray[np.float32]:

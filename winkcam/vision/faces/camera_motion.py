@@ -20,25 +20,39 @@ from winkcam.vision.faces.mesh import Region
 _THUMBNAIL_PIXELS = 320 * 180
 _CHECK_EVERY_S = 0.25
 """While the picture changes little. Below `_CHANGE` even a move is too slow to lose anyone meanwhile."""
-_CHANGE, _JUMP = 0.04, 0.2
-"""The mean change from one frame to the next, as a share of the picture's contrast."""
-_CORNERS, _FEWEST_CORNERS = 80, 8
-_CORNER_QUALITY, _CORNER_SPACING_PX = 0.01, 8
-_FLOW_WINDOW, _FLOW_LEVELS = (13, 13), 3
-_STILL_PX, _SETTLING_PX = 1.5, 0.3
-"""Less than the first is people swaying. Once a move has begun, it is followed down to the second."""
+_CHANGE = 0.04
+"""The mean change from one frame to the next, as a share of the contrast, from which every frame is checked."""
+_JUMP = 0.2
+"""From this change on, the camera may have jumped further than the flow can follow."""
+_CORNERS = 80
+_FEWEST_CORNERS = 8
+_CORNER_QUALITY = 0.01
+_CORNER_SPACING_PX = 8
+_FLOW_WINDOW = (13, 13)
+_FLOW_LEVELS = 3
+_STILL_PX = 1.5
+"""A smaller move is people swaying."""
+_SETTLING_PX = 0.3
+"""For `_SETTLING_S` after a move, it is followed down to this."""
 _SETTLING_S = 0.3
 _STILL_SHARE = 0.35
 """People and whatever passes the lens may carry most corners off. If this share stay put, the camera has too."""
-_AGREEING_SHARE, _STALE_SHARE = 0.5, 0.7
-_FIT_PX, _PERSPECTIVE = 1.0, 0.15
-"""A turn is not quite a shift: a corner may miss the fit by this much, and by this share of the move."""
+_AGREEING_SHARE = 0.5
+"""The share of corners that must bear a move out."""
+_STALE_SHARE = 0.7
+"""Once fewer than this stay put, the key is renewed."""
+_FIT_PX = 1.0
+"""A corner may miss the fitted move by this much."""
+_PERSPECTIVE = 0.15
+"""And by this share of the move, since a turn is not quite a shift."""
 _ZOOMS = np.geomspace(0.5, 2.0, 17).tolist()
 _SEARCH_SHRINK = 4
 _BAND_PX = 5.0
 """The search ignores shading that is broader than this, in its own pixels, so a change of light is no move."""
-_ALIKE, _CLEARLY_BETTER = 0.6, 0.1
-"""The correlation at which two pictures show one scene, and by which a jump must beat the smaller move."""
+_ALIKE = 0.6
+"""The correlation at which two pictures show one scene."""
+_CLEARLY_BETTER = 0.1
+"""A jump must correlate this much better than the gradual move."""
 
 
 class Shift(NamedTuple):

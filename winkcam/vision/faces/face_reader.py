@@ -32,8 +32,10 @@ _OLDEST_MESH_S = 0.15
 """It runs at least this often, since only the mesh sees a kiss or a nod."""
 _OLDEST_FOR_EYES_S = 0.6
 """And at least this often where the eyes are all that counts."""
-_SMALL_CHANGE, _LARGE_CHANGE = 0.38, 0.6
-"""Of the picture around the eyes since the mesh ran, once its drift is taken out, as a share of its contrast."""
+_SMALL_CHANGE = 0.38
+"""The mesh runs again once the picture round the eyes has changed by this share of its contrast, drift aside."""
+_LARGE_CHANGE = 0.6
+"""It takes this much while the mesh is recent, or frames are waiting."""
 _DRIFT_PX = 4
 """How far the eyes are followed without the mesh, in the small portrait. A turn of 9° takes them about so far."""
 _RETRY_S = 0.09
@@ -45,8 +47,10 @@ _SIDES = np.tile(np.array([1, 0, 0, 0, 0, 0, 0, 1], np.uint8).repeat(_SMALL_PX /
 _NOISE = 2.0
 """Grey levels. Keeps a flat picture's noise from counting as change."""
 
-_STILL, _STIRRED = 0.22, 0.5
-"""Changes of the lids' pixels, as shares of their contrast. The faintest wink passes the first within a frame."""
+_STILL = 0.22
+"""Lids whose pixels change by less than this share of their contrast are not read again. Any wink passes it at once."""
+_STIRRED = 0.5
+"""Lids that change by more than this are read at once."""
 _READ_EVERY_S = 0.055
 """Between those two, open eyes are read in every other frame of 30 a second."""
 _BRIEF_S = 0.5

@@ -34,15 +34,19 @@ _LIKELY_UPRIGHT = 0.8
 _CLEARLY_BETTER = 0.05
 _SCORE_PER_NINE = 0.05
 """For each nine in the mesh's presence: 0.999 has three. The detector alone may prefer a profile on its side."""
-_HIDDEN_EYES_COST, _REFIT_COST = 0.3, 5.0
-"""On a face that is upside down the mesh takes the mouth for eyes, and a second fit moves by some 4% of its region."""
+_HIDDEN_EYES_COST = 0.3
+"""On a face that is upside down the mesh takes the mouth for eyes, which then read as hidden."""
+_REFIT_COST = 5.0
+"""And a second fit moves by some 4% of its region."""
 _MOST_ROLL_RAD = math.radians(50)
-LOOK_FACES, _MOST_LOOKS = 2.6, 3
-"""A look is this many faces wide, which suits the detector."""
+CROP_FACES = 2.6
+"""A crop is this many faces wide, which suits the detector."""
+_MOST_CROPS = 3
 _CHECK_WAIT_S = 0.3
 """Between two checks. Once the faces stand upright there are no more, until half of them are lost."""
-_FACELESS_S, _TURNED_TILES_PER_S = 0.5, 8.0
-"""After this long without a face, turned ones are looked for at this rate."""
+_FACELESS_S = 0.5
+"""After this long without a face, turned ones are searched for."""
+_TURNED_TILES_PER_S = 8.0
 
 
 def square(x: float, y: float, side: float, stretch: float = 1.0) -> Box:
@@ -160,25 +164,25 @@ class Orientation:
         if faces:
             self._had_faces_s = t_s
             is_due = t_s - self._checked_s >= self._wait_s
-            looks = self._looks(turned, faces) if is_due else ()
+            crops = self._crops(turned, faces) if is_due else ()
         else:
-            looks = self._search(turned) if t_s - self._had_faces_s > _FACELESS_S else ()
-        turns = self._agreed(looks, turned)
+            crops = self._search(turned) if t_s - self._had_faces_s > _FACELESS_S else ()
+        turns = self._agreed(crops, turned)
         if turns is None:
             return turned
         self._checked_s, self._wait_s = t_s, math.inf if faces and not turns else _CHECK_WAIT_S
-        # Once faces have stood upright, one odd look is not enough to overturn the picture.
+        # Once faces have stood upright, one odd crop is not enough to overturn the picture.
         if turns and (not self._is_proven or turns == self._suspected):
             self.quarter_turns, self._suspected = (self.quarter_turns + turns) % 4, 0
             return frame.turned(self.quarter_turns)
         self._is_proven, self._suspected = self._is_proven or (bool(faces) and not turns), turns
         return turned
 
-    def _agreed(self, looks: Iterable[Image], frame: Frame) -> int | None:
+    def _agreed(self, crops: Iterable[Image], frame: Frame) -> int | None:
         """Return the turn that all crops ask for, or None without any. One face may be a picture on the table."""
         agreed = None
-        for look in looks:
-            turns = quarter_turns_to_upright(look, self._allowed(frame))
+        for crop in crops:
+            turns = quarter_turns_to_upright(crop, self._allowed(frame))
             if turns == 0 or agreed not in (None, turns):
                 return 0
             agreed = turns
@@ -189,9 +193,9 @@ class Orientation:
             return (1, 2, 3)
         return (2,) if frame.width >= frame.height else (1, 3)
 
-    def _looks(self, frame: Frame, faces: Iterable[Region]) -> Iterator[Image]:
-        for face in sorted(faces, key=lambda face: -face.side)[:_MOST_LOOKS]:
-            yield _cut_tile(frame, self._lens, square(face.x, face.y, LOOK_FACES * face.face_size))
+    def _crops(self, frame: Frame, faces: Iterable[Region]) -> Iterator[Image]:
+        for face in sorted(faces, key=lambda face: -face.side)[:_MOST_CROPS]:
+            yield _cut_tile(frame, self._lens, square(face.x, face.y, CROP_FACES * face.face_size))
 
     def _search(self, frame: Frame) -> Iterator[Image]:
         """Yield crops of the first faces found in any orientation. The first frame is searched whole."""
@@ -208,7 +212,7 @@ class Orientation:
             for _ in range(turns):
                 faces = [face._replace(x=DETECTOR_INPUT_PX - face.y, y=face.x) for face in faces]
             if faces:
-                yield from self._looks(frame, [in_picture(face, tile, DETECTOR_INPUT_PX) for face in faces])
+                yield from self._crops(frame, [in_picture(face, tile, DETECTOR_INPUT_PX) for face in faces])
                 return
 
 

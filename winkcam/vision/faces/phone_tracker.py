@@ -6,7 +6,7 @@ from enum import Enum, auto
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
 from winkcam.capture.unrolled import Box
-from winkcam.vision.faces.appearance import Appearance, look_of
+from winkcam.vision.faces.appearance import Appearance, snapshot_of
 from winkcam.vision.faces.background import Backgrounds
 from winkcam.vision.faces.camera_motion import Shift
 from winkcam.vision.faces.finder import is_a_face
@@ -118,7 +118,9 @@ class PhoneTracker(FaceTracker):
         if track.found and self._owner is not _Owner.FIXED:
             return faces[0] if self._has_outstayed(faces[0], track, frame.t_s) else None
         followed = [track.region] if track.found else []
-        best = min(followed + faces, key=lambda face: track.appearance.distance_to(look_of(frame, self._lens, face)))
+        best = min(
+            followed + faces, key=lambda face: track.appearance.distance_to(snapshot_of(frame, self._lens, face))
+        )
         return None if best in followed else best
 
     def _has_outstayed(self, rival: Region, track: Track, t_s: float) -> bool:

@@ -17,17 +17,20 @@ from winkcam.vision.faces.workers import EYE_MODELS, MESHES
 
 EyeState = Literal["open", "shut", "unseen"]
 
-# The mesh's gap between the lids, in eye widths, on an open eye and on a shut one.
-_OPEN_LID, _SHUT_LID = 0.26, 0.06
+# The mesh's gap between the lids of an open eye, in eye widths.
+_OPEN_LID = 0.26
+_SHUT_LID = 0.06
+# The weight of the mesh's lids, against the eye model's.
 _MESH_SHARE = 0.4
 _SHUT_FROM = 0.5
 # A wink needs this difference between the eyes, and more where they are hard to read or seen from above.
 _WINK_FROM = 0.48
 _DOUBT_PER_HIDDEN = 0.6
 _DOUBT_PER_DEG_DOWN = 0.005
-# Head turns, as the mesh gives them (too small, near profile), past which a far eye is not believed. It is the lashes
-# that show longest, and they look like a shut eye.
-_FAR_OPEN_LOST_DEG, _FAR_SHUT_LOST_DEG = 52, 41
+# Past this turn of the head, as the mesh gives it, a far eye that looks open is not believed.
+_FAR_OPEN_LOST_DEG = 52
+# One that looks shut is doubted sooner: the lashes show longest, and they look like a shut eye.
+_FAR_SHUT_LOST_DEG = 41
 _NUDGES_PX = np.array([(0, 0, 0), (1, 1, 0), (-1, -1, 0)], np.float32)
 
 
@@ -38,7 +41,7 @@ class Eyes(NamedTuple):
     right: EyeState
 
 
-class EyeMeasures(NamedTuple):
+class PhotoMeasures(NamedTuple):
     """Each array holds the left eye and the right."""
 
     shut: NDArray[np.float64]
@@ -54,10 +57,10 @@ def read_eyes(rgb: Image) -> Eyes | None:
     return face and judge(measure(face))
 
 
-def measure(face: Face) -> EyeMeasures:
+def measure(face: Face) -> PhotoMeasures:
     """Average the measures of the face and its mirror image, since the mesh is not symmetric."""
     readings, lids, angles = [], [], []
-    for portrait, points, handedness in _looks(face):
+    for portrait, points, handedness in _both_ways(face):
         with EYE_MODELS.lend() as model:
             nudged = model.read(np.stack([cut_eye_patches(portrait, points + nudge) for nudge in _NUDGES_PX]))
         readings.append(nudged.mean(axis=0)[::handedness])
@@ -65,10 +68,10 @@ def measure(face: Face) -> EyeMeasures:
         pose = head_pose(points)
         angles.append((pose.yaw_deg * handedness, pose.pitch_deg))
     reading = np.mean(readings, axis=0)
-    return EyeMeasures(reading[:, SHUT], reading[:, HIDDEN], np.mean(lids, axis=0), *np.mean(angles, axis=0))
+    return PhotoMeasures(reading[:, SHUT], reading[:, HIDDEN], np.mean(lids, axis=0), *np.mean(angles, axis=0))
 
 
-def _looks(face: Face) -> Iterator[tuple[Image, Points, int]]:
+def _both_ways(face: Face) -> Iterator[tuple[Image, Points, int]]:
     yield face.portrait, face.points, 1
     mirrored = np.ascontiguousarray(face.portrait[:, ::-1])
     with MESHES.lend() as face_mesh:
@@ -77,7 +80,7 @@ def _looks(face: Face) -> Iterator[tuple[Image, Points, int]]:
         yield mirrored, mesh.points, -1
 
 
-def judge(eyes: EyeMeasures) -> Eyes:
+def judge(eyes: PhotoMeasures) -> Eyes:
     """Say whether each eye is shut. Two that are much alike get one answer, so narrow eyes make no wink."""
     by_mesh = np.clip((_OPEN_LID - eyes.lid) / (_OPEN_LID - _SHUT_LID), 0, 1)
     closure = _MESH_SHARE * by_mesh + (1 - _MESH_SHARE) * eyes.shut

@@ -10,22 +10,27 @@ from numpy.typing import NDArray
 
 from winkcam.capture.frame import Image
 from winkcam.vision.faces.face_reader import CENTRED
-from winkcam.vision.faces.finder import LOOK_FACES, quarter_turns_to_upright
+from winkcam.vision.faces.finder import CROP_FACES, quarter_turns_to_upright
 from winkcam.vision.faces.mesh import DETECTOR_INPUT_PX, Points, Region
 from winkcam.vision.faces.workers import DETECTORS, MESHES
 from winkcam.vision.reading import PORTRAIT_PX
 
-_SURE_PRESENCE, _LIKELY_PRESENCE = 1.0, 0.99
+_SURE_PRESENCE = 1.0
 """On a clear face the mesh's presence rounds to 1, and the search ends there."""
+_LIKELY_PRESENCE = 0.99
+"""A face that is this likely does not give way to a smaller one."""
 _CLEARLY_SMALLER = 0.7
 _MARGINS = (1, 1.5, 2.3)
 """The whole photo with this much room around it: the detector needs some to find a close-up."""
 _ROLLS_DEG = (60, -60, 120, -120, 180)
 """The detector finds a face that leans by up to half of this step."""
-_SMALLEST_TILE_PX, _MOST_TILES_ACROSS = 200, 8
-"""A face that is too small for such tiles has no eyes to read, or is not what the photo is of."""
-_PIXELS_A_SAMPLE, _MOST_SAMPLES = 1.3, 4
-"""A large photo is sampled up to this much finer and then averaged, so that lashes do not alias."""
+_SMALLEST_TILE_PX = 200
+"""A face that is too small for such a tile has no eyes to read."""
+_MOST_TILES_ACROSS = 8
+"""A face that needs more is not what the photo is of."""
+_PIXELS_A_SAMPLE = 1.3
+"""A large photo is sampled about this finely and then averaged, so that lashes do not alias."""
+_MOST_SAMPLES = 4
 
 
 class Face(NamedTuple):
@@ -101,7 +106,7 @@ def _upright_fit(rgb: Image, region: Region) -> Face | None:
     face = _fit(rgb, region)
     if face is None:
         return None
-    window = face.region._replace(side=LOOK_FACES * face.region.face_size)
+    window = face.region._replace(side=CROP_FACES * face.region.face_size)
     turns = quarter_turns_to_upright(_view(rgb, window, DETECTOR_INPUT_PX)[0])
     turned = _fit(rgb, face.region._replace(roll_rad=window.roll_rad + turns * math.pi / 2)) if turns else None
     return turned or face

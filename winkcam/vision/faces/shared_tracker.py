@@ -31,10 +31,17 @@ _SETTLED_S = 5.0
 """A face that was seen for less, and has been gone for longer, passed by."""
 _GLIMPSE_S = 0.5
 """A face seen for less may be a false detection."""
-_SEARCH_EVERY_S, _SEARCH_FOR_S = 0.2, 5.0
-"""After the second, a lost face that is no player's is left for the sweep to find."""
-_EAGER_S, _EAGER_TILES_PER_S, _TILES_PER_S, _LATECOMER_TILES_PER_S = 0.7, 30.0, 5.0, 1.0
-"""The sweep is eager at the start, and while there is no face. A tile costs as much as two fits of the mesh."""
+_SEARCH_EVERY_S = 0.2
+"""How often a lost face is searched for at its seat."""
+_SEARCH_FOR_S = 5.0
+"""After this long, a lost face that is no player's is left for the sweep to find."""
+_TILES_PER_S = 5.0
+"""The pace of the sweep for new faces. A tile costs as much as two fits of the mesh."""
+_EAGER_TILES_PER_S = 30.0
+"""Its pace for the first `_EAGER_S`, and while there is no face."""
+_EAGER_S = 0.7
+_LATECOMER_TILES_PER_S = 1.0
+"""Its pace once the players are seated."""
 _BLURRING_FACES = 0.1
 """A camera that moves this many face heights in one frame smears an eye over its own height."""
 _NOTABLE_MOVE_FACES = 0.75

@@ -28,10 +28,13 @@ SAME_FACE = 0.5
 """Two regions nearer than this hold one face."""
 PART_OF_A_FACE = 0.55
 """The mesh can settle on a nose. A region this much smaller than a face, and inside it, has done so."""
-_HOME_SAMPLE_S, _HOME_SAMPLES = 0.5, 120
+_HOME_SAMPLE_S = 0.5
+_HOME_SAMPLES = 120
 
-_REFRAME_SHIFT, _REFRAME_ZOOM = 0.1, 1.2
-"""How far off its middle, and how much too large or small, the face gets before the portrait is moved."""
+_REFRAME_SHIFT = 0.1
+"""The portrait is moved once the face is this share of its width off the middle."""
+_REFRAME_ZOOM = 1.2
+"""Or too large or too small by this factor."""
 _LARGEST_PORTRAIT = 3
 """In widths of the picture: a mesh that has run away must not exhaust the memory."""
 
@@ -39,8 +42,10 @@ JUST_LOST_S = 0.4
 """A hand or a quick turn is past by then. Until then the mesh tries every frame: a gap costs a player their ruling."""
 GLANCE_AWAY_S = 1.0
 """For this long a lost face is awaited where it was last seen, and after that at home."""
-_EYELESS, _LONGEST_EYELESS_S = 0.5, 1.0
-"""A fit in which both eyes are this hidden for this long is started afresh."""
+_EYELESS = 0.5
+"""A fit has found no eyes if both read this hidden."""
+_LONGEST_EYELESS_S = 1.0
+"""After this long it is started afresh."""
 _LONGEST_FRAME_S = 0.1
 """A longer wait between two frames does not count as time seen."""
 _SLIGHT_CHANGE = 0.4

@@ -11,7 +11,7 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.rig import TrackerStatus
 from winkcam.capture.threads import parallel_map
 from winkcam.capture.unrolled import Box, unrolled_size
-from winkcam.vision.faces.appearance import Appearance, look_of
+from winkcam.vision.faces.appearance import Appearance, snapshot_of
 from winkcam.vision.faces.camera_motion import Shift, resize_shift
 from winkcam.vision.faces.finder import Orientation, find_faces, tiles
 from winkcam.vision.faces.mesh import Region
@@ -82,8 +82,8 @@ class FaceTracker(ABC):
         if is_cut:
             self._orientation.check_again()
         broke_off = is_cut or not track.was_followed or track.aimed_s == frame.t_s
-        look = partial(look_of, frame, self._lens, track.region, (reading.yaw_deg, reading.pitch_deg))
-        return track.appearance.is_same(frame.t_s, look, broke_off, others)
+        snapshot = partial(snapshot_of, frame, self._lens, track.region, (reading.yaw_deg, reading.pitch_deg))
+        return track.appearance.is_same(frame.t_s, snapshot, broke_off, others)
 
     def _next_tiles(self, t_s: float, tiles_per_s: float) -> list[Box]:
         """Return the part of the sweep that is due. A new picture is swept whole."""

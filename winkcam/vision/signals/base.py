@@ -29,9 +29,6 @@ class SignalDetector(ABC):
     def expect(self, own: GestureProfile | None) -> None:  # noqa: B027
         """Judge by how this player gives the signal. The wink's profile is `eyes`."""
 
-    def learn(self, sample: Sample) -> None:  # noqa: B027
-        """Get to know the face without judging it."""
-
     @abstractmethod
     def feed(self, sample: Sample) -> list[Gesture]:
         """Take a sample of a face that was found, and return the gestures that it decides."""

@@ -20,14 +20,15 @@ from winkcam.vision.thresholds import Thresholds
 _TURNED_AWAY_DEG = 30.0
 """A head turned this far is signalling to nobody on its other side, whatever becomes of its eyes."""
 _LONGEST_TURN_S = 1.0
-BREAK_S = 0.3
+LOST_S = 0.3
+"""Once the face has not been found for this long, whatever it was doing is judged as it stands."""
 _CONVICTS_DOWN_TO = 0.8
 """Of the smallest face that counts as watched."""
 _ONSET_S = 0.2
 """A signal that is first seen this close to a gap may have begun in it, or be mostly hidden by it."""
 
 
-class _Look(NamedTuple):
+class _Frame(NamedTuple):
     t_s: float
     error_s: float
     clearness: float
@@ -52,13 +53,13 @@ class FaceWatcher:
         self._detector.expect(seat.gesture)
         self._last_found: Reading | None = None
         self._now_s = -math.inf
-        self._looks: deque[_Look] = deque()
+        self._frames: deque[_Frame] = deque()
         self._is_flowing, self._may_be_cleared = False, seat.is_distinct
 
     def learn(self, reading: Reading) -> None:
         """Learn the face from a reading that is not judged."""
         if reading.found and reading.change > FROZEN_CHANGE:
-            self._detector.learn(sample := self._history.learn(reading, self._limits.max_hidden))
+            sample = self._history.learn(reading, self._limits.max_hidden)
             self.aim.learn(reading, sample.closure[1:])
 
     def feed(self, reading: Reading, error_s: float) -> None:
@@ -72,7 +73,7 @@ class FaceWatcher:
             if is_repeat:
                 self.closure = Closure(reading.t_s, math.nan, math.nan)
                 return
-        self._note_look(reading, error_s)
+        self._note_frame(reading, error_s)
         sample = self._history.learn(reading, self._limits.max_hidden)
         self.closure = sample.closure
         if reading.found:
@@ -88,10 +89,10 @@ class FaceWatcher:
     def wait_until(self, t_s: float) -> None:
         """Take it that no reading before `t_s` is still to come, and close whatever that cuts off."""
         self._now_s = max(self._now_s, t_s)
-        if self._is_flowing and t_s - self._looks[-1].t_s > self._limits.max_frame_gap_s:
+        if self._is_flowing and t_s - self._frames[-1].t_s > self._limits.max_frame_gap_s:
             self._is_flowing = False
-            self._cut_short(min(self._looks[-1].t_s, self._freeze.repeated_since_s))
-        if self._last_found and t_s - self._last_found.t_s > BREAK_S:
+            self._cut_short(min(self._frames[-1].t_s, self._freeze.repeated_since_s))
+        if self._last_found and t_s - self._last_found.t_s > LOST_S:
             if abs(self._last_found.yaw_deg) < _TURNED_AWAY_DEG:
                 self._cut_short(self._last_found.t_s)
             self.signals += map(self._as_signal, self._detector.close())
@@ -109,21 +110,23 @@ class FaceWatcher:
 
     def quality(self, start_s: float, end_s: float) -> float:
         """Return how clearly this camera saw the face in that recent time, from 0 to 1."""
-        return fmean([look.clearness for look in self._looks if start_s <= look.t_s <= end_s] or [0.0])
+        return fmean([frame.clearness for frame in self._frames if start_s <= frame.t_s <= end_s] or [0.0])
 
     def _earliest_s(self, t_s: float) -> float:
         """Return the earliest time at which the frame dated `t_s` can have been taken."""
-        return t_s - next((look.error_s for look in reversed(self._looks) if look.t_s <= t_s), 0.0)
+        return t_s - next((frame.error_s for frame in reversed(self._frames) if frame.t_s <= t_s), 0.0)
 
     def _before_s(self, t_s: float) -> float:
         """Return the earliest start of an event that is first visible at `t_s`: the frame before."""
-        before_s = next((look.t_s for look in reversed(self._looks) if look.t_s < t_s), t_s)
+        before_s = next((frame.t_s for frame in reversed(self._frames) if frame.t_s < t_s), t_s)
         return self._earliest_s(before_s)
 
     def _undecided_s(self, t_s: float) -> float:
         """Return the earliest start of any signal that the frames up to `t_s` leave undecided."""
         since_s = self._detector.undecided_since(math.nextafter(t_s, math.inf))
-        return self._before_s(since_s) if self._looks and since_s <= self._looks[-1].t_s else self._earliest_s(since_s)
+        return (
+            self._before_s(since_s) if self._frames and since_s <= self._frames[-1].t_s else self._earliest_s(since_s)
+        )
 
     def _cut_short(self, t_s: float) -> None:
         """Begin a gap shortly before `t_s`, since a signal that had only just begun may have been missed."""
@@ -140,11 +143,11 @@ class FaceWatcher:
             return self.aim.behind(last)
         return ()
 
-    def _note_look(self, reading: Reading, error_s: float) -> None:
+    def _note_frame(self, reading: Reading, error_s: float) -> None:
         self._is_flowing = True
-        self._looks.append(_Look(reading.t_s, error_s, reading.clearness))
-        while self._looks[0].t_s < reading.t_s - 3 * LONGEST_SIGNAL_S - self.patience_s:
-            self._looks.popleft()
+        self._frames.append(_Frame(reading.t_s, error_s, reading.clearness))
+        while self._frames[0].t_s < reading.t_s - 3 * LONGEST_SIGNAL_S - self.patience_s:
+            self._frames.popleft()
 
     def _start_error_s(self, start_s: float, end_s: float) -> float:
         """Return how much earlier a signal may have begun. One that comes out of a gap may have begun in it."""

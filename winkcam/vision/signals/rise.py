@@ -22,7 +22,7 @@ _TURNED_DEG = 20.0
 """A head is seldom turned further, so its rest there is poorly known."""
 
 
-class _RestingLevel:
+class _RestAtPose:
     """A quantile of the past values that are nearest to now, in head pose and in time."""
 
     _EVERY_S = 0.09
@@ -72,7 +72,7 @@ class RiseDetector(MovementDetector):
 
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
         super().__init__(eyes, thresholds)
-        self._rest = _RestingLevel(self.resting_quantile)
+        self._rest = _RestAtPose(self.resting_quantile)
         self._recent: deque[_Rise] = deque()
 
     @abstractmethod

@@ -14,8 +14,10 @@ from winkcam.vision.thresholds import Thresholds
 
 _FOOT = 0.2
 """A swing starts and ends at this share of its depth."""
-_RESTLESS_S, _OUTDOES_BY = 3.0, 1.5
-"""Talkers bob and blink in bursts. A swing is only a doubt unless it outdoes those just before it."""
+_RESTLESS_S = 3.0
+"""Talkers bob and blink in bursts, so a swing that follows another within this time is only a doubt."""
+_OUTDOES_BY = 1.5
+"""Unless it is this many times as deep."""
 
 
 class Swing(NamedTuple):

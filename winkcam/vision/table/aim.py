@@ -18,23 +18,28 @@ from winkcam.vision.table.gaze import PROFILE_DEG, GazeModel, GazeSample, Glance
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import AimErrors
 
-# Before a webcam the players lie closer together and more is unknown, so it takes more hypotheses to find the fit.
-_HYPOTHESES, _WEBCAM_HYPOTHESES = 2048, 8192
-# The odds against the likeliest player from which another is listed as a signal's target, and from which a turned head
-# may be looking at them. A signal spans several such looks, and in one of them its target has far better odds.
-_LISTED_ODDS, _LOOKED_AT_ODDS = 0.04, 0.2
+_HYPOTHESES = 2048
+# Before a webcam the players lie closer together and more is unknown, so it takes more to find the fit.
+_WEBCAM_HYPOTHESES = 8192
+# With these odds against the likeliest player, another is listed among a signal's targets.
+_LISTED_ODDS = 0.04
+# With these, a turned head may be looking at them. In some frame of a signal its target has far better odds.
+_LOOKED_AT_ODDS = 0.2
 # The highest confidence in a target whose bearing is only a guess. It is too low to convict.
 _GUESS_CONFIDENCE = 0.7
 # While someone may have sat down between two others, a sure glance lies this close to the introduced look. At a table
 # of eight the place between two is 9° from each.
 _CLOSE_FIT_DEG = 6.0
-# A signal's glance is taken from this long before it to this long after, when both eyes are open. Earlier readings may
-# be stale, since the mesh rests until a lid moves.
-_LEAD_IN_S, _TRAIL_S = 0.1, 0.2
-# Looks are kept until a signal in them has surely been judged.
+# A signal's glance is measured from this long before it. Earlier readings may be stale, since the mesh rests.
+_LEAD_IN_S = 0.1
+# And until this long after it, when both eyes are open again.
+_TRAIL_S = 0.2
+# Samples are kept until a signal in them has surely been judged.
 _KEPT_S = 2 * LONGEST_SIGNAL_S
-# A head that stays this long within this angle is looking at something.
-_FIXATION_S, _FIXATION_DEG = 0.5, 5.0
+# A head that stays put for this long is looking at something.
+_FIXATION_S = 0.5
+# It stays put while it turns less than this.
+_FIXATION_DEG = 5.0
 # A lasting closure of both eyes beyond this is a look at the cards.
 _LOOKING_DOWN = 0.3
 # Where a turned head looks is worked out this often.
@@ -45,34 +50,43 @@ _TURN_DEG = 15.0
 
 # How far a face lies before the axis that the head turns on, in its own heights.
 _NECK_FACES = 0.3
-# A neck that crosses this much of the picture so quickly may be a phone that was pushed. Leaning is slower.
-_JUMP_S, _JUMP_FACES = 0.4, 0.25
-# A jump this long, or such a change of size, is a phone in the hand.
-_PICKED_UP_FACES, _PICKED_UP_ZOOM = 1.2, 1.6
-# How far the phone may have turned beyond what the picture shows: as a share of a push, and after a pick-up.
-_UNKNOWN_SHARE, _PICKED_UP_DEG = 0.3, 25.0
-# After a pick-up, targets are named once the phone's direction is known this well, or else after this long.
-_SURE_AGAIN_DEG, _SURE_AGAIN_S = 10.0, 30.0
+# A neck that crosses this much of the picture within `_JUMP_S` may be a phone that was pushed. Leaning is slower.
+_JUMP_FACES = 0.25
+_JUMP_S = 0.4
+# A jump this far is a phone in the hand.
+_PICKED_UP_FACES = 1.2
+# So is a face that grows or shrinks by this factor.
+_PICKED_UP_ZOOM = 1.6
+# A pushed phone may have turned by this share more or less than its picture shows.
+_UNKNOWN_SHARE = 0.3
+# A phone that was picked up may point this far from where it did.
+_PICKED_UP_DEG = 25.0
+# After that, targets are named again once the phone's direction is known this well.
+_SURE_AGAIN_DEG = 10.0
+# Or else after this long.
+_SURE_AGAIN_S = 30.0
 # The background of a phone that is put back is recognised within this time, or not at all.
 _VOUCHED_WITHIN_S = 2.5
 # Enough for a move in every `_JUMP_S` of the time that is learned from before it is judged.
 _MAX_STANCES = 24
 
 
-def facing_during(looks: Iterable[GazeSample], start_s: float, end_s: float, camera: int, target: int) -> Facing | None:
+def facing_during(
+    samples: Iterable[GazeSample], start_s: float, end_s: float, camera: int, target: int
+) -> Facing | None:
     """Return how a player faced `target` in a signal that they were asked for.
 
     Near profile the iris is often hidden or misread, and the head alone must do. Otherwise no iris gives None.
     """
-    glance = _glance_during(looks, start_s, end_s)
+    glance = _glance_during(samples, start_s, end_s)
     if glance is None or (math.isnan(glance.iris_deg) and abs(glance.yaw_deg) <= PROFILE_DEG):
         return None
     iris_deg = usual_iris_deg(glance.yaw_deg) if math.isnan(glance.iris_deg) else glance.iris_deg
     return Facing(camera, target, round(glance.yaw_deg, 1), round(iris_deg, 1), round(glance.x, 3))
 
 
-def _glance_during(looks: Iterable[GazeSample], start_s: float, end_s: float) -> Glance | None:
-    return glance_in(look for look in looks if start_s - _LEAD_IN_S <= look.t_s <= end_s + _TRAIL_S)
+def _glance_during(samples: Iterable[GazeSample], start_s: float, end_s: float) -> Glance | None:
+    return glance_in(sample for sample in samples if start_s - _LEAD_IN_S <= sample.t_s <= end_s + _TRAIL_S)
 
 
 def _neck_x(x: float, size: float, yaw_deg: float) -> float:
@@ -133,7 +147,7 @@ class Aim:
         self._placed = shown.keys() | in_view
         # A webcam's picture is no measure of angles without its field of view.
         self._measured = self._placed if self._lens.wraps or self._lens.fov_deg else set(shown)
-        self._looks: deque[GazeSample] = deque()
+        self._samples: deque[GazeSample] = deque()
         self._fixation: list[GazeSample] = []
         self._lowered_frames = 0
         self._learned_s = -math.inf
@@ -149,23 +163,23 @@ class Aim:
 
     def feed(self, reading: Reading, closures: Sequence[float]) -> None:
         """Learn from a reading, and keep it for `targets` and `behind`."""
-        self._looks.append(look := GazeSample.of(reading, closures))
-        self._learn(reading, closures, look)
-        while self._looks[0].t_s < reading.t_s - _KEPT_S:
-            self._looks.popleft()
+        self._samples.append(sample := GazeSample.of(reading, closures))
+        self._learn(reading, closures, sample)
+        while self._samples[0].t_s < reading.t_s - _KEPT_S:
+            self._samples.popleft()
 
     def targets(self, start_s: float, end_s: float) -> Targets:
         """Return the players for whom a signal in that recent time may have been."""
-        return self._targets_of(_glance_during(self._looks, start_s, end_s), end_s, _LISTED_ODDS)
+        return self._targets_of(_glance_during(self._samples, start_s, end_s), end_s, _LISTED_ODDS)
 
     def behind(self, reading: Reading) -> tuple[int, ...]:
         """Return the players at whom this one is not looking, and so cannot be signalling."""
         if reading.t_s >= self._behind[0] + _BEHIND_EVERY_S:
             recent = itertools.takewhile(
-                lambda look: (
-                    look.t_s > reading.t_s - _BEHIND_FROM_S and abs(look.yaw_deg - reading.yaw_deg) < _TURN_DEG
+                lambda sample: (
+                    sample.t_s > reading.t_s - _BEHIND_FROM_S and abs(sample.yaw_deg - reading.yaw_deg) < _TURN_DEG
                 ),
-                reversed(self._looks),
+                reversed(self._samples),
             )
             listed = self._targets_of(glance_in(recent), reading.t_s, _LOOKED_AT_ODDS).seats or self._others
             self._behind = (reading.t_s, tuple(sorted(other for other in self._others if other not in listed)))
@@ -188,7 +202,7 @@ class Aim:
         lines = self._table.sightlines(self._place.camera, self._seat_id, self._shown.keys(), count, rng)
         return deque([_Stance(-math.inf, GazeModel(lines, self._shown, self._errors, rng))], maxlen=_MAX_STANCES)
 
-    def _learn(self, reading: Reading, closures: Sequence[float], look: GazeSample) -> None:
+    def _learn(self, reading: Reading, closures: Sequence[float], sample: GazeSample) -> None:
         if reading.t_s <= self._learned_s or not self._stances[-1].model.seats:
             return
         self._learned_s, fixation = reading.t_s, self._fixation
@@ -202,7 +216,7 @@ class Aim:
         if is_moving or not fixation or abs(reading.yaw_deg - fixation[0].yaw_deg) > _FIXATION_DEG:
             fixation.clear()
             self._lowered_frames = 0
-        fixation.append(look)
+        fixation.append(sample)
         self._lowered_frames += min(closures) > _LOOKING_DOWN
         if reading.t_s - fixation[0].t_s >= _FIXATION_S:
             glance = glance_in(fixation) if self._lowered_frames <= len(fixation) / 2 else None

@@ -24,26 +24,32 @@ _Array = NDArray[np.floating[Any]]
 
 # An eye shows its iris up to this closure.
 _OPEN_ENOUGH = 0.5
-# The eye model's iris and the mesh's pupil go wrong on different faces, so they are averaged: the pupil's weight, and
-# the degrees that an eye width of its travel stands for.
-_PUPIL_WEIGHT, PUPIL_DEG = 0.33, 80.0
+# The eye model's iris and the mesh's pupil go wrong on different faces, so they are averaged, with this weight.
+_PUPIL_WEIGHT = 0.33
+# The turn of the eye that would move its pupil by one eye width.
+PUPIL_DEG = 80.0
 # The near eye's weight, by the head's turn. The nose and the eye's own corner hide part of the far iris.
 _NEAR_EYE_WEIGHT = ((0.0, 60.0), (0.5, 0.7))
-# A head is turned this far only after eyes that are turned too. If they read less, the rim of glasses or a shadow was
-# taken for the iris.
-PROFILE_DEG, _MIN_PROFILE_IRIS_DEG = 55.0, 5.0
+# A head is turned this far only after eyes that are turned too.
+PROFILE_DEG = 55.0
+# If those then read less than this, the rim of glasses or a shadow was taken for the iris.
+_MIN_PROFILE_IRIS_DEG = 5.0
 # How far the eyes are taken to be turned at most, where no iris is read.
 _USUAL_IRIS_DEG = 25.0
 
 # The logarithm of the iris's gain, above its least value, has a gamma distribution of this shape and scale.
 _IRIS_GAIN_GAMMA = (4.0, 0.17)
-# A face's shape stretches and shifts all its readings: some heads read a fifth further round than they are.
-_GAIN_SPREAD, _OFFSET_SPREAD_DEG = 0.2, 2.0
+# A face's shape stretches all its readings: some heads read a fifth further round than they are.
+_GAIN_SPREAD = 0.2
+# It shifts them too.
+_OFFSET_SPREAD_DEG = 2.0
 # Angles are read from the line to the lens. When a face shifts in the picture that line turns, and the lines to the
 # other players, who are about twice as far away, turn half as much.
 _LEAN_GAIN = 0.55
-# A face's noise as a share of the setting. Half are below 0.6; the long tail is for faces that are hard to read.
-_SCATTERS, _SCATTER_TAIL = (0.38, 3.5), 0.55
+# The least and the most noise of a face, as multiples of the usual error.
+_SCATTERS = (0.38, 3.5)
+# Half of all faces are below 0.6. The long tail is for those that are hard to read.
+_SCATTER_TAIL = 0.55
 # Of the gaze's movement in a glance, this share is real and the rest is noise.
 _WANDER_SHARE = 0.5
 # The two eyes of one look read up to this far apart.
@@ -54,12 +60,16 @@ _NOISE_BY_YAW = ((40.0, 70.0), (1.0, 2.0))
 _HEAD_ONLY_ERROR_DEG = ((0.0, 60.0), (12.0, 20.0))
 # Each bearing is this far off until fixations have corrected it.
 _BEARING_ERROR_DEG = 3.5
-# Errors have heavy tails: this share of them is this many times as wide.
-_OUTLIER_SHARE, _OUTLIER_WIDTH = 0.1, 2.5
+# Errors have heavy tails: this share of them is `_OUTLIER_WIDTH` times as wide.
+_OUTLIER_SHARE = 0.1
+_OUTLIER_WIDTH = 2.5
 
-# The shares of fixations that are on no player: on anything in the room, and on the camera or the cards below it.
-_ELSEWHERE, _AT_THE_LENS = 0.2, 0.1
-_ANYWHERE_DEG, _AT_THE_LENS_DEG = 160.0, 8.0
+# The share of fixations that are on something in the room, anywhere within `_ANYWHERE_DEG`.
+_ELSEWHERE = 0.2
+_ANYWHERE_DEG = 160.0
+# The share that are on the camera or the cards below it, give or take `_AT_THE_LENS_DEG`.
+_AT_THE_LENS = 0.1
+_AT_THE_LENS_DEG = 8.0
 # Where nobody can sit in line with the lens, a signal along that line is for the camera, at these odds.
 _LENS_ODDS = 3.0
 # The share of the evidence that is kept at each fixation: about the last two minutes count.
@@ -89,9 +99,10 @@ class _Trust(NamedTuple):
     """The power to which the first target's odds are raised, where the wide priors make them too low."""
 
 
+_INTRODUCED = _Trust(min_iris_gain=0.9, fixation_weight=0.5, min_hypotheses=40, sharpness=1.3)
 # Against the table's geometry alone, the gain also takes up the errors of the head's turn, and a fit that is off by one
 # seat can look as good as the true one.
-_INTRODUCED, _BY_GEOMETRY = _Trust(0.9, 0.5, 40, 1.3), _Trust(0.42, 0.3, 120, 1.5)
+_BY_GEOMETRY = _Trust(min_iris_gain=0.42, fixation_weight=0.3, min_hypotheses=120, sharpness=1.5)
 
 
 class GazeSample(NamedTuple):
@@ -125,17 +136,19 @@ class Glance(NamedTuple):
     """How far the readings of the gaze spread, to either side."""
 
 
-def glance_in(looks: Iterable[GazeSample]) -> Glance | None:
+def glance_in(samples: Iterable[GazeSample]) -> Glance | None:
     """Return the median head and gaze of some frames."""
-    looks = list(looks)
-    if not looks:
+    samples = list(samples)
+    if not samples:
         return None
-    yaw_deg, x = median(look.yaw_deg for look in looks), median(look.x for look in looks)
+    yaw_deg, x = median(sample.yaw_deg for sample in samples), median(sample.x for sample in samples)
     near = float(np.interp(abs(yaw_deg), *_NEAR_EYE_WEIGHT))
     weights, quartiles = [], []
     for eye, weight in enumerate((1 - near, near) if yaw_deg > 0 else (near, 1 - near)):
         # The eyes arrive first and hold still while the head follows, so their sum is steadier than either.
-        if gazes := sorted(look.yaw_deg + look.iris_deg[eye] for look in looks if not math.isnan(look.iris_deg[eye])):
+        if gazes := sorted(
+            sample.yaw_deg + sample.iris_deg[eye] for sample in samples if not math.isnan(sample.iris_deg[eye])
+        ):
             weights.append(weight)
             quartiles.append((gazes[len(gazes) // 4], median(gazes), gazes[-1 - len(gazes) // 4]))
     if not weights:

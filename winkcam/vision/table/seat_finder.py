@@ -12,20 +12,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.layout import Layout, Lens
+from winkcam.game.events import MAX_PLAYERS
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import MAX_SEATS, FacePosition, Seat
+from winkcam.vision.seating import FacePosition, Seat
 from winkcam.vision.table.table_map import TableMap, distance_m
 
 # Faces are sampled this often, which catches a blink.
 _SAMPLE_S = 0.06
 # A face further than this from its usual place is on its way somewhere.
 _SEATED_WITHIN_FACES = 1.0
-# The less of the time a face sat, the less far behind the others it may be, as a multiple of their distance.
-_SEATED_SHARES, _FARTHEST = (0.2, 0.8, 0.9), (1.25, 1.7, 2.4)
+# A player has sat for at least this share of the time that anyone has.
+_LEAST_SEATED_SHARE = 0.2
+# How far away a player may be, as a multiple of the others' distance, by the share of the time that they sat.
+_FARTHEST_BY_TIME_SEATED = ((_LEAST_SEATED_SHARE, 0.8, 0.9), (1.25, 1.7, 2.4))
 # A phone's owner is there for at least this share of the time that its most constant face is.
 _STEADY_SHARE = 0.5
-# A face that turns, blinks or sways by more than this is no poster, whose readings only have noise.
-_TURN_DEG, _BLINK, _SWAY_FACES = 3.0, 0.5, 0.04
+# A poster's readings only have noise. A living face turns by more than this,
+_TURN_DEG = 3.0
+# or closes its eyes by more than this,
+_BLINK = 0.5
+# or sways by more than this.
+_SWAY_FACES = 0.04
 # A poster's eyes read shut for a frame as someone passes it. People blink for ten times this share of the time.
 _MISREAD_SHARE = 0.005
 # Faces are compared over two seconds at least, since in less any two may happen to move alike.
@@ -67,7 +74,7 @@ def places_of(readings: Iterable[Reading], lenses: Mapping[int, Lens]) -> list[F
 
 
 def find_seats(readings: Iterable[Reading], lenses: Mapping[int, Lens], *, still_too: bool = False) -> list[Seat]:
-    """Return the players in seating order. Of more than `MAX_SEATS`, those who sat longest and nearest.
+    """Return the players in seating order. Of more than `MAX_PLAYERS`, those who sat longest and nearest.
 
     It takes some seconds to tell a player who sits still from a poster; `still_too` seats both. A selfie shows one
     player, and phones alone say nothing of the order, so theirs is that of the cameras.
@@ -78,7 +85,7 @@ def find_seats(readings: Iterable[Reading], lenses: Mapping[int, Lens], *, still
     owners = [_owner(own, still_too) for camera in phones if (own := [f for f in faces if f.place.camera == camera])]
     people = _same_people(owners + _seated(_alive(shared, still_too)), phones)
     people.sort(key=lambda faces: max(face.seated_samples / face.distance_m for face in faces), reverse=True)
-    people = sorted(people[:MAX_SEATS], key=lambda faces: min((face.place.camera, face.place.x) for face in faces))
+    people = sorted(people[:MAX_PLAYERS], key=lambda faces: min((face.place.camera, face.place.x) for face in faces))
     mirrored = _mirrored_cameras(people)
     seats = [
         Seat(number, tuple(replace(face.place, mirrored=face.place.camera in mirrored) for face in faces))
@@ -114,7 +121,7 @@ def _owner(faces: list[_Face], still_too: bool) -> _Face:
 
 def _seated(faces: list[_Face]) -> list[_Face]:
     longest = max([1, *(face.seated_samples for face in faces)])
-    faces = [face for face in faces if face.seated_samples >= _SEATED_SHARES[0] * longest]
+    faces = [face for face in faces if face.seated_samples >= _LEAST_SEATED_SHARE * longest]
     return [face for face in faces if not _is_behind_the_table(face, faces, longest)]
 
 
@@ -122,7 +129,7 @@ def _is_behind_the_table(face: _Face, faces: list[_Face], longest: int) -> bool:
     others = [other.distance_m for other in faces if other is not face and other.place.camera == face.place.camera]
     if not others:
         return False
-    return face.distance_m / median(others) > float(np.interp(face.seated_samples / longest, _SEATED_SHARES, _FARTHEST))
+    return face.distance_m / median(others) > float(np.interp(face.seated_samples / longest, *_FARTHEST_BY_TIME_SEATED))
 
 
 def _same_people(faces: list[_Face], phones: Sequence[int]) -> list[list[_Face]]:

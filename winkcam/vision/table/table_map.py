@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from winkcam.capture.layout import Layout, Lens
 from winkcam.game import MIN_PLAYERS
-from winkcam.vision.seating import MAX_SEATS, FacePosition, Seat
+from winkcam.game.events import MAX_PLAYERS
+from winkcam.vision.seating import FacePosition, Seat
 
 Floats = NDArray[np.float64]
 _Points = NDArray[np.complex128]
@@ -33,8 +34,10 @@ _EVENED_SPREAD = 0.04
 _LEAST_REAL_SHARE = 0.3
 # Two cameras are lined up on a face and on a point this far ahead of it.
 _NOSE_M = 0.3
-# The error of a bearing to a player in another camera, which does or does not share a player with this one.
-_LINED_UP_ERROR_DEG, _GUESSED_ERROR_DEG = 6.0, 12.0
+# The error of a bearing to a player in another camera, if the two cameras share a player.
+_LINED_UP_ERROR_DEG = 6.0
+# And if they do not.
+_GUESSED_ERROR_DEG = 12.0
 # Phones are taken to stand round a round table, and at a long one a bearing is this far from that.
 _PHONES_ERROR_DEG = 20.0
 # A phone stands about this far to one side of the line from its owner to the table's middle.
@@ -51,8 +54,10 @@ _ORDER_DEG = 8.0
 # The chance that someone out of view sits between two neighbours, by their distance in usual spacings.
 _ROOM_FOR_A_STRANGER = ((1.3, 1.8), (0.0, 0.4))
 _ROOM_FOR_TWO = 2.5
-# How far a stranger sits from the next place round an even table, as shares of the spacing and the distance.
-_SPACING_SPREAD, _STRANGER_DISTANCE_SPREAD = 0.2, 0.12
+# How far aside a stranger sits from the next place round an even table, as a share of the spacing.
+_SPACING_SPREAD = 0.2
+# And how much nearer or further, as a share of the distance.
+_STRANGER_DISTANCE_SPREAD = 0.12
 # The chance of a player where there seems to be no room for one: behind another, or with a face that was not found.
 _UNFORESEEN_PLAYERS = 0.05
 
@@ -160,7 +165,7 @@ class TableMap:
         unseen = [seat for seat in self._seats if seat not in self._points and seat not in faced]
         strangers, is_there = self._strangers(camera, ring, points, unseen, rng)
         aside_deg = rng.normal(0, _PHONE_ASIDE_DEG if lens.layout == Layout.SELFIE else 0, (count, 1))
-        unplaced = _UNFORESEEN_PLAYERS * (len(self._seats) < MAX_SEATS)
+        unplaced = _UNFORESEEN_PLAYERS * (len(self._seats) < MAX_PLAYERS)
         unplaced += max(MIN_PLAYERS - len({*ring, *faced}) - strangers.shape[1], 0)
         usual_x = next(place.x for place in self._seats[winker_id].places if place.camera == camera)
         strangers_deg = self._side(camera) * _bearings_deg(points[:, :1], strangers) + aside_deg
@@ -208,7 +213,7 @@ class TableMap:
         spokes = points - middle
         gaps = np.angle(np.roll(spokes, -1, axis=1) / spokes) % math.tau
         widths = np.median(gaps, axis=0)
-        spacing = max(median_low(widths), math.tau / (3 * MAX_SEATS))
+        spacing = max(median_low(widths), math.tau / (3 * MAX_PLAYERS))
         followed = [
             next(seat for seat in reversed(order + order[: order.index(missing)]) if seat in ring) for missing in unseen
         ]
@@ -218,7 +223,7 @@ class TableMap:
             along = rng.uniform(0.5 / room, 1 - 0.5 / room, (count, followed.count(seat)))
             odds = [1.0] * followed.count(seat)
             # Strangers sit next to someone: one in a gap that has room for one, else one at each end.
-            if len(order) < MAX_SEATS and (odds_of_one := float(np.interp(room, *_ROOM_FOR_A_STRANGER))):
+            if len(order) < MAX_PLAYERS and (odds_of_one := float(np.interp(room, *_ROOM_FOR_A_STRANGER))):
                 steps = np.exp(rng.normal(0, _SPACING_SPREAD, (count, 2))) / max(room, 2.0)
                 ends = steps[:, :1] if room < _ROOM_FOR_TWO else np.hstack([steps[:, :1], 1 - steps[:, 1:]])
                 along = np.hstack([along, ends])

@@ -37,7 +37,9 @@ class Chime(NamedTuple):
     spoken: str = ""
 
 
-class Scene(NamedTuple):
+class Slide(NamedTuple):
+    """What the table's screen shows outside a game."""
+
     title: str = ""
     hint: str = ""
     target: int | None = None
@@ -55,10 +57,10 @@ class Round(Protocol):
     def advance(self, now_s: float, signals: Sequence[Signal[int]]) -> None:
         """Move on to this time. `signals` are those found since the last call."""
 
-    def scene(self) -> Scene: ...
+    def slide(self) -> Slide: ...
 
-    def words_for(self, guest: Guest, scene: Scene) -> tuple[str, str]:
-        """Return the title and the line under it on that guest's phone, while the table shows `scene`."""
+    def words_for(self, guest: Guest, slide: Slide) -> tuple[str, str]:
+        """Return the title and the line under it on that guest's phone, while the table shows `slide`."""
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
-        """Return the choices on that guest's phone, or with None on the table. The table and the host `leads`."""
+        """Return the choices on that guest's phone, or with None on the table. `leads` marks the table and the host."""
