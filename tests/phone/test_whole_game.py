@@ -1,6 +1,6 @@
 """A whole game on four pages, with the real tracker and referee. It runs in real time, and needs two cores.
 
-Ben's and Cleo's phones film the rendered slide's play, in which she winks at Anna and he at nobody. Ben's is in the
+Ben's and Cleo's phones film the rendered scene's play, in which she winks at Anna and he at nobody. Ben's is in the
 browser under test, and the others in Chromium.
 """
 
@@ -45,7 +45,7 @@ def play(seat):
 
 
 def facings(seat, camera):
-    """From the slide's introductions. A fake camera starts when it likes, so the pages cannot be asked for them."""
+    """From the scene's introductions. A fake camera starts when it likes, so the pages cannot be asked for them."""
     each_s, tracker = truth()["introductions"], face_tracker(camera, Lens(Layout.SELFIE))
     pictures = enumerate(islice(selfie(seat, SIZE, FPS), len(NAMES) * each_s * FPS))
     readings = [seen.reading for at, each in pictures for seen in tracker.read(to_frame(each, at / FPS))]

@@ -1,4 +1,8 @@
-"""One detector for each kind of signal."""
+"""One detector for each kind of signal.
+
+A new kind is a small class like `BrowsDetector` or `NodDetector`, named here and in `SIGNAL_KINDS`, with its words in
+`game/wording.py`. Calibration, targets and watched time need no change.
+"""
 
 from winkcam.vision.signals.base import SignalDetector
 from winkcam.vision.signals.brows import BrowsDetector
