@@ -8,10 +8,9 @@ from models.footage import read_scene
 from tests.vision.readings import judge
 from winkcam.resources import shipped
 from winkcam.vision.thresholds import shipped_thresholds
-from winkcam.vision.warm_up import Opening, Turn, learn
+from winkcam.vision.warm_up import SETTLE_S, Opening, Turn, learn
 
 FOOTAGE = Path(__file__).resolve().parents[1] / "footage"
-SETTLE_S = 1.0
 
 
 @cache
@@ -44,7 +43,7 @@ def warmed_up():
     everyone, turns = {seat.id for seat in scene.detection.seats}, []
     for step in (step for step in scene.truth["steps"] if step["kind"] == "wink"):
         readings = [each for each in scene.readings if step["start"] + SETTLE_S <= each.t_s < step["end"]]
-        turns.append(Turn(step["target"], everyone - {step["target"]}, readings))
+        turns.append(Turn(step["target"], everyone - {step["target"]}, readings, SETTLE_S))
     return learn(scene.detection.seats, turns, shipped_thresholds())
 
 

@@ -110,6 +110,7 @@ def test_a_look_with_a_wink_is_taken_at_the_wink_though_the_player_then_looks_aw
 
 
 def test_a_late_wink_at_the_player_before_is_not_taken():
+    assert facing_in((0, 0.9, facing(-50)), (0.4, 0.8, eyes(left=1)), (1.2, 3, facing(50))) == (30, 20)
     late = (0, 0.9, facing(-50)), (0, 0.4, eyes(left=1))
     assert facing_in(*late, (1.2, 3, facing(50)), (2, 2.4, eyes(1, 0.3))) == (30, 20)
 

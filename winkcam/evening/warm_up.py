@@ -17,12 +17,10 @@ from winkcam.game.wording import listed, signal_words
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import Reading
 from winkcam.vision.thresholds import Thresholds
-from winkcam.vision.warm_up import LEAST_SIGNALS, Findings, Turn, learn, turn_targets
+from winkcam.vision.warm_up import LEAST_SIGNALS, SETTLE_S, Findings, Turn, learn, turn_targets
 
 COUNTDOWN_S = 3.0
 _CUE_S = 5.5
-_SETTLE_S = 1.0
-"""People take this long to hear a prompt and turn, so nothing is measured before."""
 _RESULT_STAYS_S = 6.0
 """Time to check the seating order."""
 _QUICK_RESULT_STAYS_S = 3.0
@@ -116,13 +114,13 @@ class WarmUp:
             self._land(signal)
         for cue in self._cues:
             if cue.readings is None and now_s >= cue.end_s + _LATE_READINGS_S:
-                readings = self._pipeline.readings(cue.start_s + _SETTLE_S)
+                readings = self._pipeline.readings(cue.start_s + SETTLE_S)
                 cue.readings = [reading for reading in readings if reading.t_s < cue.end_s]
         self._start_due_cue()
         if self._cues and all(cue.readings is not None for cue in self._cues):
             self._earlier_cues, self._cues = self._earlier_cues + self._cues, []
             seats = [seat for seat in self._roster.seats(self._signal) if seat.id in self._guests]
-            turns = [Turn(cue.target, cue.winkers, cue.readings or ()) for cue in self._earlier_cues]
+            turns = [Turn(cue.target, cue.winkers, cue.readings or (), SETTLE_S) for cue in self._earlier_cues]
             self._working = self._submit(partial(learn, seats, turns, self._thresholds, phones=self._phones()))
         if self._working and self._working.done():
             working, self._working = self._working, None
@@ -149,7 +147,7 @@ class WarmUp:
 
     def _land(self, signal: Signal[int]) -> None:
         for cue in self._cues:
-            is_in_time = cue.start_s + _SETTLE_S <= signal.start_s < cue.end_s
+            is_in_time = cue.start_s + SETTLE_S <= signal.start_s < cue.end_s
             if signal.is_sure and signal.player in cue.winkers and is_in_time:
                 cue.landed[signal.player] = signal
                 film = self._faces.film(self._guests[signal.player].face_ids, signal.start_s, signal.end_s)

@@ -20,6 +20,8 @@ from winkcam.vision.thresholds import Thresholds
 
 LEAST_SIGNALS = 3
 """Each player is asked for this many, so that a median of them outvotes one that was botched."""
+SETTLE_S = 1.0
+"""People take this long to hear a prompt and turn, so an earlier signal may be a late one at the player before."""
 _REACTION_SHARE = 0.55
 """People take about a second to find a face, so a look without a signal is read from this share of its turn on."""
 _LEAST_FRAMES = 3
@@ -33,6 +35,12 @@ class Turn(NamedTuple):
     """Negative for a turn at the camera."""
     players: Collection[int]
     readings: Sequence[Reading]
+    skipped_s: float = 0.0
+    """How long after the prompt the readings begin."""
+
+    @property
+    def settled_s(self) -> float:
+        return min(each.t_s for each in self.readings) + (SETTLE_S - self.skipped_s)
 
 
 class Findings(NamedTuple):
@@ -95,7 +103,8 @@ def learn(
             missed[seat.id] = {target for number, target in enumerate(asked) if number in result.missed}
         if not result.seat.is_distinct:
             indistinct.add(seat.id)
-        looks = [each for place in seat.places for each in _facings(place, [*asked], takes, result.spans_s, thresholds)]
+        spans_s = _settled(result.spans_s, [*asked.values()])
+        looks = [each for place in seat.places for each in _facings(place, [*asked], takes, spans_s, thresholds)]
         others = {other.id for other in seats} - {seat.id}
         latest = {(look.camera, look.target): look for look in (*seat.facings, *looks) if look.target in others}
         learned.append(replace(result.seat, facings=tuple(latest.values())))
@@ -128,6 +137,11 @@ def _calibrated(
     if profile and is_whole_round:
         seat = replace(seat, gestures=(*(each for each in seat.gestures if each.kind != seat.signal), profile))
     return _Calibrated(seat, spans_s, missed)
+
+
+def _settled(spans_s: Mapping[int, tuple[float, float]], turns: Sequence[Turn]) -> dict[int, tuple[float, float]]:
+    """Return the spans of the signals that began once the player had had time to turn."""
+    return {number: span for number, span in spans_s.items() if span[0] >= turns[number].settled_s}
 
 
 def _facings(
