@@ -48,7 +48,8 @@ def test_the_code_on_the_screen_reads_as_the_join_address(host):
     host.settle()
     image = host.screen.lobby.join.code.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
     pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint8).reshape(image.height(), -1)
-    assert cv2.QRCodeDetector().detectAndDecode(pixels)[0] == host.screen.server.url
+    # The address is random, and OpenCV's plain detector misses one flawless code in a hundred or two.
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(pixels)[0] == host.screen.server.url
 
 
 def test_when_nobody_gets_through_the_lobby_says_why_that_may_be(host, monkeypatch):
