@@ -18,7 +18,7 @@ _ALL_FACES_BYTES_PER_HOUR = 880_000_000
 """Leaves room in a gigabyte for the journal, and for the encoder's overshoot."""
 _MOST_BITS_PER_S = 200_000
 _MATROSKA_FRAME_BYTES = 10
-_FPS = 30
+FPS = 30
 
 
 class FaceFrame(NamedTuple):
@@ -36,29 +36,26 @@ class EncodedFace(NamedTuple):
 
 def bits_per_s(view_count: int) -> int:
     """The most that each face's video may take, so that an hour fits a gigabyte however many views there are."""
-    share = _ALL_FACES_BYTES_PER_HOUR / 3600 / max(1, view_count) - _FPS * (ROW_BYTES + _MATROSKA_FRAME_BYTES)
+    share = _ALL_FACES_BYTES_PER_HOUR / 3600 / max(1, view_count) - FPS * (ROW_BYTES + _MATROSKA_FRAME_BYTES)
     return int(min(_MOST_BITS_PER_S, max(8 * share, 20_000)))
 
 
-def configure(codec: av.VideoCodecContext, side_px: int, most_bits_per_s: int) -> None:
-    """The cheapest settings that still look good. No frame is held back, so a crash loses none."""
-    codec.width = codec.height = side_px
-    codec.pix_fmt, codec.time_base, codec.framerate, codec.thread_count = "yuv420p", MILLISECOND, Fraction(_FPS), 1
-    codec.options = {
-        "preset": "ultrafast",
-        "tune": "zerolatency",
-        "crf": "23",
-        "maxrate": str(most_bits_per_s),
-        "bufsize": str(most_bits_per_s),
-        "forced-idr": "1",
-        "x264-params": "deblock=1",  # 1.6 dB better round the eyes, for a tenth more time.
-    }
-
-
 class FaceEncoder:
+    """Has the cheapest settings that still look good. No frame is held back, so a crash loses none."""
+
     def __init__(self, side_px: int, most_bits_per_s: int) -> None:
-        self._codec = av.CodecContext.create("libx264", "w")
-        configure(self._codec, side_px, most_bits_per_s)
+        self._codec = codec = av.CodecContext.create("libx264", "w")
+        codec.width = codec.height = side_px
+        codec.pix_fmt, codec.time_base, codec.framerate, codec.thread_count = "yuv420p", MILLISECOND, Fraction(FPS), 1
+        codec.options = {
+            "preset": "ultrafast",
+            "tune": "zerolatency",
+            "crf": "23",
+            "maxrate": str(most_bits_per_s),
+            "bufsize": str(most_bits_per_s),
+            "forced-idr": "1",
+            "x264-params": "deblock=1",  # 1.6 dB better round the eyes, for a tenth more time.
+        }
 
     def encode(self, t_s: float, portrait: Image, *, as_key: bool) -> EncodedFace:
         planes = cast(Image, cv2.cvtColor(portrait, cv2.COLOR_RGB2YUV_I420))

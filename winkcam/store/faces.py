@@ -15,7 +15,7 @@ import av
 
 from winkcam.store import readings
 from winkcam.store.disk import GrowingFile
-from winkcam.store.face_codec import KEY_EVERY_S, MILLISECOND, EncodedFace, FaceFrame, configure, decode
+from winkcam.store.face_codec import FPS, KEY_EVERY_S, MILLISECOND, EncodedFace, FaceFrame, decode
 from winkcam.store.folders import FACES_NAME
 from winkcam.vision.reading import FaceId, Reading, Sighting
 
@@ -94,7 +94,7 @@ def list_segments(folder: Path) -> list[Segment]:
 class SegmentWriter:
     """Writes one segment. On an `OSError` from the disk, what was written until then stays readable."""
 
-    def __init__(self, folder: Path, start_s: float, side_px: int, most_bits_per_s: int) -> None:
+    def __init__(self, folder: Path, start_s: float, side_px: int) -> None:
         self._segment = Segment(round(start_s * 1000), folder)
         self.start_s = start_s
         folder.mkdir(parents=True, exist_ok=True)
@@ -106,8 +106,7 @@ class SegmentWriter:
             self._rows.close()
             raise
         self._container = av.open(self._video, "w", format="matroska", container_options=_MUXING)
-        self._stream = self._container.add_stream("libx264")
-        configure(self._stream.codec_context, side_px, most_bits_per_s)  # It only writes the header.
+        self._stream = self._container.add_mux_stream("h264", FPS, width=side_px, height=side_px)
 
     def add(self, row: bytes, coded: EncodedFace) -> None:
         self._rows.write(row)

@@ -152,7 +152,7 @@ class Recorder:
         if coded.is_key and not track.segment and coded.t_s >= self._retry_s:
             if disk.free_bytes(session) < RESERVE_BYTES:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            track.segment = SegmentWriter(face_folder(session, view), coded.t_s, track.side_px, self._bits_per_s)
+            track.segment = SegmentWriter(face_folder(session, view), coded.t_s, track.side_px)
             track.synced_s = coded.t_s
         if track.segment:
             track.segment.add(row, coded)
