@@ -42,7 +42,7 @@ def test_the_table_can_overrule_it():
     undo, show = play(*shown, rules=Rules.BONUS).overrule(35, Verdict.SEEN)
     assert show == Show(32, True, Verdict.SEEN, by_table=True, overruled=Verdict.CANNOT_TELL)
     assert blue_score(*shown, undo, show) == 6
-    with pytest.raises(errors.NothingToOverrule):
+    with pytest.raises(errors.IllegalMove, match="can be overruled"):
         play(*shown).overrule(35, Verdict.SEEN)
 
 

@@ -39,29 +39,29 @@ def test_a_leaver_takes_their_cards_and_turns_out_of_the_game_but_keeps_their_sc
 
 
 @pytest.mark.parametrize(
-    ("moves", "error"),
+    ("moves", "words"),
     [
-        ((Accept(1),), errors.NothingToAccept),
-        ((*CAUGHT, Accept(32), Dispute(33)), errors.NothingToDispute),
-        ((*CAUGHT, Dispute(32), Accept(33)), errors.NothingToAccept),
-        ((Skip(1, "blue"),), errors.NotYourTurn),
-        ((*ACCUSED, Skip(31, "blue")), errors.ShowFirst),
-        ((Leave(1, "blue", (3,)),), errors.NotWholeHand),
-        ((Leave(1, "blue", (3, 3)),), errors.NotWholeHand),
-        ((Leave(1, "blue", (3, 5)),), errors.DoesNotHold),
-        ((*CAUGHT, Leave(32, "blue", (3,))), errors.CardTaken),
-        ((BLUE_LEAVES, Leave(6, "blue", ())), errors.HasLeft),
-        ((BLUE_LEAVES, Place(6, "red", 5), Accuse(7, "blue", "green", 5)), errors.HasLeft),
-        ((BLUE_LEAVES, Place(6, "red", 5), Accuse(7, "green", "blue", 5)), errors.HasLeft),
+        ((Accept(1),), "can be accepted"),
+        ((*CAUGHT, Accept(32), Dispute(33)), "can be disputed"),
+        ((*CAUGHT, Dispute(32), Accept(33)), "can be accepted"),
+        ((Skip(1, "blue"),), "’s turn"),
+        ((*ACCUSED, Skip(31, "blue")), "Blue must show"),
+        ((Leave(1, "blue", (3,)),), "Blue must lay down"),
+        ((Leave(1, "blue", (3, 3)),), "Blue must lay down"),
+        ((Leave(1, "blue", (3, 5)),), "does not hold"),
+        ((*CAUGHT, Leave(32, "blue", (3,))), "The 3 has left the crowd"),
+        ((BLUE_LEAVES, Leave(6, "blue", ())), "Blue has left the game"),
+        ((BLUE_LEAVES, Place(6, "red", 5), Accuse(7, "blue", "green", 5)), "Blue has left the game"),
+        ((BLUE_LEAVES, Place(6, "red", 5), Accuse(7, "green", "blue", 5)), "Blue has left the game"),
         (
             (BLUE_LEAVES, Place(6, "red", 5), Skip(7, "green"), Skip(7, "yellow"), Name(8, "red", "blue")),
-            errors.HasLeft,
+            "Blue has left the game",
         ),
     ],
 )
-def test_what_is_refused(moves, error):
+def test_what_is_refused(moves, words):
     game = play(*moves[:-1], cards=8, hands=HANDS)
-    with pytest.raises(error):
+    with pytest.raises(errors.IllegalMove, match=words):
         game.apply(moves[-1])
 
 
@@ -74,5 +74,5 @@ def test_format_1_keeps_its_own_rules():
     game = play(*CAUGHT, format=1)
     assert set(public_view(game.apply(Dispute(32, Verdict.CLEAR))).scores.values()) == {4}
     for move in (Accept(32), Skip(32, "blue"), Leave(32, "red", ())):
-        with pytest.raises(errors.NotInFormat):
+        with pytest.raises(errors.IllegalMove, match="earlier rules"):
             game.apply(move)

@@ -121,41 +121,41 @@ def test_a_contradiction_is_flagged_and_not_refused(moves, contradiction):
 
 
 ILLEGAL = [
-    (errors.NotYourTurn, [Place(1, "blue", 1)]),
-    (errors.NotYourTurn, [*ROUND, Name(5, "blue", "red")]),
-    (errors.NoSuchCard, [Place(1, "red", 9)]),
-    (errors.NoSuchCard, [Place(1, "red", 0)]),
-    (errors.CardInOwnHand, [Place(1, "red", 1)]),
-    (errors.CardOccupied, [*ROUND, Place(5, "red", 3)]),
-    (errors.CardTaken, [*ROUND, Name(5, "red", "blue"), Show(6, True), Place(7, "red", 3)]),
-    (errors.CardInactive, [*ROUND, Name(5, "red", "green"), Show(6, False), Place(7, "red", 3)]),
-    (errors.MustPlace, [Pass(1, "red")]),
-    (errors.NoChipPlaced, [Name(1, "red", "blue")]),
-    (errors.NamedSelf, [*ROUND, Name(5, "red", "red")]),
-    (errors.AccusedSelf, [*ROUND, Accuse(5, "blue", "blue", 3)]),
-    (errors.NobodySeeks, [*ROUND, Accuse(5, "green", "blue", 4)]),
-    (errors.AccuserSeeks, [*ROUND, Accuse(5, "red", "blue", 3)]),
-    (errors.AccusedSeeks, [*ROUND, Accuse(5, "blue", "red", 3)]),
-    (errors.NoCounterCards, [*ROUND, *WRONG_GUESS * 4, WRONG_GUESS[0]]),
-    (errors.ShowFirst, [*ACCUSED, Place(31, "blue", 1)]),
-    (errors.ShowFirst, [*ACCUSED, Dispute(31)]),
-    (errors.NothingToShow, [Show(1, True)]),
-    (errors.DoesHold, [*ACCUSED, Show(31, False)]),
-    (errors.DoesNotHold, [*ROUND, WRONG_GUESS[0], Show(6, True)]),
-    (errors.NothingToDispute, [*ROUND, Name(5, "red", "blue"), Show(6, True), Dispute(7)]),
-    (errors.NothingToDispute, [*ACCUSED, Show(31, True), Dispute(32), Dispute(33)]),
-    (errors.NothingToDispute, [*ACCUSED, Show(31, True), Place(32, "blue", 1), Dispute(33)]),
-    (errors.GameOver, [*ACCUSED, Show(31, True), End(32), Dispute(33)]),
-    (errors.GameOver, [End(1), End(2)]),
-    (errors.NothingToUndo, [Place(1, "red", 3), Undo(2), Undo(3)]),
-    (errors.ReviewInGame, [Review(20, "blue", "red")]),
+    ("’s turn", [Place(1, "blue", 1)]),
+    ("’s turn", [*ROUND, Name(5, "blue", "red")]),
+    ("in this deck", [Place(1, "red", 9)]),
+    ("in this deck", [Place(1, "red", 0)]),
+    ("Red holds the 1, and cannot seek", [Place(1, "red", 1)]),
+    ("Red’s chip is already on the 3", [*ROUND, Place(5, "red", 3)]),
+    ("The 3 has left the crowd", [*ROUND, Name(5, "red", "blue"), Show(6, True), Place(7, "red", 3)]),
+    ("The 3 is face down", [*ROUND, Name(5, "red", "green"), Show(6, False), Place(7, "red", 3)]),
+    ("Red has a card to place on", [Pass(1, "red")]),
+    ("Red’s chip is not on a card", [Name(1, "red", "blue")]),
+    ("Red must name another", [*ROUND, Name(5, "red", "red")]),
+    ("Blue must accuse another", [*ROUND, Accuse(5, "blue", "blue", 3)]),
+    ("no chip on the 4", [*ROUND, Accuse(5, "green", "blue", 4)]),
+    ("Red’s own chip is on the 3", [*ROUND, Accuse(5, "red", "blue", 3)]),
+    ("Red is seeking the 3", [*ROUND, Accuse(5, "blue", "red", 3)]),
+    ("Green has no accusations", [*ROUND, *WRONG_GUESS * 4, WRONG_GUESS[0]]),
+    ("Blue must show", [*ACCUSED, Place(31, "blue", 1)]),
+    ("Blue must show", [*ACCUSED, Dispute(31)]),
+    ("nothing to show", [Show(1, True)]),
+    ("Blue does hold the 3", [*ACCUSED, Show(31, False)]),
+    ("does not hold", [*ROUND, WRONG_GUESS[0], Show(6, True)]),
+    ("can be disputed", [*ROUND, Name(5, "red", "blue"), Show(6, True), Dispute(7)]),
+    ("can be disputed", [*ACCUSED, Show(31, True), Dispute(32), Dispute(33)]),
+    ("can be disputed", [*ACCUSED, Show(31, True), Place(32, "blue", 1), Dispute(33)]),
+    ("The game is over", [*ACCUSED, Show(31, True), End(32), Dispute(33)]),
+    ("The game is over", [End(1), End(2)]),
+    ("no move to undo", [Place(1, "red", 3), Undo(2), Undo(3)]),
+    ("only at a disputed accusation", [Review(20, "blue", "red")]),
 ]
 
 
-@pytest.mark.parametrize(("error", "moves"), ILLEGAL)
-def test_each_illegal_move_has_its_own_error(error, moves):
+@pytest.mark.parametrize(("words", "moves"), ILLEGAL)
+def test_each_illegal_move_has_its_own_words(words, moves):
     game = play(*moves[:-1], cards=8, hands=HANDS)
-    with pytest.raises(error):
+    with pytest.raises(errors.IllegalMove, match=words):
         game.apply(moves[-1])
 
 
@@ -172,14 +172,14 @@ def test_an_overrule_replaces_the_verdict_and_remembers_the_cameras():
         game = game.apply(undo).apply(dispute)
     assert dispute == Dispute(40, Verdict.CLEAR, by_table=True, overruled=Verdict.CANNOT_TELL)
     assert (result(game)["rulings"], scores(game)) == ([{"verdict": "clear", "by": "table"}], [4, 5, 4, 4])
-    with pytest.raises(errors.NothingToOverrule):
+    with pytest.raises(errors.IllegalMove, match="can be overruled"):
         play(*ACCUSED).overrule(40, Verdict.SEEN)
 
 
 def test_a_referee_only_session_takes_reviews_and_no_other_move():
     game = play(Review(20, "blue", "red"), End(21), referee_only=True)
     assert result(game) == {"over": True, "scores": {}, "winners": [], "rulings": [{"verdict": "cannot_tell"}]}
-    with pytest.raises(errors.RefereeOnly):
+    with pytest.raises(errors.IllegalMove, match="referee only"):
         play(Place(1, "red", 3), referee_only=True)
     with pytest.raises(errors.ReviewedSelf):
         play(Review(20, "blue", "blue"), referee_only=True)

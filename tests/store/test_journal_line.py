@@ -8,7 +8,6 @@ from winkcam.game import (
     Dispute,
     Game,
     GameError,
-    NewerFormat,
     Place,
     Verdict,
     fold,
@@ -73,7 +72,7 @@ def test_a_wrong_start_is_refused(line, words):
 
 
 def test_a_newer_format_is_refused_before_its_fields_are_read():
-    with pytest.raises(NewerFormat, match="format 4"):
+    with pytest.raises(BadEvent, match="format 4 is newer"):
         event_from_json({"t": 0, "type": "start", "format": 4, "players": {}})
 
 

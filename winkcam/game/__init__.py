@@ -5,7 +5,7 @@
 'blue'
 """
 
-from winkcam.game.errors import BadEvent, GameError, IllegalMove, NewerFormat
+from winkcam.game.errors import BadEvent, GameError, IllegalMove
 from winkcam.game.events import (
     COLOURS,
     FORMAT,
@@ -70,7 +70,6 @@ __all__ = [
     "Leave",
     "Move",
     "Name",
-    "NewerFormat",
     "Pass",
     "Place",
     "Poll",

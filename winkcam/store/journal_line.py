@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Meta
 
 from winkcam.game import events as ev
-from winkcam.game.errors import BadEvent, NewerFormat
+from winkcam.game.errors import BadEvent
 from winkcam.game.formats import FORMATS
 
 MAX_TIME_S = 1e300
@@ -130,7 +130,7 @@ def _whole(value: object) -> object:
 
 def _check_format(version: object) -> None:
     if isinstance(version, int) and version > ev.FORMAT:
-        raise NewerFormat(
+        raise BadEvent(
             f"format {_quote(version)} is newer than this winkcam, which reads formats up to {ev.FORMAT}: upgrade it"
         )
     if isinstance(version, int) and version < 1:
