@@ -9,6 +9,7 @@ from winkcam.game.errors import BadEvent, GameError, IllegalMove
 from winkcam.game.events import (
     COLOURS,
     FORMAT,
+    FORMATS,
     MAX_CARDS,
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -38,7 +39,6 @@ from winkcam.game.events import (
     default_deck_size,
 )
 from winkcam.game.evidence import Span
-from winkcam.game.formats import FORMATS
 from winkcam.game.game import Game, Step, fold
 from winkcam.game.position import CardState, Claim, Effect, Ending, Position, Ruling, Showing, Standing
 from winkcam.game.referee import Finding, Question, Reason

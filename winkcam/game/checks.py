@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 
 from winkcam.game import events as ev
 from winkcam.game.errors import BadEvent
-from winkcam.game.formats import FORMATS
 
 _PLAYER_FIELDS = ("player", "named", "accused", "seeker")
 
@@ -17,7 +16,7 @@ def check_start(start: ev.Start) -> None:
         raise BadEvent('"players" lists a player twice')
     if not count <= start.deck_size <= ev.MAX_CARDS:
         raise BadEvent(f'"cards" must be from {count} to {ev.MAX_CARDS}, not {start.deck_size}')
-    if start.rules is ev.Rules.BONUS and not FORMATS[start.format].has_bonus:
+    if start.rules is ev.Rules.BONUS and not ev.FORMATS[start.format].has_bonus:
         raise BadEvent('"rules": "bonus" needs "format": 2 or later')
     _check_known(start, "signals", start.signals)
     if start.hands is not None:

@@ -9,7 +9,6 @@ from winkcam.game import events as ev
 from winkcam.game.checks import check_players, check_start
 from winkcam.game.errors import Refusal
 from winkcam.game.evidence import EvidenceLog
-from winkcam.game.formats import FORMATS
 from winkcam.game.position import Claim, Effect, Position, Ruling, Showing
 from winkcam.game.referee import CALL_LEAD_S, WATCH_S, Finding, Question, examine, seconds_before
 
@@ -76,7 +75,7 @@ class Game:
     def has_open_dispute(self) -> bool:
         """Whether the last move may yet be disputed, or is being voted on. Only a format with polls records that."""
         is_open = self.position.disputable is not None or self.is_polling
-        return is_open and ev.Poll not in FORMATS[self.start.format].lacks
+        return is_open and ev.Poll not in ev.FORMATS[self.start.format].lacks
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -107,7 +106,7 @@ class Game:
 
     def _bluff_claim(self, show: ev.Show) -> Claim | None:
         """Return the open accusation, if this show proves it wrong for good."""
-        claim, is_final = self.position.claim, not FORMATS[self.start.format].accuser_may_dispute
+        claim, is_final = self.position.claim, not ev.FORMATS[self.start.format].accuser_may_dispute
         return claim if is_final and not show.holds and claim and claim.is_accusation else None
 
     def with_verdict(self, event: M) -> M:
@@ -168,7 +167,7 @@ class Game:
 
     def _check_moment(self, move: ev.Move) -> None:
         position = self.position
-        if isinstance(move, FORMATS[self.start.format].lacks):
+        if isinstance(move, ev.FORMATS[self.start.format].lacks):
             raise Refusal("This game began under earlier rules, which do not have that move.")
         if position.ending and not (isinstance(move, ev.Accept | ev.Dispute) and position.disputable):
             raise errors.GameOver

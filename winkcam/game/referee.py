@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from winkcam.game.events import FORMAT, Away, Signal, Verdict, Watched
+from winkcam.game.events import FORMAT, FORMATS, Away, Signal, Verdict, Watched
 from winkcam.game.evidence import EvidenceLog, Span
-from winkcam.game.formats import FORMATS
 
 CALL_LEAD_S = 3.0  # people call a number before they tap it
 WATCH_S = 10.0  # how long before an accusation the accused must have been watched to be cleared

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from winkcam.game import errors
 from winkcam.game.errors import Refusal
-from winkcam.game.events import Accuse, Leave, Name, Pass, Place, Rules, Show, Skip, Start, Verdict
-from winkcam.game.formats import FORMATS
+from winkcam.game.events import FORMATS, Accuse, Leave, Name, Pass, Place, Rules, Show, Skip, Start, Verdict
 from winkcam.game.position import CardState, Claim, Contradiction, Effect, Position, Showing, Standing
 
 Hand = Collection[int] | None  # the cards that the mover was dealt, where they are known

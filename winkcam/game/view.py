@@ -19,7 +19,6 @@ class PublicRuling:
     accused: str
     seeker: str
     disputed: Showing | None
-    by_table: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +73,7 @@ def public_view(game: Game) -> PublicView:
 
 def _public(ruling: Ruling) -> PublicRuling:
     question = ruling.finding.question
-    return PublicRuling(
-        ruling.verdict, ruling.effect, question.accused, question.seeker, ruling.disputed, ruling.by_table
-    )
+    return PublicRuling(ruling.verdict, ruling.effect, question.accused, question.seeker, ruling.disputed)
 
 
 def cards_held(game: Game, player: str) -> tuple[int, ...] | None:

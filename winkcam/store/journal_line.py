@@ -17,7 +17,6 @@ from msgspec import Meta
 
 from winkcam.game import events as ev
 from winkcam.game.errors import BadEvent
-from winkcam.game.formats import FORMATS
 
 MAX_TIME_S = 1e300
 """Another program's journal may count from any origin, so the bound only stops NaN, infinity and overflow."""
@@ -63,7 +62,7 @@ def event_from_json(line: object, version: int = ev.FORMAT) -> ev.Event | None:
     kind = line.get("type")
     if not kind or not isinstance(kind, str):
         raise _refusal(line, "", "type")
-    if kind not in _EVENTS or _EVENTS[kind] in FORMATS[version].lacks:
+    if kind not in _EVENTS or _EVENTS[kind] in ev.FORMATS[version].lacks:
         return None
     try:
         values = msgspec.convert(_normalised(line, kind), _model(kind))
