@@ -22,7 +22,7 @@ from tests.vision.readings import (
 )
 from winkcam.game.events import LONGEST_SIGNAL_S, Signal, Watched
 from winkcam.vision.seating import SIGNAL_KINDS
-from winkcam.vision.signals import DETECTORS
+from winkcam.vision.signals import GESTURE_DETECTORS
 from winkcam.vision.signals.watcher import Watcher
 from winkcam.vision.thresholds import shipped_thresholds
 
@@ -62,7 +62,7 @@ def judged(kind, *acts, **options):
 
 
 def test_every_kind_has_a_detector():
-    assert set(DETECTORS) == set(SIGNAL_KINDS)
+    assert {"wink", *GESTURE_DETECTORS} == set(SIGNAL_KINDS)
 
 
 @each_kind

@@ -5,9 +5,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from winkcam.game.events import HIGHEST_DOUBT
-from winkcam.vision.seating import Eye, EyeProfile, GestureProfile
+from winkcam.vision.seating import Eye
 from winkcam.vision.signals.closure import Sample
-from winkcam.vision.thresholds import Thresholds
 
 
 class Gesture(NamedTuple):
@@ -22,12 +21,6 @@ class Gesture(NamedTuple):
 
 class SignalDetector(ABC):
     """Watches one face in one camera for one kind of signal."""
-
-    def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
-        self.eyes, self.thresholds = eyes, thresholds
-
-    def expect(self, own: GestureProfile | None) -> None:  # noqa: B027
-        """Judge by how this player gives the signal. The wink's profile is `eyes`."""
 
     @abstractmethod
     def feed(self, sample: Sample) -> list[Gesture]:

@@ -20,10 +20,6 @@ class Closure(NamedTuple):
     left: float
     right: float
 
-    def lead(self, eye: Eye) -> float:
-        """Return how much more closed that eye is than the other."""
-        return self.left - self.right if eye == "left" else self.right - self.left
-
     def of(self, eye: Eye) -> float:
         return self.left if eye == "left" else self.right
 

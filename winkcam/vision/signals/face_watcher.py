@@ -8,12 +8,13 @@ from typing import NamedTuple
 from winkcam.game.events import LONGEST_SIGNAL_S, Signal
 from winkcam.vision.reading import FROZEN_CHANGE, Reading
 from winkcam.vision.seating import Seat
-from winkcam.vision.signals import DETECTORS
+from winkcam.vision.signals import GESTURE_DETECTORS
 from winkcam.vision.signals.base import Gesture
 from winkcam.vision.signals.closure import Closure, Sample
 from winkcam.vision.signals.coverage import Coverage, Toward
 from winkcam.vision.signals.freeze import FreezeTest
 from winkcam.vision.signals.history import FaceHistory
+from winkcam.vision.signals.wink import WinkDetector
 from winkcam.vision.table.aim import Aim
 from winkcam.vision.thresholds import Thresholds
 
@@ -49,8 +50,8 @@ class FaceWatcher:
         self._history, self._freeze = history, FreezeTest(thresholds.sight.max_frame_gap_s)
         if seat.eyes:
             self._history.expect(seat.eyes)
-        self._detector = DETECTORS[seat.signal](seat.eyes, thresholds)
-        self._detector.expect(seat.gesture)
+        gesture_detector = GESTURE_DETECTORS.get(seat.signal)
+        self._detector = gesture_detector(seat.gesture) if gesture_detector else WinkDetector(seat.eyes, thresholds)
         self._last_found: Reading | None = None
         self._now_s = -math.inf
         self._frames: deque[_Frame] = deque()
@@ -91,7 +92,7 @@ class FaceWatcher:
         self._now_s = max(self._now_s, t_s)
         if self._is_flowing and t_s - self._frames[-1].t_s > self._limits.max_frame_gap_s:
             self._is_flowing = False
-            self._cut_short(min(self._frames[-1].t_s, self._freeze.repeated_since_s))
+            self._cut_short(min(self._frames[-1].t_s, self._freeze.live_s))
         if self._last_found and t_s - self._last_found.t_s > LOST_S:
             if abs(self._last_found.yaw_deg) < _TURNED_AWAY_DEG:
                 self._cut_short(self._last_found.t_s)

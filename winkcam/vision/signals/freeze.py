@@ -29,12 +29,9 @@ class FreezeTest:
     def __init__(self, max_gap_s: float) -> None:
         self._max_gap_s = max_gap_s
         self._recent: deque[tuple[float, float]] = deque()
-        self._live_s, self._live_change = -math.inf, 0.0
-
-    @property
-    def repeated_since_s(self) -> float:
+        self.live_s = -math.inf
         """The time of the last frame that was no repeat."""
-        return self._live_s
+        self._live_change = 0.0
 
     @property
     def suspect_since_s(self) -> float:
@@ -42,11 +39,11 @@ class FreezeTest:
         if not self._recent or self._recent[-1][1] >= _ABRUPT:
             return math.inf
         t_s = self._recent[-1][0]
-        return max(min(self._live_s, t_s - _BEFORE_JUMP_S), t_s - _LONGEST_STILL_S)
+        return max(min(self.live_s, t_s - _BEFORE_JUMP_S), t_s - _LONGEST_STILL_S)
 
     def frozen_since_s(self, t_s: float, change: float) -> float | None:
         """Take in a frame. If the picture has been frozen up to it, since when."""
-        recent, live_s = self._recent, self._live_s
+        recent, live_s = self._recent, self.live_s
         while recent and recent[0][0] < t_s - _BEFORE_JUMP_S:
             recent.popleft()
         since_s = None
@@ -60,5 +57,5 @@ class FreezeTest:
                 since_s = recent[0][0]
         recent.append((t_s, change))
         if change > FROZEN_CHANGE:
-            self._live_s, self._live_change = t_s, change
+            self.live_s, self._live_change = t_s, change
         return since_s

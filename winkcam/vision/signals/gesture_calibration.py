@@ -58,7 +58,7 @@ def calibrate_gesture(
 def movements_in(readings: Sequence[Reading], kind: str, thresholds: Thresholds) -> list[Movement]:
     """Return the movements of that kind in one face's readings, with its eyes learned from all of them first."""
     history, max_hidden = FaceHistory(), thresholds.sight.max_hidden
-    detector = GESTURE_DETECTORS[kind](None, thresholds)
+    detector = GESTURE_DETECTORS[kind](None)
     fresh = [each for each in readings if each.found and each.change > FROZEN_CHANGE]
     for reading in fresh:
         history.learn(reading, max_hidden)

@@ -13,10 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from winkcam.game.events import LASTING_DOUBT, LONGEST_SIGNAL_S, SURE
-from winkcam.vision.seating import EyeProfile, GestureProfile, GestureShape
+from winkcam.vision.seating import GestureProfile, GestureShape
 from winkcam.vision.signals.base import Gesture, SignalDetector
 from winkcam.vision.signals.closure import Sample
-from winkcam.vision.thresholds import Thresholds
 
 _LEAD_IN_S = 1.0
 """Talk within this time before a movement counts against it, since people pause for less within a sentence."""
@@ -79,7 +78,10 @@ def as_signal(movement: Movement, own: GestureProfile | None) -> Gesture:
 
 
 class MovementDetector(SignalDetector):
-    """For a signal that is a stretch of samples that stand out, judged once it is over."""
+    """For a signal that is a stretch of samples that stand out, judged once it is over.
+
+    `own` is how this player gives it.
+    """
 
     pause_s = 0.07
     """Samples that stand out belong together unless a longer pause than this parts them."""
@@ -90,9 +92,8 @@ class MovementDetector(SignalDetector):
     moves_lips = moves_head = False
     """Whether the signal itself does, so that this cannot count against it."""
 
-    def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
-        super().__init__(eyes, thresholds)
-        self._own: GestureProfile | None = None
+    def __init__(self, own: GestureProfile | None) -> None:
+        self._own = own
         self._episode: list[Sample] = []
         self.trail: deque[Sample] = deque()
         """The samples of what is undecided, and of `_LEAD_IN_S` before."""
@@ -107,9 +108,6 @@ class MovementDetector(SignalDetector):
     @abstractmethod
     def judge(self, episode: Sequence[Sample]) -> Movement | None:
         """Return the movement in an episode, or None. Its first and last samples stood out."""
-
-    def expect(self, own: GestureProfile | None) -> None:
-        self._own = own
 
     def undecided_since(self, t_s: float) -> float:
         return (self._episode[0].t_s if self._episode else t_s) - self.lookback_s

@@ -1,4 +1,4 @@
-"""Signals in which a measure rises above that face's resting level, and is held there."""
+"""Raised brows and a puckered kiss: a measure rises above that face's resting level, and is held there."""
 
 import math
 from abc import abstractmethod
@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from winkcam.vision.reading import Reading
-from winkcam.vision.seating import EyeProfile
+from winkcam.vision.seating import GestureProfile
 from winkcam.vision.signals.base import Gesture, sureness
 from winkcam.vision.signals.closure import Sample
 from winkcam.vision.signals.movement import Movement, MovementDetector
-from winkcam.vision.thresholds import Thresholds
 
 _ONSET_S = 0.6
 """A signal reaches its height within this time."""
@@ -70,8 +69,8 @@ class RiseDetector(MovementDetector):
     resting_quantile: float
     lowest_rest = -math.inf
 
-    def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
-        super().__init__(eyes, thresholds)
+    def __init__(self, own: GestureProfile | None) -> None:
+        super().__init__(own)
         self._rest = _RestAtPose(self.resting_quantile)
         self._recent: deque[_Rise] = deque()
 
@@ -122,6 +121,32 @@ class RiseDetector(MovementDetector):
 
     def _between(self, start_s: float, end_s: float) -> list[_Rise]:
         return [each for each in self._recent if start_s <= each.reading.t_s <= end_s]
+
+
+class BrowsDetector(RiseDetector):
+    height = 0.037
+    noticed_height = 0.018
+    shortest_s = 0.2
+    resting_quantile = 0.3
+
+    def measure(self, sample: Sample) -> float:
+        return sample.reading.brows
+
+
+class KissDetector(RiseDetector):
+    moves_lips = True
+    height = 0.1
+    noticed_height = 0.055
+    shortest_s = 0.4
+    """Longer than an "oo" in speech."""
+    everyday_size = 0.11
+    """People purse their lips about this far between two sentences."""
+    resting_quantile = 0.35
+    lowest_rest = 0.58
+    """On a face that mostly smiles, the end of a smile must not pass for a kiss."""
+
+    def measure(self, sample: Sample) -> float:
+        return sample.reading.pucker
 
 
 def _turn_deg(one: Reading, other: Reading) -> float:

@@ -161,7 +161,7 @@ def _is_within(measures: Measures, profile: EyeProfile, thresholds: Thresholds) 
 
 class WinkDetector(SignalDetector):
     def __init__(self, eyes: EyeProfile | None, thresholds: Thresholds) -> None:
-        super().__init__(eyes, thresholds)
+        self._eyes, self._thresholds = eyes, thresholds
         self._finder = CandidateFinder()
 
     def undecided_since(self, t_s: float) -> float:
@@ -177,4 +177,4 @@ class WinkDetector(SignalDetector):
         return self._judged(self._finder.close())
 
     def _judged(self, candidates: list[WinkCandidate]) -> list[Gesture]:
-        return [wink for candidate in candidates if (wink := as_wink(candidate, self.eyes, self.thresholds))]
+        return [wink for candidate in candidates if (wink := as_wink(candidate, self._eyes, self._thresholds))]
