@@ -38,7 +38,7 @@ def test_its_faces_and_readings():
     for colour in recording.plan.names:
         frames = list(recording.frames(colour))
         assert (len(frames), frames[0].rgb.shape) == (99, (256, 256, 3))
-    (yellow,) = recording.views("yellow")
+    (yellow,) = recording.plan.seat_of("yellow").face_ids
     winking = next(recording.faces.readings(yellow, 1.45, 1.5))
     assert winking.left_shut > 0.7 > 0.4 > winking.right_shut
     assert len(list(recording.faces.sightings(yellow))) == 99

@@ -54,7 +54,7 @@ def test_the_sessions_seating_faces_and_readings():
     for colour in NAMES:
         frames = list(recording.frames(colour))
         assert (len(frames), frames[0].rgb.shape) == (90, (256, 256, 3))
-    (green,) = recording.views("green")
+    (green,) = recording.plan.seat_of("green").face_ids
     winking = next(recording.faces.readings(green, 1.35, 1.4))
     assert winking.right_shut > 0.7 > 0.4 > winking.left_shut
 

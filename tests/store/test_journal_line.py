@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -92,7 +94,8 @@ def test_null_is_absent_and_a_whole_number_may_have_a_point():
 
 
 def test_lines_are_written_as_the_format_spells_them():
-    assert [event_to_json(event_from_json(line)) for line in (START, PLACE, SIGNAL)] == [START, PLACE, SIGNAL]
+    for line in (START, PLACE, SIGNAL):
+        assert json.loads(json.dumps(event_to_json(event_from_json(line)))) == line
     assert event_to_json(Dispute(3, Verdict.SEEN, True)) == {
         "t": 3,
         "type": "dispute",

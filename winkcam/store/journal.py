@@ -155,7 +155,7 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, str, bool]]:
     """The journal's lines, and then those that still wait for room on the disk, marked True."""
     waiting = (_waiting_text(path) or "").strip(_BLANK).splitlines()
     number = 0
-    for number, line in enumerate(read_lines(path), start=1):
+    for number, line in enumerate(_read_lines(path), start=1):
         if waiting and line.strip(_BLANK) == waiting[0]:  # It reached the journal after all.
             del waiting[0]
         yield number, line, False
@@ -170,7 +170,7 @@ def _waiting_text(journal: Path) -> str | None:
     return None
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def _read_lines(path: Path) -> Iterator[str]:
     """The lines as any editor saves them. Each ends in a newline, unless it is the last."""
     try:
         if not path.is_file():
@@ -213,15 +213,10 @@ def _parse(line: str, may_be_torn: bool) -> object:
 
 
 def _depth(value: object) -> int:
-    depth, level = 0, [value]
-    while level := [each for each in level if isinstance(each, list | dict)]:
-        level = [item for each in level if isinstance(each, list | dict) for item in _items(each)]
-        depth += 1
-    return depth
-
-
-def _items(container: list[object] | dict[str, object]) -> list[object]:
-    return list(container.values()) if isinstance(container, dict) else container
+    if not isinstance(value, list | dict):
+        return 0
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + max(map(_depth, items), default=0)
 
 
 def write_journal(path: Path, events: Iterable[Event]) -> None:
@@ -229,7 +224,7 @@ def write_journal(path: Path, events: Iterable[Event]) -> None:
     write_atomically(path, _encode(events))
 
 
-def mend(journal: Journal, added: Iterable[Event] = ()) -> None:
+def mend(journal: Journal, added: Iterable[Event]) -> None:
     """Rewrite a journal so that lines can be appended: plain UTF-8, without its damage, and with what waited."""
     left_out = {journal.damage.torn_line, *journal.damage.lines}
     lines = (line for number, line, _ in _numbered_lines(journal.path) if number not in left_out)

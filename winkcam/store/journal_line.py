@@ -78,14 +78,14 @@ def event_from_json(line: object, version: int = ev.FORMAT) -> ev.Event | None:
 
 
 def event_to_json(event: ev.Event) -> dict[str, object]:
-    """Return the journal line of an event, without the optional fields that it does not use."""
+    """Return the journal line of an event for `json.dumps`, without the optional fields that it does not use."""
     line: dict[str, object] = {"t": event.t, "type": type(event).__name__.lower()}
     if isinstance(event, ev.Start):
         line["format"] = event.format
     for field in fields(event):
         value = getattr(event, field.name)
         if value != field.default and value != {}:
-            line[_KEYS.get(field.name, field.name)] = "table" if field.name == "by_table" else _plain(value)
+            line[_KEYS.get(field.name, field.name)] = "table" if field.name == "by_table" else value
     return line
 
 
@@ -140,14 +140,6 @@ def _refusal(line: Mapping[str, object], kind: str, key: str) -> BadEvent:
     if key not in line:
         return BadEvent(f'"{key}" is missing')
     return BadEvent(f'"{key}" must be {_rule(kind, key).expected}, not {_quote(line[key])}')
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return list(value)
-    return value.value if isinstance(value, StrEnum) else value
 
 
 def _quote(value: object) -> str:

@@ -38,6 +38,8 @@ class Recording:
         self.faces = StoredFaces(self.folder)
         self.plan: TablePlan | None = stored.plan if stored else None
         """None where the folder has lost its `table.toml`."""
+        self.recorded = bool(stored and stored.recorded)
+        """Whether faces were to be kept; see `has_video` for whether they are there."""
 
     @cached_property
     def journal(self) -> Journal:
@@ -53,11 +55,6 @@ class Recording:
         return datetime.fromtimestamp(journal_path(self._session).stat().st_mtime).astimezone()
 
     @property
-    def recorded(self) -> bool:
-        """Whether faces were to be kept; see `has_video` for whether they are there."""
-        return bool(self._stored and self._stored.recorded)
-
-    @property
     def has_video(self) -> bool:
         return any(self.faces.has_video(view) for view in self.views())
 
@@ -65,29 +62,19 @@ class Recording:
     def duration_s(self) -> float:
         return max(self.journal.end_s, faces_end_s(self.folder, self.plan) if self.plan else 0.0)
 
-    def views(self, player: str | None = None) -> list[FaceId]:
-        """The face ids of that colour, or of everyone."""
-        players = self.plan.players if self.plan else ()
-        return [view for each in players if player in (None, each.colour) for view in each.seat.face_ids]
+    def views(self) -> list[FaceId]:
+        """Everyone's face ids."""
+        return [place.face_id for place in self.plan.places] if self.plan else []
 
-    def readings(self, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[Reading]:
+    def readings(self) -> Iterator[Reading]:
         """Everyone's readings, in time order."""
-        each_view = (self.faces.readings(view, start_s, end_s) for view in self.views())
-        return heapq.merge(*each_view, key=lambda reading: reading.t_s)
-
-    def _clearest(self, views: list[FaceId], start_s: float, end_s: float) -> FaceId | None:
-        if len(views) < 2:
-            return views[0] if views else None
-        return max(views, key=lambda view: clearness(self.faces.readings(view, start_s, end_s)))
+        return heapq.merge(*map(self.faces.readings, self.views()), key=lambda reading: reading.t_s)
 
     def frames(self, player: str, start_s: float = 0.0, end_s: float = math.inf) -> Iterator[FaceFrame]:
         """A player's face from the first frame at or after `start_s`, from whichever camera shows it best."""
-        for stint in self._faces_during(player, start_s, end_s):
-            yield from self._frames(*stint)
-
-    def _faces_during(self, player: str, start_s: float, end_s: float) -> list[tuple[list[FaceId], float, float]]:
-        players = self.plan.players if self.plan else ()
-        return [stint for each in players if each.colour == player for stint in each.faces_during(start_s, end_s)]
+        if self.plan and player in self.plan.names:
+            for stint in self.plan.player(player).faces_during(start_s, end_s):
+                yield from self._frames(*stint)
 
     def _frames(self, views: list[FaceId], start_s: float, end_s: float) -> Iterator[FaceFrame]:
         if len(views) == 1:
@@ -97,9 +84,9 @@ class Recording:
         # Shots lie on a fixed grid, so that a moment looks the same from wherever it is reached.
         for shot in itertools.count(math.floor(max(0, start_s) / _SHOT_S)):
             first_s, last_s = shot * _SHOT_S, (shot + 1) * _SHOT_S
-            view = self._clearest(views, first_s, last_s)
-            if first_s > end_s or view is None:
+            if first_s > end_s or not views:
                 return
+            view = max(views, key=lambda view: clearness(self.faces.readings(view, first_s, last_s)))
             for frame in self.faces.frames(view, max(first_s, start_s), min(last_s, end_s)):
                 if frame.t_s > shown_s:
                     shown_s = frame.t_s
