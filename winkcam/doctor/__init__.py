@@ -9,6 +9,7 @@ text that winkcam did not write.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from multiprocessing.pool import ThreadPool
 
 from winkcam.doctor.checks import CHECKS, Request
@@ -32,7 +33,7 @@ def examine(request: Request) -> Iterator[CheckResult]:
 
 
 def _run(name: str, request: Request) -> Iterator[CheckResult]:
-    for result in run_isolated(name, CHECKS[name], request):
+    for result in run_isolated(name, partial(CHECKS[name], request)):
         if name == "voice" and result.status == Status.FAULT:  # A game survives the same crash.
             result = replace(result, status=Status.WARNING, advice="Play on: the game will only be without a voice.")
         yield result

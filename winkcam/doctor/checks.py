@@ -108,24 +108,18 @@ def _version(package: str) -> str | None:
         return None
 
 
-def _why_no_window() -> tuple[str, str] | None:
-    """Why no window can open, and what to do about it."""
+def check_screen(_request: Request) -> Iterator[CheckResult]:
     from winkcam.ui.desktop import has_screen, prepare_for_qt
 
     if not has_screen():
         advice = "Start winkcam on the desktop. Without one, only demo, detect, eyes and replay --json work."
-        return "There is no screen to open a window on.", advice
+        yield CheckResult("screen", Status.FAULT, "There is no screen to open a window on.", advice)
+        return
     try:
         prepare_for_qt()
     except InputError as error:
         text, _, advice = error.cause.partition(". ")
-        return f"{anonymous(text)}.", advice
-    return None
-
-
-def check_screen(_: Request) -> Iterator[CheckResult]:
-    if fault := _why_no_window():
-        yield CheckResult("screen", Status.FAULT, *fault)
+        yield CheckResult("screen", Status.FAULT, f"{anonymous(text)}.", advice)
         return
     from winkcam.ui.probe import probe_screen
 

@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 from winkcam.doctor.anonymous import anonymous, anonymous_trace
 from winkcam.doctor.result import CheckResult, Status
@@ -27,19 +27,17 @@ _WRONG_PROCESSOR = (
 )
 _TRACE_LINES = 12
 
-_Request = TypeVar("_Request")
+_Check = Callable[[], Iterable[CheckResult]]
 
 
-def run_isolated(
-    name: str, check: Callable[[_Request], Iterable[CheckResult]], request: _Request, patience_s: float = PATIENCE_S
-) -> Iterator[CheckResult]:
+def run_isolated(name: str, check: _Check, patience_s: float = PATIENCE_S) -> Iterator[CheckResult]:
     """The check's results as they come, and a fault if it does not get to its end."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     with receiver, TemporaryDirectory(prefix="winkcam-", ignore_cleanup_errors=True) as folder:
         output = Path(folder, "output")
         output.touch()
-        child = context.Process(target=_run, args=(name, check, request, sender, output), daemon=True)
+        child = context.Process(target=_run, args=(name, check, sender, output), daemon=True)
         with sender:
             child.start()
         deadline_s = time.monotonic() + patience_s
@@ -77,9 +75,7 @@ def _crash(name: str, exit_code: int | None, output: str) -> CheckResult:
     return CheckResult(name, Status.FAULT, text, advice, details=lines[max(0, fatal - 3) :][:_TRACE_LINES])
 
 
-def _run(
-    name: str, check: Callable[[_Request], Iterable[CheckResult]], request: _Request, sender: Any, output: Path
-) -> None:
+def _run(name: str, check: _Check, sender: Any, output: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
     # Libraries print paths and devices' names, from Python and from native code.
     sys.stdout = sys.stderr = output.open("a", buffering=1, encoding="utf-8", errors="replace")
@@ -87,7 +83,7 @@ def _run(
         os.dup2(sys.stdout.fileno(), stream)
     faulthandler.enable(2, all_threads=False)
     try:
-        for result in check(request):
+        for result in check():
             sender.send(result)
     except Exception as error:
         sender.send(failure(name, "The check failed", error))
