@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -120,12 +121,9 @@ def _windows_forbids() -> bool:
     registry: Any = import_module("winreg")
     for hive in (registry.HKEY_LOCAL_MACHINE, registry.HKEY_CURRENT_USER):
         for path in (_WINDOWS_CONSENT, rf"{_WINDOWS_CONSENT}\NonPackaged"):
-            try:
-                with registry.OpenKey(hive, path) as key:
-                    if registry.QueryValueEx(key, "Value")[0] == "Deny":
-                        return True
-            except OSError:
-                continue
+            with suppress(OSError), registry.OpenKey(hive, path) as key:
+                if registry.QueryValueEx(key, "Value")[0] == "Deny":
+                    return True
     return False
 
 

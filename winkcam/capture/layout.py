@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 TYPICAL_WEBCAM_FOV_DEG = 70.0
-FOV_RANGE_DEG = (10.0, 170.0)
+FOV_RANGE_DEG = (10, 170)
 
 
 class Layout(StrEnum):

@@ -1,5 +1,3 @@
-"""`winkcam cameras`."""
-
 import json
 
 import click

@@ -1,5 +1,3 @@
-"""`winkcam detect`."""
-
 from __future__ import annotations
 
 import json

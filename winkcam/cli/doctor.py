@@ -1,5 +1,3 @@
-"""`winkcam doctor`."""
-
 import json
 import sys
 from collections import Counter

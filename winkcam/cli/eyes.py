@@ -1,5 +1,3 @@
-"""`winkcam eyes`."""
-
 from __future__ import annotations
 
 import json

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from winkcam.capture.layout import FOV_RANGE_DEG, Layout, Lens
 from winkcam.errors import InputError
 from winkcam.game.events import SIGNAL_KINDS
 
 if TYPE_CHECKING:
-    from winkcam.capture.layout import Lens
     from winkcam.vision.seating import Calibrated
 
 
@@ -62,7 +62,7 @@ layout = click.option(
 )
 fov = click.option(
     "--fov",
-    type=click.FloatRange(10, 170),
+    type=click.FloatRange(*FOV_RANGE_DEG),
     callback=_finite,
     metavar="DEGREES",
     help="A flat camera's horizontal field of view.",
@@ -83,8 +83,6 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 
 def chosen_lens(layout: str | None, fov: float | None) -> Lens | None:
     """None where neither option was given."""
-    from winkcam.capture.layout import Layout, Lens
-
     return Lens(Layout(layout or "flat"), fov) if layout or fov else None
 
 

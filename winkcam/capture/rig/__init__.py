@@ -5,7 +5,7 @@ The rig is handed its trackers, and never looks into what they give. Set-up and 
 
 from winkcam.capture.rig.camera import CameraState, CameraStatus, TrackerStatus
 from winkcam.capture.rig.live import LiveRig
-from winkcam.capture.rig.rig import MOST_CAMERAS, Listener, Rig
+from winkcam.capture.rig.rig import Rig
 from winkcam.capture.rig.stepped import SteppedRig
 
-__all__ = ["MOST_CAMERAS", "CameraState", "CameraStatus", "Listener", "LiveRig", "Rig", "SteppedRig", "TrackerStatus"]
+__all__ = ["CameraState", "CameraStatus", "LiveRig", "Rig", "SteppedRig", "TrackerStatus"]

@@ -142,8 +142,8 @@ class LiveRig(Rig):
         while self._read_next():
             pass
 
-    def _read_next(self, timeout_s: float | None = None) -> bool:
-        if (turn := self._backlog.take(timeout_s)) is None:
+    def _read_next(self) -> bool:
+        if (turn := self._backlog.take()) is None:
             return False
         camera, frame = turn
         self._attempt(self._read, camera, frame)

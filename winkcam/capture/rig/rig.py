@@ -6,7 +6,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Lens
@@ -26,6 +26,9 @@ _log = logging.getLogger(__name__)
 class Rig(ABC):
     """A set of cameras on one clock, each read by its tracker. Only `close` may block."""
 
+    runs_by_itself: ClassVar[bool]
+    """Whether time passes by itself. If not, there is always time for every frame."""
+
     def __init__(self, make_tracker: MakeTracker) -> None:
         self._make_tracker = make_tracker
         self._lock = threading.Lock()
@@ -41,11 +44,6 @@ class Rig(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @property
-    @abstractmethod
-    def runs_by_itself(self) -> bool:
-        """Whether time passes by itself. If not, there is always time for every frame."""
 
     @abstractmethod
     def now_s(self) -> float:

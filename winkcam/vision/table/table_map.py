@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winkcam.capture.layout import Layout, Lens
-from winkcam.game import MIN_PLAYERS
-from winkcam.game.events import MAX_PLAYERS
+from winkcam.game.events import MAX_PLAYERS, MIN_PLAYERS
 from winkcam.vision.seating import FacePosition, Seat
 
 Floats = NDArray[np.float64]
