@@ -16,7 +16,7 @@ HANDS = {"red": (1, 2, 3), "blue": (4, 5, 6), "green": (10, 11, 12), "yellow": (
 DEALT = {"cards": 12, "hands": HANDS}
 HIDDEN = [(2, 9, 11, {"left_hidden": 1.0, "right_hidden": 1.0})]
 """Green's eyes, for two seconds."""
-FAINT = [(2, 9, 9.4, eyes(left=0.6, right=0.45) | facing(0))]
+FAINT = [(2, 9, 9.4, eyes(left=0.7, right=0.48) | facing(0))]
 EVERYONE = tuple(PLAN.names)
 
 
