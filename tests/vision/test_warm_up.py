@@ -98,24 +98,28 @@ def test_one_mirrored_phone_keeps_its_looks_and_the_order(count, in_order):
     assert [seat.id for seat in introduced.seats if seat.places[0].mirrored] == [2]
 
 
-def facing_in(*acts, **always):
-    seats = phones(2)
-    readings = film(*acts, seconds=3, fps=15, place=seats[0].places[0], **always)
-    (found,) = introduce(seats, [Turn(1, {0}, readings)], has_signals=True).seats[0].facings
-    return found.yaw_deg, found.iris_deg
+@pytest.fixture(params=[True, False], ids=["warm-up", "introductions"])
+def facing_in(request):
+    def facing_in(*acts, **always):
+        seats = phones(2)
+        readings = film(*acts, seconds=3, fps=15, place=seats[0].places[0], **always)
+        (found,) = introduce(seats, [Turn(1, {0}, readings)], has_signals=request.param).seats[0].facings
+        return found.yaw_deg, found.iris_deg
+
+    return facing_in
 
 
-def test_a_look_with_a_wink_is_taken_at_the_wink_though_the_player_then_looks_away():
+def test_a_look_with_a_wink_is_taken_at_the_wink_though_the_player_then_looks_away(facing_in):
     assert facing_in((0.8, 1.7, facing(50)), (1.2, 1.6, eyes(left=1) | {"left_iris_deg": -40})) == (30, 20)
 
 
-def test_a_late_wink_at_the_player_before_is_not_taken():
+def test_a_late_wink_at_the_player_before_is_not_taken(facing_in):
     assert facing_in((0, 0.9, facing(-50)), (0.4, 0.8, eyes(left=1)), (1.2, 3, facing(50))) == (30, 20)
     late = (0, 0.9, facing(-50)), (0, 0.4, eyes(left=1))
     assert facing_in(*late, (1.2, 3, facing(50)), (2, 2.4, eyes(1, 0.3))) == (30, 20)
 
 
-def test_heavy_lids_are_introduced_like_any_others():
+def test_heavy_lids_are_introduced_like_any_others(facing_in):
     assert facing_in((1, 3, facing(50)), left_shut=0.57, right_shut=0.84) == (30, 20)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from winkcam.vision.reading import Reading
 from winkcam.vision.seating import FacePosition, Facing, Seat
-from winkcam.vision.signals.calibration import calibrate
+from winkcam.vision.signals.calibration import calibrate, sure_winks
 from winkcam.vision.signals.gesture_calibration import calibrate_gesture
 from winkcam.vision.signals.history import eye_traces
 from winkcam.vision.table.aim import facing_during
@@ -58,7 +58,7 @@ class Opening(NamedTuple):
 
     turn_s: float
     has_signals: bool
-    """False for introductions, in which the players only look."""
+    """False for introductions, in which the players need only look."""
 
     def targets(self, players: int) -> list[int]:
         return turn_targets(range(players)) if self.has_signals else list(range(players))
@@ -96,11 +96,12 @@ def learn(
     for seat in seats:
         asked = {turn.target: turn for turn in turns if seat.id in turn.players}
         takes = [_own_readings(seat, turn) for turn in asked.values()]
-        result = _Calibrated(seat)
         if has_signals and asked:
             unasked = {turn.target: _own_readings(seat, turn) for turn in turns if turn.target not in asked}
             result = _calibrated(seat, takes, [each for own in unasked.values() for each in own], thresholds)
             missed[seat.id] = {target for number, target in enumerate(asked) if number in result.missed}
+        else:  # People wink in introductions too, and then look away.
+            result = _Calibrated(seat, sure_winks(seat, takes, thresholds))
         if not result.seat.is_distinct:
             indistinct.add(seat.id)
         spans_s = _settled(result.spans_s, [*asked.values()])

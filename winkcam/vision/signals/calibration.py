@@ -68,7 +68,7 @@ def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Cali
     """Learn what the takes show of a player who winks."""
     views = [_View(place, takes, thresholds.sight.max_hidden) for place in seat.places]
     numbers = range(len(takes) if views else 0)
-    found = {number: wink for number in numbers if (wink := _likeliest_wink(views, number))}
+    found = {number: wink for number in numbers if (wink := _likeliest_wink(views, number, _FAINTEST_WINK))}
     missed = tuple(number for number in numbers if number not in found and _is_worth_repeating(views, number))
     if not any(view.samples for view in views):
         return Calibration(missed=missed)
@@ -83,6 +83,13 @@ def calibrate(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> Cali
     is_distinct = 2 * trial.winks_seen >= max(len(winks), 1) and 2 * trial.false_calls <= trial.blinks
     eyes = replace(_taught(eyes, winks if is_distinct else []), trial=trial, is_distinct=is_distinct)
     return Calibration(eyes, {number: (wink.start_s, wink.end_s) for number, wink in found.items()}, missed)
+
+
+def sure_winks(seat: Seat, takes: Sequence[Take], thresholds: Thresholds) -> dict[int, tuple[float, float]]:
+    """Return the start and end of a plain wink for each take that has one, where only looks were asked for."""
+    views = [_View(place, takes, thresholds.sight.max_hidden) for place in seat.places]
+    winks = {number: _likeliest_wink(views, number, SURE) for number in range(len(takes))}
+    return {number: (wink.start_s, wink.end_s) for number, wink in winks.items() if wink}
 
 
 def _taught(eyes: EyeProfile, winks: Sequence[WinkCandidate]) -> EyeProfile:
@@ -122,13 +129,13 @@ def _overlaps(candidate: WinkCandidate, samples: Sequence[Sample]) -> bool:
     return candidate.start_s - candidate.frame_s <= end_s and start_s <= candidate.end_s + candidate.frame_s
 
 
-def _likeliest_wink(views: Sequence[_View], take: int) -> WinkCandidate | None:
+def _likeliest_wink(views: Sequence[_View], take: int, least_probability: float) -> WinkCandidate | None:
     """Pick the take's wink. One that was under way when it began may belong to the turn before, so any other wins."""
     ranked = [
         (each.start_s > view.samples[take][0].t_s, probability, each)
         for view in views
         for each in view.candidates.get(take, [])
-        if (probability := wink_probability(Measures(each))) >= _FAINTEST_WINK
+        if (probability := wink_probability(Measures(each))) >= least_probability
     ]
     return max(ranked, key=lambda row: row[:2])[2] if ranked else None
 
