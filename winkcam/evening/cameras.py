@@ -1,7 +1,7 @@
 """The cameras between games: which are open, whose face each shows, and how well."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -64,6 +64,9 @@ class TableCameras:
         """Return the camera number of the guest's phone, or None if it is not open."""
         source = guest.source
         return next((camera.number for camera in self._pipeline.cameras if camera.source == source), None)
+
+    def phones_of(self, guests: Iterable[Guest]) -> set[int]:
+        return {number for number in map(self.phone_of, guests) if number is not None}
 
     def open_cameras(self) -> None:
         """Open the chosen cameras and the phones whose owners agree, and close all others."""

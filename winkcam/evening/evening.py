@@ -13,7 +13,6 @@ from winkcam.errors import InputError
 from winkcam.evening import commands as do
 from winkcam.evening import lobby, views
 from winkcam.evening.games import Games, close_session
-from winkcam.evening.jobs import Jobs
 from winkcam.evening.looks import Looks
 from winkcam.evening.minute_game import MinuteGame
 from winkcam.evening.roster import Guest, Refusal
@@ -63,11 +62,10 @@ class Evening:
         self.on_change: Callable[[], object] = lambda: None
         """Called, on any thread, when what a phone is shown may have changed."""
         self.for_phones = ForPhones()
-        state = self.state = State.opening(pipeline, options)
+        state = self.state = State(pipeline, options)
         self._inbox: queue.SimpleQueue[tuple[do.Command, str | None, Future[None] | None]] = queue.SimpleQueue()
-        self._jobs = Jobs(state.say)
-        self.stages = Stages(state, pipeline, self._jobs, deal=lambda: self.games.deal())
-        self.games: Games = Games(state, pipeline, self._jobs, self.stages, self._note_move)
+        self.stages = Stages(state, deal=lambda: self.games.deal())
+        self.games: Games = Games(state, self.stages, self._note_move)
         self._commanded_s, self._active_at = state.now_s, time.time()
         self._awake = KeepAwake(self._must_stay_awake)
         if options.purpose is Purpose.PLAY:
@@ -112,7 +110,7 @@ class Evening:
             state.highlights = None
 
     def tick(self) -> None:
-        state, jobs, answers = self.state, self._jobs, list[Answer]()
+        state, jobs, answers = self.state, self.state.jobs, list[Answer]()
         state.now_s = self._rig.now_s()
         for guest in state.roster.guests:
             guest.camera_fault = state.camera_fault(guest.id) if guest.films else None
@@ -138,8 +136,8 @@ class Evening:
     def settle(self) -> None:
         """Wait until the work on other threads is done, and shown."""
         self.tick()
-        while self._jobs.is_busy:
-            self._jobs.wait()
+        while self.state.jobs.is_busy:
+            self.state.jobs.wait()
             self.tick()
         if self.state.game and not self.state.is_game_closed:
             self.state.game.controller.settle()
@@ -149,11 +147,11 @@ class Evening:
 
     def close(self) -> None:
         """Close the cameras and any game. The evening stays stored, with its guests and its unfinished game."""
-        self._jobs.finish_holding()
+        self.state.jobs.finish_holding()
         if not self.state.game:
             self.stages.save_profiles()
-            self._jobs.finish_holding()
-        self._jobs.close()
+            self.state.jobs.finish_holding()
+        self.state.jobs.close()
         self._awake.close()
         if self.state.game:
             close_session(self.state.game)

@@ -11,7 +11,6 @@ import msgspec
 
 from winkcam.errors import InputError
 from winkcam.evening import lobby
-from winkcam.evening.jobs import Jobs
 from winkcam.evening.looks import Looks
 from winkcam.evening.settings import Settings
 from winkcam.evening.stages import Stages
@@ -29,7 +28,6 @@ from winkcam.replay.marks import left_out_of
 from winkcam.store.folders import close_for_good, free_folder
 from winkcam.store.plan import TablePlan
 from winkcam.store.resume import Interrupted
-from winkcam.vision.pipeline import Pipeline
 
 _log = logging.getLogger(__name__)
 
@@ -37,11 +35,8 @@ _log = logging.getLogger(__name__)
 class Games:
     """Sessions are opened and closed on another thread. `on_change` is called, on any, at each move."""
 
-    def __init__(
-        self, state: State, pipeline: Pipeline, jobs: Jobs, stages: Stages, on_change: Callable[[], object]
-    ) -> None:
-        self._state, self._pipeline, self._jobs, self._stages = state, pipeline, jobs, stages
-        self._on_change = on_change
+    def __init__(self, state: State, stages: Stages, on_change: Callable[[], object]) -> None:
+        self._state, self._jobs, self._stages, self._on_change = state, state.jobs, stages, on_change
         self._followed_plan: TablePlan | None = None
         self._told_controller: object = None
         self._resumed_at: Game | None = None
@@ -50,7 +45,7 @@ class Games:
     # Opening
 
     def deal(self) -> None:
-        state, pipeline, roster, settings = self._state, self._pipeline, self._state.roster, self._state.settings
+        state, pipeline, roster, settings = self._state, self._state.pipeline, self._state.roster, self._state.settings
         self._stages.open_lobby()  # If the game cannot start, the seats and the warm-up are kept.
         roster.confirm_all()
         state.cameras.note_breaks()
@@ -79,7 +74,7 @@ class Games:
         if isinstance(opened, InputError):
             self._state.say(f"The game cannot start. {opened}")
             return
-        self.play(LiveSession(self._pipeline, opened))
+        self.play(LiveSession(self._state.pipeline, opened))
         for guest in roster.in_view:  # A table that skips the warm-up is not asked again at the rematch.
             guest.introduced_to |= {other.id for other in roster.guests}
         self._stages.save_profiles()
@@ -106,7 +101,7 @@ class Games:
         lobby.change_settings(state, msgspec.structs.replace(state.settings, record=opened.record))
         state.interrupted = None
         state.cameras.choice.restore(plan.cameras)
-        self._take_over(LiveSession(self._pipeline, opened))
+        self._take_over(LiveSession(state.pipeline, opened))
         self._resumed_at = opened.game
 
     def drop_interrupted(self) -> None:
@@ -204,7 +199,7 @@ class Games:
     def begin_looks(self, game: GameInPlay) -> None:
         self._resumed_at = None
         self._stages.enter(Stage.ROUND)
-        self._state.round = self._stages.make_looks()
+        self._state.round = Looks(self._state)
         game.controller.send(OpenMenu(is_open=True))  # The turn timer waits.
 
     def end_looks(self, game: GameInPlay) -> None:

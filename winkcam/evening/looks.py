@@ -1,7 +1,7 @@
 """A quick round in which everyone looks at each player in turn, after phones were off and so may have been moved."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,6 @@ from winkcam.evening.roster import Guest
 from winkcam.evening.round import Chime, Choice, Remark, Slide
 from winkcam.evening.state import State
 from winkcam.game.events import Signal
-from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.seating import Facing
 from winkcam.vision.warm_up import Findings, Turn, learn
 
@@ -31,13 +30,11 @@ class Looks:
     In a game it shows no faces, and asks for no signal, since the referee is watching.
     """
 
-    def __init__(
-        self, state: State, pipeline: Pipeline, submit: Callable[[Callable[[], Findings]], Future[Findings]]
-    ) -> None:
+    def __init__(self, state: State) -> None:
         self.lookers: list[Guest] = []
         """Those whose phones were ready when the looks began."""
         self.has_ended = False
-        self._state, self._pipeline, self._submit = state, pipeline, submit
+        self._state = state
         self._guests = state.roster.players_in_game if state.game else list(state.roster.guests)
         self.begins_s = math.inf
         self._turns: list[Turn] = []
@@ -61,10 +58,10 @@ class Looks:
         start_s = self.begins_s + LOOK_S * len(self._turns)
         if self.lookers and len(self._turns) < len(self._guests) and now_s >= start_s + LOOK_S + _LATE_READINGS_S:
             target = self._guests[len(self._turns)]
-            readings = [each for each in self._pipeline.readings(start_s) if each.t_s < start_s + LOOK_S]
+            readings = [each for each in self._state.pipeline.readings(start_s) if each.t_s < start_s + LOOK_S]
             self._turns.append(Turn(target.id, {guest.id for guest in self.lookers} - {target.id}, readings))
             if len(self._turns) == len(self._guests):
-                self._working = self._submit(self._work())
+                self._working = self._start_learning()
         if self._working and self._working.done():
             working, self._working = self._working, None
             self._keep(working.result())
@@ -82,11 +79,11 @@ class Looks:
     def _missed(self, guest: Guest) -> bool:
         return len({facing.target for facing in guest.facings}) < len(self._guests) - 1
 
-    def _work(self) -> Callable[[], Findings]:
+    def _start_learning(self) -> Future[Findings]:
         state, ids = self._state, {guest.id for guest in self._guests}
         seats = [replace(seat, facings=()) for seat in state.roster.seats(state.settings.signal) if seat.id in ids]
-        phones = {number for guest in self._guests if (number := state.cameras.phone_of(guest)) is not None}
-        return partial(learn, seats, self._turns, state.thresholds, phones=phones, has_signals=False)
+        phones = state.cameras.phones_of(self._guests)
+        return state.jobs.submit(partial(learn, seats, self._turns, state.thresholds, phones=phones, has_signals=False))
 
     def _keep(self, findings: Findings) -> None:
         state, by_id = self._state, {guest.id: guest for guest in self._guests}

@@ -6,8 +6,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from winkcam.evening import commands as do
-from winkcam.evening.roster import Guest, Roster
+from winkcam.evening.roster import Guest
 from winkcam.evening.round import Chime, Choice, Remark, Slide
+from winkcam.evening.state import State
 from winkcam.game.events import Signal
 from winkcam.game.referee import SURE_TARGET
 from winkcam.game.wording import describe_win, listed
@@ -51,7 +52,8 @@ class MinuteGame:
     Two guests have nobody else to wink at, so each winks whenever the other looks away.
     """
 
-    def __init__(self, roster: Roster, start_s: float) -> None:
+    def __init__(self, state: State) -> None:
+        roster, start_s = state.roster, state.now_s
         self._roster, self._guests, self._winkers = roster, list(roster.guests), roster.in_view
         # A guest out of view cannot score, but can be winked at.
         targets = sorted(self._guests, key=lambda guest: guest in self._winkers)[: _ROUNDS + 1]

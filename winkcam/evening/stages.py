@@ -8,7 +8,6 @@ from pathlib import Path
 from winkcam.capture import devices
 from winkcam.evening import commands as do
 from winkcam.evening import lobby
-from winkcam.evening.jobs import Jobs
 from winkcam.evening.looks import Looks
 from winkcam.evening.minute_game import LEAST_WINKERS, MinuteGame
 from winkcam.evening.practice import Practice
@@ -17,12 +16,11 @@ from winkcam.evening.round import Round
 from winkcam.evening.state import Purpose, Stage, State
 from winkcam.evening.traces import Traces
 from winkcam.evening.try_out import TryOut
-from winkcam.evening.warm_up import COUNTDOWN_S, WarmUp, wanted_winks
+from winkcam.evening.warm_up import WarmUp, wanted_winks
 from winkcam.game import Signal
 from winkcam.game.wording import signal_words
 from winkcam.setup.camera_choice import save_cameras
 from winkcam.setup.profiles import Profile
-from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.signals.watcher import Watcher
 
 _TRY_OUT_AFTER_S = 1.0
@@ -34,9 +32,9 @@ _log = logging.getLogger(__name__)
 class Stages:
     """Moves the evening from stage to stage. `deal` is called when the guests are ready for a game."""
 
-    def __init__(self, state: State, pipeline: Pipeline, jobs: Jobs, deal: Callable[[], object]) -> None:
+    def __init__(self, state: State, deal: Callable[[], object]) -> None:
         self.saved_profiles: dict[Path | None, Profile] = {}
-        self._state, self._pipeline, self._jobs, self._deal = state, pipeline, jobs, deal
+        self._state, self._pipeline, self._jobs, self._deal = state, state.pipeline, state.jobs, deal
         self._watcher: Watcher | None = None
         self._is_listing_webcams = self._looks_lead_to_minute = False
 
@@ -160,7 +158,7 @@ class Stages:
         for guest in roster.guests if afresh else ():
             roster.forget_looks(guest)
         if roster.needs_looks:
-            self._begin_round(self.make_looks)
+            self._begin_round(Looks)
         else:
             self._warm_up_or_deal()
 
@@ -174,7 +172,7 @@ class Stages:
 
     def _after_looks(self) -> None:
         if self._looks_lead_to_minute:
-            self._begin_minute_game()
+            self._begin_round(MinuteGame)
         elif any(guest.is_picking_signal for guest in self._state.roster.guests):
             self.open_lobby()
         else:
@@ -182,30 +180,26 @@ class Stages:
 
     def _warm_up_or_deal(self) -> None:
         if wanted_winks(self._state.roster):
-            self._begin_round(self._make_warm_up)
+            self._begin_round(WarmUp)
         else:
             self._deal()
 
-    def make_looks(self) -> Looks:
-        return Looks(self._state, self._pipeline, self._jobs.submit)
-
     def play_on(self) -> None:
         """Leave a round for the game that it leads to."""
-        go_on = self._begin_minute_game if self._looks_lead_to_minute else self._deal
-        go_on()
+        if self._looks_lead_to_minute:
+            self._begin_round(MinuteGame)
+        else:
+            self._deal()
 
     def start_minute_game(self) -> None:
         """Begin the one-minute game, after a round of looks if it has targets and a phone may have moved."""
         roster = self._state.roster
         self._doubt_aims()
         if roster.needs_looks and len(roster.guests) > LEAST_WINKERS:
-            self._begin_round(self.make_looks)
+            self._begin_round(Looks)
             self._looks_lead_to_minute = True
         elif len(roster.in_view) >= LEAST_WINKERS:
-            self._begin_minute_game()
-
-    def _begin_minute_game(self) -> None:
-        self._begin_round(lambda: MinuteGame(self._state.roster, self._state.now_s))
+            self._begin_round(MinuteGame)
 
     def leave_try_out(self) -> None:
         """Go on to the calibration, by way of the lobby if the profile still needs a name."""
@@ -215,28 +209,14 @@ class Stages:
         if state.roster.in_view and all(guest.name for guest in state.roster.in_view):
             self.start(afresh=True)
 
-    def _begin_round(self, make_round: Callable[[], Round]) -> None:
+    def _begin_round(self, make_round: Callable[[State], Round]) -> None:
         state = self._state
         self.enter(Stage.ROUND)
         state.roster.confirm_all()
         self.watch(is_on=True)
         for guest in state.roster.guests:
             state.cameras.confirm_owner(guest)
-        state.round = make_round()
-
-    def _make_warm_up(self) -> WarmUp:
-        state = self._state
-        for guest in state.roster.guests:
-            guest.measured_s = guest.measured_s if guest.facings else state.now_s + COUNTDOWN_S
-        return WarmUp(
-            self._pipeline,
-            state.roster,
-            state.cameras.faces,
-            self._jobs.submit,
-            thresholds=state.thresholds,
-            signal=state.settings.signal,
-            leads_to_game=state.purpose is Purpose.PLAY,
-        )
+        state.round = make_round(state)
 
     def _begin_try_out(self) -> None:
         """Start the try-out with the largest face that has been visible for a second."""
@@ -250,7 +230,7 @@ class Stages:
         ]
         if seen:
             _, guest = max(seen, key=lambda pair: pair[0])
-            self._begin_round(lambda: TryOut(guest, faces, state.now_s))
+            self._begin_round(partial(TryOut, guest))
 
 
 def _list_webcams() -> list[devices.Webcam]:

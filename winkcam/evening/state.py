@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,7 +13,8 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.source import Source
 from winkcam.evening.cameras import TableCameras
 from winkcam.evening.door import Door
-from winkcam.evening.friends import Friend, last_friends
+from winkcam.evening.friends import last_friends
+from winkcam.evening.jobs import Jobs
 from winkcam.evening.practice import Practice
 from winkcam.evening.roster import Guest, Roster
 from winkcam.evening.round import Round
@@ -29,7 +30,7 @@ from winkcam.setup.profiles import list_profiles
 from winkcam.store.plan import TablePlan
 from winkcam.store.resume import Interrupted
 from winkcam.vision.pipeline import Pipeline
-from winkcam.vision.thresholds import Thresholds, load_thresholds
+from winkcam.vision.thresholds import load_thresholds
 
 _NOTICE_STAYS_S = 12.0
 
@@ -75,49 +76,40 @@ class Highlights(NamedTuple):
     """An MP4."""
 
 
-@dataclass
 class State:
-    options: Options
-    purpose: Purpose
-    roster: Roster
-    door: Door
-    cameras: TableCameras
-    thresholds: Thresholds
-    settings: Settings
-    now_s: float
-    stage: Stage = Stage.LOBBY
-    stage_began_s: float = 0.0
-    has_phones: bool = False
-    address: tuple[str, int] | None = None
-    """Where phones are served. The server sets it, and after a restart finds it here again."""
-    games: list[PlayedGame] = field(default_factory=list)
-    """In order, with the one that is in play or interrupted."""
-    interrupted: Interrupted | None = None
-    round: Round | None = None
-    practices: dict[Guest, Practice] = field(default_factory=dict)
-    game: GameInPlay | None = None
-    is_game_closed: bool = False
-    highlights: Highlights | None = None
-    stored_objectors: frozenset[int] = frozenset()
-    """The guests whose no to the highlights is on disk. The writer's thread sets it."""
-    friends: list[Friend] = field(default_factory=list)
-    traces: Traces | None = None
-    camera_fault: Callable[[int], str | None] = lambda guest_id: None
-    """Returns why a guest's phone sends no pictures. The server sets it."""
-    _notice: tuple[str, float] = ("", -math.inf)
+    """It begins as an empty lobby."""
 
-    @classmethod
-    def opening(cls, pipeline: Pipeline, options: Options) -> Self:
-        """Return an empty lobby."""
-        thresholds, (profiles, broken_profiles) = load_thresholds(), list_profiles()
-        roster, now_s = Roster(profiles), pipeline.rig.now_s
-        cameras = TableCameras(pipeline, roster, CameraChoice(options.sources, options.lens), thresholds)
-        settings = Settings(deals=options.phones, record=options.record and options.purpose is Purpose.PLAY)
-        state = cls(options, options.purpose, roster, Door(roster, now_s), cameras, thresholds, settings, now_s())
-        state.has_phones, state.friends = options.phones, last_friends()
+    def __init__(self, pipeline: Pipeline, options: Options) -> None:
+        self.pipeline, self.options, self.purpose = pipeline, options, options.purpose
+        self.thresholds = load_thresholds()
+        profiles, broken_profiles = list_profiles()
+        self.roster = Roster(profiles)
+        self.door = Door(self.roster, pipeline.rig.now_s)
+        self.cameras = TableCameras(pipeline, self.roster, CameraChoice(options.sources, options.lens), self.thresholds)
+        self.jobs = Jobs(self.say)
+        self.settings = Settings(deals=options.phones, record=options.record and options.purpose is Purpose.PLAY)
+        self.now_s = pipeline.rig.now_s()
+        self.stage, self.stage_began_s = Stage.LOBBY, 0.0
+        self.has_phones = options.phones
+        self.address: tuple[str, int] | None = None
+        """Where phones are served. The server sets it, and after a restart finds it here again."""
+        self.games: list[PlayedGame] = []
+        """In order, with the one that is in play or interrupted."""
+        self.interrupted: Interrupted | None = None
+        self.round: Round | None = None
+        self.practices: dict[Guest, Practice] = {}
+        self.game: GameInPlay | None = None
+        self.is_game_closed = False
+        self.highlights: Highlights | None = None
+        self.stored_objectors: frozenset[int] = frozenset()
+        """The guests whose no to the highlights is on disk. The writer's thread sets it."""
+        self.friends = last_friends()
+        self.traces: Traces | None = None
+        self.camera_fault: Callable[[int], str | None] = lambda guest_id: None
+        """Returns why a guest's phone sends no pictures. The server sets it."""
+        self._notice = ("", -math.inf)
         for broken in broken_profiles[:1]:
-            state.say(f"{broken.briefly}. It is passed over.")
-        return state
+            self.say(f"{broken.briefly}. It is passed over.")
 
     @property
     def notice(self) -> str:

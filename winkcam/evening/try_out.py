@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from winkcam.evening import commands as do
-from winkcam.evening.faces import Faces
 from winkcam.evening.roster import Guest
 from winkcam.evening.round import Chime, Choice, Remark, Slide
+from winkcam.evening.state import State
 from winkcam.game.events import Signal
 from winkcam.vision.reading import Sighting
 
@@ -21,14 +21,14 @@ _FOUND_HZ, _PASSED_HZ = (587.0, 880.0), (523.0,)
 
 
 class TryOut:
-    def __init__(self, guest: Guest, faces: Faces, start_s: float) -> None:
-        self._guest, self._faces = guest, faces
-        self._now_s = self._start_s = start_s
+    def __init__(self, guest: Guest, state: State) -> None:
+        self._guest, self._faces = guest, state.cameras.faces
+        self._now_s = self._start_s = state.now_s
         self._signals: list[Signal[int]] = []
         self._wink: list[Sighting] = []
         self._blink: list[Sighting] = []
         self._ask_for_blink_s = math.inf
-        faces.keeps_everything = True
+        self._faces.keeps_everything = True
 
     def advance(self, now_s: float, signals: Sequence[Signal[int]]) -> None:
         self._now_s = now_s

@@ -1,22 +1,19 @@
 """The warm-up: everyone winks at each guest in turn. It gives the seating order, the looks and each guest's eyes."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 
-from winkcam.capture.source import numbered
 from winkcam.evening import commands as do
-from winkcam.evening.faces import Faces
 from winkcam.evening.practice import ORDERS
 from winkcam.evening.roster import Guest, Roster
 from winkcam.evening.round import Chime, Choice, Remark, Slide
+from winkcam.evening.state import Purpose, State
 from winkcam.game.events import Signal
 from winkcam.game.wording import listed, signal_words
-from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import Reading
-from winkcam.vision.thresholds import Thresholds
 from winkcam.vision.warm_up import LEAST_SIGNALS, SETTLE_S, Findings, Turn, learn, turn_targets
 
 COUNTDOWN_S = 3.0
@@ -61,33 +58,25 @@ class _Cue:
 class WarmUp:
     """One pass through the wanted winks, a second through those that were missed, and the result.
 
-    `submit` runs slow work on another thread. With `leads_to_game`, a good result is shown only for a moment.
+    Before a game, a good result is shown only for a moment.
     """
 
-    def __init__(
-        self,
-        pipeline: Pipeline,
-        roster: Roster,
-        faces: Faces,
-        submit: Callable[[Callable[[], Findings]], Future[Findings]],
-        *,
-        thresholds: Thresholds,
-        signal: str,
-        leads_to_game: bool,
-    ) -> None:
-        self._pipeline, self._roster, self._faces, self._submit = pipeline, roster, faces, submit
-        self._thresholds, self._signal, self._leads_to_game = thresholds, signal, leads_to_game
-        self._guests = {guest.id: guest for guest in roster.guests}
+    def __init__(self, state: State) -> None:
+        self._state, self._roster, self._faces = state, state.roster, state.cameras.faces
+        self._signal, self._leads_to_game = state.settings.signal, state.purpose is Purpose.PLAY
+        self._guests = {guest.id: guest for guest in state.roster.guests}
         self._cues: list[_Cue] = []
         self._earlier_cues: list[_Cue] = []
         self._working: Future[Findings] | None = None
         self._findings: Findings | None = None
         self._pictures: dict[int, Remark] = {}
         self._told_to_pick: list[Guest] = []
-        self._now_s, self._ended_s = pipeline.rig.now_s(), math.inf
+        self._now_s, self._ended_s = state.pipeline.rig.now_s(), math.inf
         self._chime = Chime()
-        faces.keeps_winks = True
-        self._begin(wanted_winks(roster))
+        self._faces.keeps_winks = True
+        for guest in state.roster.guests:
+            guest.measured_s = guest.measured_s if guest.facings else state.now_s + COUNTDOWN_S
+        self._begin(wanted_winks(state.roster))
 
     @property
     def has_ended(self) -> bool:
@@ -114,14 +103,15 @@ class WarmUp:
             self._land(signal)
         for cue in self._cues:
             if cue.readings is None and now_s >= cue.end_s + _LATE_READINGS_S:
-                readings = self._pipeline.readings(cue.start_s + SETTLE_S)
+                readings = self._state.pipeline.readings(cue.start_s + SETTLE_S)
                 cue.readings = [reading for reading in readings if reading.t_s < cue.end_s]
         self._start_due_cue()
         if self._cues and all(cue.readings is not None for cue in self._cues):
             self._earlier_cues, self._cues = self._earlier_cues + self._cues, []
             seats = [seat for seat in self._roster.seats(self._signal) if seat.id in self._guests]
             turns = [Turn(cue.target, cue.winkers, cue.readings or (), SETTLE_S) for cue in self._earlier_cues]
-            self._working = self._submit(partial(learn, seats, turns, self._thresholds, phones=self._phones()))
+            work = partial(learn, seats, turns, self._state.thresholds, phones=self._phones())
+            self._working = self._state.jobs.submit(work)
         if self._working and self._working.done():
             working, self._working = self._working, None
             self._keep(working.result())
@@ -168,8 +158,7 @@ class WarmUp:
     # The findings
 
     def _phones(self) -> set[int]:
-        sources = {guest.source for guest in self._guests.values()}
-        return {number for number, camera in numbered(self._pipeline.cameras).items() if camera.source in sources}
+        return self._state.cameras.phones_of(self._guests.values())
 
     def _keep(self, findings: Findings) -> None:
         is_first, self._findings = self._findings is None, findings
@@ -181,9 +170,7 @@ class WarmUp:
             guest.take_places(seat.places)  # One may have turned out to be mirrored.
             guest.facings_from = guest.places
         if self._phones() and findings.order_is_sure:
-            latecomers = [guest for guest in self._roster.guests if guest.id not in self._guests]
-            self._roster.guests = [*(self._guests[seat.id] for seat in findings.seats), *latecomers]
-            self._roster.is_order_fixed = True
+            self._roster.reorder([self._guests[seat.id] for seat in findings.seats])
         if is_first and (missed := self._missed(all_winks=False)):
             self._begin(missed)
         else:
@@ -233,7 +220,7 @@ class WarmUp:
 
     def _verdict(self, guest: Guest) -> Remark:
         strangers, trial = self._strangers_to(guest), guest.eyes.trial if guest.eyes else None
-        signal = self._signal_of(guest.id)
+        signal = self._state.signal_of(guest)
         if not guest.is_in_view:
             return Remark("No camera.")
         if self._was_out_of_sight(guest):
@@ -297,7 +284,8 @@ class WarmUp:
         return listed([self._roster.short_label(guest) for guest in self._guests.values() if guest.id in winkers])
 
     def _prompt(self, cue: _Cue) -> str:
-        who, signals = self._audience(cue.winkers, cue.target), {self._signal_of(each) for each in cue.winkers}
+        who = self._audience(cue.winkers, cue.target)
+        signals = {self._state.signal_of(self._guests[each]) for each in cue.winkers}
         if who == "everyone" and self._signal == "wink" and "wink" in signals:
             return f"Everyone wink at {self._target_name(cue)}"
         order = self._order(cue, signals.pop() if len(signals) == 1 else "")
@@ -306,9 +294,6 @@ class WarmUp:
     def _order(self, cue: _Cue, signal: str) -> str:
         name = self._target_name(cue)
         return f"{ORDERS[signal].lower()} at {name}" if signal else f"give {name} your signal"
-
-    def _signal_of(self, guest_id: int) -> str:
-        return self._guests[guest_id].own_signal or self._signal
 
     def _target_name(self, cue: _Cue) -> str:
         return self._roster.short_label(self._guests[cue.target]) if cue.target >= 0 else "the camera"
@@ -327,7 +312,7 @@ class WarmUp:
             return "Sit tight", ""
         if guest.is_picking_signal:
             return f"Just look at {self._target_name(cue)}", ""
-        order = self._order(cue, self._signal_of(guest.id))
+        order = self._order(cue, self._state.signal_of(guest))
         return order[0].upper() + order[1:], "Got it!" if guest.id in cue.landed else ""
 
     def choices(self, guest: Guest | None, *, leads: bool) -> list[Choice]:
