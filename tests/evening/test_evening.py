@@ -12,7 +12,7 @@ import pytest
 
 from tests.evening.night import NAMES, Night
 from winkcam.evening import commands as do
-from winkcam.evening import games, stored, writer
+from winkcam.evening import games, stored
 from winkcam.evening.door import SILENT_S, WrongSecret
 from winkcam.evening.roster import Refusal
 from winkcam.evening.settings import Settings
@@ -20,7 +20,7 @@ from winkcam.evening.state import Options, Stage
 from winkcam.evening.tally import tally
 from winkcam.game import Rules
 from winkcam.play import commands as play
-from winkcam.play.dealing import deal
+from winkcam.play.opening import deal
 from winkcam.setup.profiles import Profile, save_profile
 from winkcam.store.folders import sessions_folder
 
@@ -128,7 +128,7 @@ def test_the_stored_evening_is_tried_again_until_the_disk_takes_it(night, monkey
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(writer, "write_atomically", refuse)
+        patch.setattr(stored, "write_atomically", refuse)
         night.join("Anna")
         assert night.view.notice.startswith("The seats are not being saved")
     night.wait(3)

@@ -11,9 +11,9 @@ from tests.vision.readings import eyes, facing
 from winkcam.game import Accept, Accuse, Leave, Skip, errors, result
 from winkcam.play import commands as do
 from winkcam.play import flow
-from winkcam.play.dealing import deal
 from winkcam.play.flow import Phase
 from winkcam.play.machine import BUZZ_LAPSES_S, EYES_UP_S, GLANCE_S
+from winkcam.play.opening import deal
 from winkcam.store.journal import read_journal
 from winkcam.store.recording import Recording
 

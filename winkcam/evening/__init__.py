@@ -10,5 +10,5 @@
 `roster` knows who is here and `door` which phone speaks for whom. `cameras`, `faces` and `matching` give each guest
 their face. `stages` runs the lobby and the rounds without cards: `warm_up`, `looks`, `minute_game` and `try_out`.
 In `practice` one guest learns another signal. `games` lends each game the seating, and `tally` adds them up.
-`writer` stores it all, in the form of `stored`.
+`stored` keeps it all on disk.
 """

@@ -18,11 +18,10 @@ from winkcam.evening.minute_game import MinuteGame
 from winkcam.evening.roster import Guest, Refusal
 from winkcam.evening.stages import Stages
 from winkcam.evening.state import GameInPlay, Highlights, Options, Purpose, Stage, State
-from winkcam.evening.stored import LASTS_S, restore
+from winkcam.evening.stored import LASTS_S, Answer, EveningWriter, restore
 from winkcam.evening.try_out import TryOut
 from winkcam.evening.views import EveningView, PhoneView, PublicGuest
 from winkcam.evening.warm_up import WarmUp
-from winkcam.evening.writer import Answer, EveningWriter
 from winkcam.play.awake import KeepAwake
 from winkcam.store import disk
 from winkcam.store.resume import Interrupted

@@ -20,9 +20,8 @@ from winkcam.game import FORMAT, End, Game
 from winkcam.play import LiveSession
 from winkcam.play.commands import OpenMenu
 from winkcam.play.controller import Controller
-from winkcam.play.dealing import deal
 from winkcam.play.flow import Phase
-from winkcam.play.opening import Opened, open_interrupted, open_new
+from winkcam.play.opening import Opened, deal, open_interrupted, open_new
 from winkcam.replay.library import delete_session
 from winkcam.replay.marks import left_out_of
 from winkcam.store.folders import close_for_good, free_folder

@@ -3,7 +3,6 @@
 import msgspec
 
 from winkcam.evening import commands as do
-from winkcam.evening.friends import seat_friends
 from winkcam.evening.roster import Guest, Refusal
 from winkcam.evening.settings import Settings
 from winkcam.evening.state import Purpose, Stage, State
@@ -190,7 +189,7 @@ def _edit_table(state: State, edit: _TableEdit) -> None:
         case do.ChangeSettings():
             change_settings(state, edit.settings)
         case do.SeatFriends() if state.friends and not any(guest.has_phone for guest in state.roster.guests):
-            seat_friends(state.roster, state.friends)
+            state.roster.seat_friends(state.friends)
             state.friends.insert(0, state.friends.pop())
         case do.EndEvening():
             state.end_evening()

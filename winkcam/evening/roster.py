@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from winkcam.capture.source import Source
 from winkcam.datafile import one_of
+from winkcam.errors import InputError
 from winkcam.game import COLOURS, MAX_PLAYERS
 from winkcam.game.wording import short_name
 from winkcam.setup.profiles import Profile, same_name, save_profile, tidy_name
-from winkcam.store.plan import SeatedPlayer, TablePlan
+from winkcam.store.folders import last_session
+from winkcam.store.plan import SeatedPlayer, TablePlan, read_plan
 from winkcam.vision.reading import FaceId
 from winkcam.vision.seating import EyeProfile, FacePosition, Facing, GestureProfile, Seat, SignalKind
 
@@ -115,6 +117,14 @@ class Guest:
         by_camera = {place.camera: place for place in (*self.places, *places)}
         self.places = tuple(place for _, place in sorted(by_camera.items()))
         self.had_face = self.had_face or bool(self.places)
+
+
+class Friend(NamedTuple):
+    """Someone who played last time."""
+
+    name: str
+    """Empty for a player who went by their colour."""
+    colour: str
 
 
 class Roster:
@@ -238,6 +248,17 @@ class Roster:
             self.use_profile(guest, matches[0] if len(matches) == 1 else None)
         guest.name, guest.is_confirmed = name, True
 
+    def seat_friends(self, friends: Sequence[Friend]) -> None:
+        """Give the guests these names in order, and add more if need be. Nothing here knows whose face is whose."""
+        for guest in self.guests:
+            self.rename(guest, "")
+        while len(self.guests) < len(friends):
+            self.add()
+        for guest, friend in zip(self.guests, friends, strict=False):
+            self.rename(guest, friend.name)
+        for guest, friend in zip(self.guests, friends, strict=False):
+            self.recolour(guest, friend.colour)
+
     # Profiles
 
     def free_profiles(self) -> list[Profile]:
@@ -359,3 +380,16 @@ def typed_name(player: SeatedPlayer) -> str:
     """Return the name that a player typed, given their label: "" for one who went by their colour."""
     colour = player.colour.capitalize()
     return "" if player.name == colour else player.name.removesuffix(f" ({colour})")
+
+
+def last_friends() -> list[Friend]:
+    """Return the last session's players in seating order, or none if nobody had a name or it cannot be read.
+
+    They are read from that session, so deleting it forgets them.
+    """
+    try:
+        players = read_plan(folder).plan.players if (folder := last_session()) else ()
+    except (InputError, OSError):
+        return []
+    friends = [Friend(typed_name(player), player.colour) for player in players]
+    return friends if any(friend.name for friend in friends) else []

@@ -13,10 +13,9 @@ from winkcam.capture.layout import Lens
 from winkcam.capture.source import Source
 from winkcam.evening.cameras import TableCameras
 from winkcam.evening.door import Door
-from winkcam.evening.friends import last_friends
 from winkcam.evening.jobs import Jobs
 from winkcam.evening.practice import Practice
-from winkcam.evening.roster import Guest, Roster
+from winkcam.evening.roster import Guest, Roster, last_friends
 from winkcam.evening.round import Round
 from winkcam.evening.settings import Settings
 from winkcam.evening.tally import PlayedGame

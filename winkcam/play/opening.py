@@ -1,5 +1,6 @@
-"""Opening a session folder for play: a new one, or one whose game was interrupted."""
+"""Opening a session folder for play: a new one with its deal, or one whose game was interrupted."""
 
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -95,3 +96,14 @@ def _locked(folder: Path, *, create: bool) -> Iterator[BaseFileLock]:
         yield lock
         note_last_played(folder)
         on_failure.pop_all()
+
+
+def deal(plan: TablePlan, rng: random.Random | None = None) -> TablePlan:
+    """Return the plan with new secret hands. A referee-only session has none."""
+    if plan.referee_only:
+        return plan
+    start = plan.start()
+    deck = (rng or random.SystemRandom()).sample(range(1, start.deck_size + 1), start.deck_size)
+    each = start.hand_size
+    hands = {colour: tuple(sorted(deck[n * each : (n + 1) * each])) for n, colour in enumerate(start.players)}
+    return replace(plan, hands=hands)

@@ -1,7 +1,7 @@
 from tests.play.demo.short_game import perform, short_script
 from tests.ui.table.players import Keyboard
 from winkcam.play.commands import DisputeResult
-from winkcam.ui.demo.phone_screen import PhoneScreen
+from winkcam.ui.demo.phones import PhoneScreen
 from winkcam.ui.demo.screen import DemoScreen
 
 

@@ -11,8 +11,7 @@ from winkcam.play import LiveSession
 from winkcam.play.controller import Controller
 from winkcam.play.demo.game import FPS, DemoGame
 from winkcam.play.flow import Phase
-from winkcam.ui.demo.phone_screen import PhoneScreen
-from winkcam.ui.demo.phones import PhoneRow
+from winkcam.ui.demo.phones import PhoneRow, PhoneScreen
 from winkcam.ui.finale.finale import Finale
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import clear, column, fix_size, row
