@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+import msgspec
+
 from winkcam.capture.frame import Image
 from winkcam.evening.commands import PhoneCommand
 from winkcam.evening.roster import Guest
@@ -12,7 +14,7 @@ from winkcam.vision.reading import Sighting
 Tone = Literal["good", "warn", "bad", "plain"]
 
 
-class Choice(NamedTuple):
+class Choice(msgspec.Struct, frozen=True):
     """Something that a viewer may do now."""
 
     command: PhoneCommand

@@ -103,12 +103,6 @@ class PublicGuest(msgspec.Struct, frozen=True):
     name: str
 
 
-class PhoneChoice(msgspec.Struct, frozen=True):
-    command: do.PhoneCommand
-    label: str
-    style: str
-
-
 class PhoneCamera(msgspec.Struct, frozen=True):
     choice: Consent
     in_highlights: bool
@@ -129,7 +123,7 @@ class PhoneView(msgspec.Struct, frozen=True, omit_defaults=True):
     me: PublicGuest
     title: str
     line: str
-    choices: tuple[PhoneChoice, ...]
+    choices: tuple[Choice, ...]
     guests: tuple[PublicGuest, ...] = ()
     target: str | None = None
     camera: PhoneCamera | None = None
@@ -392,7 +386,7 @@ def _phone_view(
         me=public_guest(state, guest),
         title=title,
         line=line,
-        choices=tuple(PhoneChoice(*choice) for choice in choices(state, guest)) if is_seated else (),
+        choices=tuple(choices(state, guest)) if is_seated else (),
         guests=() if game else seated,
         target=next((each.colour for each in seated if each.id == slide.target and is_seated), None),
         camera=_phone_camera(state, guest, doubted_cameras) if is_seated else None,

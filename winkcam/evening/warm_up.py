@@ -321,8 +321,8 @@ class WarmUp:
             return []
         if not self.has_ended:
             return [back, *([Choice(do.Play(), "Skip, and play", "quiet")] if self._leads_to_game else [])]
-        play = Choice(do.Play(), "Play anyway" if trouble else "Play")
-        onward = play if self._leads_to_game else Choice(do.Finish(), "Done")
+        play = Choice(do.Play(), "Play anyway") if trouble else Choice(do.Play(), "Play", "primary")
+        done = Choice(do.Finish(), "Done", "plain" if trouble else "primary")
         is_waiting = any(each.is_picking_signal for each in self._guests.values())
         repeat = Choice(do.Repeat(), "Repeat", "primary" if trouble and not is_waiting else "plain")
-        return [back, repeat, onward._replace(style="plain" if trouble else "primary")]
+        return [back, repeat, play if self._leads_to_game else done]

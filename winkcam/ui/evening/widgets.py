@@ -54,9 +54,9 @@ class Switch(Button):
 class ChoiceRow(QWidget):
     """Buttons for a view's choices. They are made anew only when the choices change, so that no tap is lost."""
 
-    def __init__(self, send: Send, spacing: int = 10) -> None:
+    def __init__(self, send: Send) -> None:
         super().__init__()
-        self._send, self._row = send, row(spacing=spacing)
+        self._send, self._row = send, row(spacing=10)
         self._shown: Sequence[Choice] = ()
         self.setLayout(self._row)
 
@@ -71,7 +71,7 @@ class ChoiceRow(QWidget):
                 button.show()
 
     def _button(self, choice: Choice, chips: dict[int, str]) -> Button:
-        command, label, style = choice
+        command, label, style = choice.command, choice.label, choice.style
         send = partial(self._send, command)
         if style in ("on", "off"):
             switch = Switch(label, send, "B" if isinstance(command, do.SetBonus) else "")
