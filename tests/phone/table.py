@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from tests.phone.client import PhoneClient
@@ -45,7 +45,7 @@ class ServedTable(ExitStack):
         self.evening = Evening(Pipeline(self.rig), Options(phones=True, record=record), interrupted)
         self.callback(self.evening.close)
         endpoint = endpoint or (Endpoint("127.0.0.1") if resumes else LOOPBACK)
-        self.server = self.enter_context(PhoneServer(self.evening, endpoint, self.announced.append))
+        self.server = self.enter_context(closing(PhoneServer(self.evening, endpoint, self.announced.append)))
         closed = threading.Event()
         ticker = threading.Thread(target=self._keep_ticking, args=[closed])
         ticker.start()

@@ -3,6 +3,7 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 
 import pytest
 
@@ -224,7 +225,7 @@ def test_any_port_is_the_last_one_and_a_start_that_fails_on_a_busy_port_loses_no
         url = table.server.url
     with Night.open() as night, socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(InputError):
         PhoneServer(night.evening, Endpoint(*busy.getsockname()))
-    with Night.open() as night, PhoneServer(night.evening, LOOPBACK) as server:
+    with Night.open() as night, closing(PhoneServer(night.evening, LOOPBACK)) as server:
         assert (server.url, night.names) == (url, ["Anna"])
 
 

@@ -6,7 +6,7 @@ from tests.phone.filming import ERROR_S, HandClock, Packet, encoded, greys, numb
 from winkcam.capture.rig import LiveRig
 from winkcam.capture.source import Source
 from winkcam.phone.guards import RequestRefused
-from winkcam.phone.uploads import CameraFault, Uploads
+from winkcam.phone.uploads import Uploads
 from winkcam.phone.video import CODECS
 
 FPS = 20
@@ -74,7 +74,7 @@ def test_the_laptop_orders_each_fallback_and_garbage_costs_only_that_seat_its_ca
     for at, codec in enumerate(CODECS):
         bad.send(bad.film([Packet(codec, True, bytes(range(256)))] * 3))
         assert (bad.frames(), laptop.uploads.codecs(0)) == ([], CODECS[at + 1 :])
-    assert laptop.changes[-1] == CameraFault.UNREADABLE
+    assert laptop.changes[-1] == "unreadable"
     good.send(good.film(VIDEO[:3]))
     assert good.shown() == [0, 1, 2]
 
@@ -90,7 +90,7 @@ def test_a_camera_is_blocked_until_frames_come_again(laptop):
     page = Page(laptop)
     page.send(camera="blocked")
     page.send(page.film(VIDEO[:1]))
-    assert laptop.changes == [CameraFault.BLOCKED, None]
+    assert laptop.changes == ["blocked", None]
 
 
 def test_a_flood_of_frames_is_refused(laptop):

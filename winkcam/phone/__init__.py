@@ -1,6 +1,6 @@
 """The evening's transport to the players' phones: an HTTPS server inside winkcam, and the page that it serves.
 
-    with PhoneServer(evening, Endpoint(), announce=print):  # prints the address for the QR code
+    with closing(PhoneServer(evening, Endpoint(), announce=print)):  # prints the address for the QR code
         ...  # guests scan it, and appear in evening.view().guests
 
 `network` finds the address and makes its certificate, `guards` bounds what anyone may ask, and `routes` answers.

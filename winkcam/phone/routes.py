@@ -10,7 +10,7 @@ import hmac
 import logging
 import re
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from typing import Annotated, Any, NamedTuple, cast
 
 import msgspec
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from winkcam import artwork
 from winkcam.capture.rig import LiveRig
@@ -44,8 +45,6 @@ _PAGE = Path(__file__).parent / "page"
 _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".ttf": "font/ttf"}
 _NO_SEAT = "This phone has no seat at the table."
 _GOODBYE = "The evening is over. Thanks for playing!"
-
-_Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 _log = logging.getLogger(__name__)
 
@@ -114,7 +113,7 @@ class Routes:
                 poll.set()
 
     @web.middleware
-    async def _guarded(self, request: web.Request, handler: _Handler) -> web.StreamResponse:
+    async def _guarded(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             self._evening.hear_from(token_hash := _token_hash(request, required=False))
             view = self._evening.for_phones.views.get(token_hash)
@@ -253,15 +252,11 @@ class Routes:
         return view
 
 
-def hash_token(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
 def _token_hash(request: web.Request, *, required: bool = True) -> str:
     found = _BEARER.fullmatch(request.headers.get("Authorization", ""))
     if required and not found:
         raise RequestRefused(401, _NO_SEAT)
-    return hash_token(found[1]) if found else ""
+    return hashlib.sha256(found[1].encode()).hexdigest() if found else ""
 
 
 async def _read(request: web.Request, kind: Any) -> Any:

@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from enum import StrEnum
 from functools import partial
+from typing import Literal
 
 from winkcam.capture.rig import LiveRig
 from winkcam.capture.source import Source
@@ -13,13 +13,6 @@ from winkcam.phone.video import CODECS, EncodedFrame, VideoDecoder, unpack
 _FRAMES = Rate(45, 450)
 """Each costs a decoding. A page sends 30 a second, and its whole backlog after an outage."""
 _MAX_PAGE_ID = 32
-
-
-class CameraFault(StrEnum):
-    BLOCKED = "blocked"
-    """The browser does not give the page the camera."""
-    UNREADABLE = "unreadable"
-    """Every codec has failed."""
 
 
 class _Phone:
@@ -49,9 +42,10 @@ class Uploads:
         """Those that the guest's page may use, best first."""
         return phone.codecs if (phone := self._phones.get(guest_id)) else CODECS
 
-    def fault_of(self, guest_id: int) -> CameraFault | None:
+    def fault_of(self, guest_id: int) -> Literal["blocked", "unreadable"] | None:
+        """Return "blocked" if the browser does not give the page the camera, and "unreadable" if every codec failed."""
         phone = self._phones.get(guest_id) or _Phone()
-        return CameraFault.BLOCKED if phone.is_blocked else None if phone.codecs else CameraFault.UNREADABLE
+        return "blocked" if phone.is_blocked else None if phone.codecs else "unreadable"
 
     def receive(
         self, guest_id: int, token_hash: str | None, source: Source | None, query: Mapping[str, str], body: bytes
