@@ -12,8 +12,7 @@ Between the two, `flow` says which commands are legal, `machine` carries them ou
 `review` finds the pictures.
 """
 
-from winkcam.play.excerpt import Excerpt
 from winkcam.play.health import HealthNotice, NoticeKind
 from winkcam.play.session import LiveSession
 
-__all__ = ["Excerpt", "HealthNotice", "LiveSession", "NoticeKind"]
+__all__ = ["HealthNotice", "LiveSession", "NoticeKind"]

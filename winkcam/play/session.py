@@ -168,7 +168,8 @@ class LiveSession:
         """Return the current warnings, in whole sentences. It is cheap to poll."""
         notices = [*self._disk_notices(), *self._health.notices(self.now_s(), self._rig.cameras())]
         notices += (HealthNotice(NoticeKind.CAMERA, _MOVED.format(each.name)) for each in self.pipeline.moved_cameras())
-        for colour in sorted(self.reseated - set(self.doubted())):
+        doubted = {notice.player for notice in notices if notice.kind is NoticeKind.CHAIR}
+        for colour in sorted(self.reseated - doubted):
             notices.append(HealthNotice(NoticeKind.CHAIR, _RESEATED.format(self.plan.names[colour]), colour))
         return notices
 
@@ -180,11 +181,6 @@ class LiveSession:
         """Return the colours whose face a camera has just found, whatever their eyes were doing."""
         since_s = self._rig.now_s() - _IN_PICTURE_S
         return tuple(colour for seat, colour in self._colours.items() if self._watcher.last_found_s(seat) >= since_s)
-
-    def doubted(self) -> tuple[str, ...]:
-        """Return the colours whose place may hold someone else. See `confirm_chair`."""
-        faces = self.pipeline.doubted
-        return tuple(player.colour for player in self.plan.players if not faces.isdisjoint(player.seat.face_ids))
 
     def confirm_chair(self, player: str) -> None:
         """Take whoever sits in that colour's chair, and before their phone, for that player."""
@@ -331,11 +327,8 @@ class LiveSession:
                 self._flush()
             else:
                 self._note(self._watcher.take)
-        last_readable_s: dict[str, float | None] = {}
-        for player in self.plan.players:
-            if player.seat.places:
-                t_s = self._watcher.last_readable_s(player.seat.id)
-                last_readable_s[player.colour] = None if t_s is None else t_s + self._offset_s
+        in_view = (player for player in self.plan.players if player.seat.places)
+        last_readable_s = {player.colour: self._watcher.last_readable_s(player.seat.id) for player in in_view}
         self._health.tick(now_s, last_readable_s, self._rig.cameras())
         self._recorder.tick(now_s)
         if is_due:
