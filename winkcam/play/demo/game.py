@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
 
 from winkcam.capture.frame import Frame
 from winkcam.capture.layout import Layout, Lens
@@ -36,13 +35,14 @@ Tap = tuple[str | None, do.Command]
 """A player, and what they tap on their phone."""
 
 
-class DemoGame:
+class DemoGame(ExitStack):
     """The sample game. It has its own clock, so a slow machine gets the same verdicts, later.
 
     `session` and `controller` are None during the introductions. Without `out`, nothing is kept after `close`.
     """
 
     def __init__(self, script: Script, out: Path | None = None, rig: SteppedRig | None = None) -> None:
+        super().__init__()
         self.script, self.is_over = script, False
         self.session: LiveSession | None = None
         self.controller: Controller | None = None
@@ -59,13 +59,7 @@ class DemoGame:
             self._rig.advance_to(0)
             if problem := next(filter(None, (camera.problem for camera in self._rig.cameras())), None):
                 raise InputError("the sample game", problem)
-            self._opened = opened.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+            self.enter_context(opened.pop_all())
 
     @property
     def video_s(self) -> float:
@@ -86,16 +80,13 @@ class DemoGame:
         for _ in islice(self._playing, round(by_s * FPS)):
             pass
 
-    def close(self) -> None:
-        self._opened.close()
-
     def _play(self) -> Iterator[None]:
         """Play the whole game, and yield after each frame."""
         while self.video_s < self.script.begins_s:
             yield from self._next_frame()
         session = LiveSession.start(self._pipeline, self._plan(), free_folder(self._out), clock_s=self.video_s)
-        self.session = self._opened.enter_context(session)
-        controller = self._opened.enter_context(Controller(session, lambda: self._frames / FPS))
+        self.session = self.enter_context(session)
+        controller = self.enter_context(Controller(session, lambda: self._frames / FPS))
         controller.set_remote(session.plan.names)
         controller.send(do.BeginPlay()).result()
         self.controller = controller
