@@ -12,6 +12,7 @@ from winkcam.vision.seating import EYES, Eye
 from winkcam.vision.signals.candidates import CandidateFinder, WinkCandidate
 from winkcam.vision.signals.face_watcher import LOST_S
 from winkcam.vision.signals.history import FaceHistory
+from winkcam.vision.thresholds import shipped_thresholds
 
 _SLACK_S, _UNCLEAR_SLACK_S = 0.05, 0.25
 _LID_MEASURES = ("shut", "closing", "change", "lid", "sealed")
@@ -80,12 +81,13 @@ def restyled(readings: Sequence[Reading], winks: Sequence[TrueWink], rng: np.ran
 
 def _candidates(readings: Sequence[Reading]) -> list[WinkCandidate]:
     history, finder, found = FaceHistory(), CandidateFinder(), []
+    max_hidden = shipped_thresholds().sight.max_hidden
     for reading in readings:
         if reading.t_s < readings[0].t_s + OPENING_S:
-            history.learn(reading)
+            history.learn(reading, max_hidden)
     for before, reading in zip([*readings[:1], *readings], readings, strict=False):
         found += finder.close() if reading.t_s - before.t_s > LOST_S else []
-        found += finder.feed(history.learn(reading))
+        found += finder.feed(history.learn(reading, max_hidden))
     return found + finder.close()
 
 

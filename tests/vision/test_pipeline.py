@@ -15,6 +15,7 @@ from winkcam.capture.video_file import VideoFile
 from winkcam.game.events import Signal, Watched
 from winkcam.play import LiveSession
 from winkcam.play.demo.script import load_script
+from winkcam.resources import user_folder
 from winkcam.store.plan import read_plan, write_plan
 from winkcam.vision.detect import detect
 from winkcam.vision.pipeline import Pipeline
@@ -54,6 +55,16 @@ def test_each_reading_of_an_evening_teaches_the_same_history_of_its_face(monkeyp
             rig.run_to(end_s)
     assert [len(each) for each in taught.values()] == [25 * 20] * 4
     assert all(len({history for history, _ in each}) == 1 for each in taught.values())
+
+
+def test_a_face_is_learned_by_the_users_own_limit_also_while_nobody_is_judged(monkeypatch):
+    (own := user_folder() / "calibration" / "defaults.toml").parent.mkdir(parents=True)
+    own.write_text("format = 1\n[sight]\nmax_hidden = 0.8\n")
+    limits = set()
+    monkeypatch.setattr(FaceHistory, "learn", lambda history, reading, max_hidden: limits.add(max_hidden))
+    Pipeline(rig := ScriptedRig()).set_cameras([CAMERA])
+    rig.run_to(20)
+    assert limits == {0.8}
 
 
 def test_the_cameras_are_judged_while_the_journal_hangs():

@@ -29,7 +29,6 @@ from winkcam.setup.profiles import list_profiles
 from winkcam.store.plan import TablePlan
 from winkcam.store.resume import Interrupted
 from winkcam.vision.pipeline import Pipeline
-from winkcam.vision.thresholds import load_thresholds
 
 _NOTICE_STAYS_S = 12.0
 
@@ -80,7 +79,7 @@ class State:
 
     def __init__(self, pipeline: Pipeline, options: Options) -> None:
         self.pipeline, self.options, self.purpose = pipeline, options, options.purpose
-        self.thresholds = load_thresholds()
+        self.thresholds = pipeline.thresholds
         profiles, broken_profiles = list_profiles()
         self.roster = Roster(profiles)
         self.door = Door(self.roster, pipeline.rig.now_s)

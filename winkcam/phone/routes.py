@@ -1,4 +1,4 @@
-"""What the server answers: the page's files, and the calls under /api that docs/phones.md lists.
+"""What the server answers: the page's files, and the calls under /api.
 
 A call's bearer token says whose it is. Nothing that a phone sends can name another seat as its sender or its viewer.
 """

@@ -138,11 +138,11 @@ def _detect_selfies(
     _first_seats(playback)
     owners = [Seat(number, (pipeline.owner_place(number),)) for number in range(len(videos))]
     owners = _with_profiles(owners, videos, signal, profiles)
-    findings = opening and opening.learn(owners, playback.kept, playback.thresholds)
+    findings = opening and opening.learn(owners, playback.kept, pipeline.thresholds)
     playback.watch(findings.seats if findings else owners)
     if opening and end_s > pipeline.rig.now_s():
         playback.play_until(end_s)
-        findings = opening.learn(owners, playback.kept, playback.thresholds)
+        findings = opening.learn(owners, playback.kept, pipeline.thresholds)
         playback.watch(findings.seats)
     playback.play_until(math.inf)
     if opening and playback.read_s < end_s - opening.turn_s / 2:

@@ -61,7 +61,7 @@ class _CameraMemory:
         if places != self.places and self.frame:
             self.places, self.scene, self.awaits_scene = places, scene_of(self.frame), False
 
-    def take_in(self, sightings: Sequence[Sighting], frame: Frame) -> None:
+    def take_in(self, sightings: Sequence[Sighting], frame: Frame, max_hidden: float) -> None:
         self.frame = frame
         if self.awaits_scene and self.scene and self.watcher:
             self.awaits_scene = not is_same_view(self.scene, scene_of(frame))
@@ -71,7 +71,7 @@ class _CameraMemory:
         while self.recent[0].t_s < frame.t_s - REMEMBERED_S:
             # Learned only now, because a watcher that starts meanwhile learns from all recent readings.
             if (old := self.recent.popleft()).t_s > self.learned_until_s and old.found:
-                self.histories[old.face_id].learn(old)
+                self.histories[old.face_id].learn(old, max_hidden)
         if self.watcher:
             self.learned_until_s = frame.t_s
             for reading, _ in sightings:
@@ -85,7 +85,7 @@ class Pipeline:
     """
 
     def __init__(self, rig: Rig) -> None:
-        self.rig = rig
+        self.rig, self.thresholds = rig, load_thresholds()
         self.cameras: tuple[Camera, ...] = ()
         self._known: dict[int, Camera] = {}
         self._memories: defaultdict[int, _CameraMemory] = defaultdict(_CameraMemory)
@@ -210,7 +210,7 @@ class Pipeline:
         watcher = Watcher(
             seats,
             {number: camera.lens or Lens() for number, camera in cameras.items()} | self.lenses,
-            thresholds or load_thresholds(),
+            thresholds or self.thresholds,
             {number: camera.source.patience_s for number, camera in cameras.items()},
             {face: self._history_of(face, seat.id) for seat in seats for face in seat.face_ids},
             self.rig.now_s() if start_s is None else start_s,
@@ -253,4 +253,4 @@ class Pipeline:
             if owner_since_s > memory.owner_since_s:
                 memory.owner_since_s = owner_since_s
                 memory.forget()
-            memory.take_in(sightings, frame)
+            memory.take_in(sightings, frame, self.thresholds.sight.max_hidden)

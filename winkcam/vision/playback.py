@@ -11,7 +11,6 @@ from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.reading import Sighting
 from winkcam.vision.seating import Seat
 from winkcam.vision.signals.watcher import Watcher
-from winkcam.vision.thresholds import load_thresholds
 
 OPENING_S = 10.0
 """A recording has no warm-up, so each face is learned from this much of it before any of it is judged."""
@@ -24,7 +23,7 @@ class Playback:
     """Steps a rig through its recordings. After each step, `on_step` is given the seconds read."""
 
     def __init__(self, rig: SteppedRig, cameras: Sequence[Camera], on_step: Callable[[float], None]) -> None:
-        self.pipeline, self.thresholds = Pipeline(rig), load_thresholds()
+        self.pipeline = Pipeline(rig)
         self.showed_a_face: set[int] = set()
         """The numbers of the cameras that have."""
         self.read_s, self.has_ended = 0.0, False
@@ -37,7 +36,7 @@ class Playback:
     def watch(self, seats: Sequence[Seat]) -> None:
         """Judge these seats from the start, or in place of those before without a break."""
         start_s = self._rig.now_s() - _HANDOVER_S if self._watcher else 0.0
-        self._watcher = self.pipeline.watch(seats, self.thresholds, start_s=start_s)
+        self._watcher = self.pipeline.watch(seats, start_s=start_s)
         for reading in self.pipeline.readings():
             self._watcher.feed(reading)
         known = [item for item in self._evidence if isinstance(item, Signal) and item.end_s >= start_s]

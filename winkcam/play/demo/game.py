@@ -23,7 +23,6 @@ from winkcam.store.plan import SeatedPlayer, TablePlan
 from winkcam.vision.faces import face_tracker
 from winkcam.vision.pipeline import Pipeline
 from winkcam.vision.seating import Seat
-from winkcam.vision.thresholds import load_thresholds
 from winkcam.vision.warm_up import Opening
 
 FPS = 30
@@ -124,7 +123,7 @@ class DemoGame(ExitStack):
         script, pipeline = self.script, self._pipeline
         phones = [Seat(number, (pipeline.owner_place(number),)) for number in range(len(script.players))]
         introductions = Opening(script.introduction_s, has_signals=False)
-        seats = introductions.learn(phones, pipeline.readings(), load_thresholds()).seats
+        seats = introductions.learn(phones, pipeline.readings(), pipeline.thresholds).seats
         players = tuple(
             SeatedPlayer(player.colour, player.colour.capitalize(), seat)
             for player, seat in zip(script.players, seats, strict=True)

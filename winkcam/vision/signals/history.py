@@ -8,7 +8,7 @@ from statistics import fmean
 from winkcam.vision.reading import GUESSING, UNREADABLE, Reading
 from winkcam.vision.seating import BlinkExample, EyeProfile
 from winkcam.vision.signals.closure import TYPICAL_OPEN, TYPICAL_SHUT, Blinks, Closure, EyeSample, RestingLevel, Sample
-from winkcam.vision.thresholds import Thresholds, shipped_thresholds
+from winkcam.vision.thresholds import Thresholds
 
 _NOW_S = 0.25
 """`unsure` is averaged over about this time, so that one smeared frame or a blink makes no gap."""
@@ -122,7 +122,7 @@ class FaceHistory:
         self._expected_blink = profile.blink or self._expected_blink
         self._sum_up_blinks()
 
-    def learn(self, reading: Reading, max_hidden: float | None = None) -> Sample:
+    def learn(self, reading: Reading, max_hidden: float) -> Sample:
         """Learn from a reading, and measure it. This is the one place that says whether an eye can be read."""
         r, t_s = reading, reading.t_s
         if not r.found:
@@ -131,7 +131,7 @@ class FaceHistory:
         levels = (r.left_shut + r.left_closing) / 2, (r.right_shut + r.right_closing) / 2
         lids = self._current_lids(r, levels)
         left, right = self._eyes[0].sample(pose, levels[0], lids[0]), self._eyes[1].sample(pose, levels[1], lids[1])
-        max_hidden, is_sharp = max_hidden or shipped_thresholds().sight.max_hidden, self._is_sharp(r)
+        is_sharp = self._is_sharp(r)
         sees = is_sharp and r.left_hidden < max_hidden, is_sharp and r.right_hidden < max_hidden
         is_readable = self._is_readable(r) and all(sees)
         if t_s > self._newest_s:
