@@ -1,5 +1,6 @@
 """The networks, lent to one thread at a time."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
@@ -7,6 +8,7 @@ from typing import Generic, TypeVar
 
 import cv2
 
+from winkcam.capture.threads import THREADS
 from winkcam.vision.faces.eye_model import EyeModel
 from winkcam.vision.faces.mesh import FaceDetector, FaceMesh
 
@@ -14,27 +16,29 @@ _Network = TypeVar("_Network")
 
 
 class Pool(Generic[_Network]):
-    """Holds as many instances as were ever in use at once, however many faces and cameras there are."""
+    """Makes instances as they are needed, up to `most`. After that a thread waits for one."""
 
-    def __init__(self, make: Callable[[], _Network]) -> None:
-        self._make = make
+    def __init__(self, make: Callable[[], _Network], most: int) -> None:
+        self._make, self._room = make, threading.Semaphore(most)
         self._idle: SimpleQueue[_Network] = SimpleQueue()
 
     @contextmanager
     def lend(self) -> Iterator[_Network]:
-        try:
-            network = self._idle.get_nowait()
-        except Empty:
-            network = self._make()
-        try:
-            yield network
-        finally:
-            self._idle.put(network)
+        with self._room:
+            try:
+                network = self._idle.get_nowait()
+            except Empty:
+                network = self._make()
+            try:
+                yield network
+            finally:
+                self._idle.put(network)
 
 
-MESHES = Pool(FaceMesh)
-DETECTORS = Pool(FaceDetector)
-EYE_MODELS = Pool(EyeModel)
+MESHES = Pool(FaceMesh, THREADS)
+DETECTORS = Pool(FaceDetector, 1)
+"""It seldom runs, and each takes 16 MB."""
+EYE_MODELS = Pool(EyeModel, THREADS)
 
 
 def load_networks() -> None:
