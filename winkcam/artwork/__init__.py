@@ -7,8 +7,6 @@ right half of a symmetric figure, from the top of its centre line to the bottom.
 from pathlib import Path
 from typing import NamedTuple
 
-from winkcam.game import COLOURS
-
 FONTS = Path(__file__).parent / "fonts"
 
 
@@ -20,22 +18,16 @@ class PlayerStyle(NamedTuple):
     mask: str
 
 
-PLAYER_STYLES = dict(
-    zip(
-        COLOURS,
-        [
-            PlayerStyle("#f0454f", "circle", "swoop"),
-            PlayerStyle("#4a90ff", "square", "domino"),
-            PlayerStyle("#45c463", "triangle", "bat"),
-            PlayerStyle("#f9d835", "star", "sun"),
-            PlayerStyle("#a970f5", "diamond", "butterfly"),
-            PlayerStyle("#ff8f2e", "hexagon", "fox"),
-            PlayerStyle("#ff92c8", "heart", "shell"),
-            PlayerStyle("#2fd0cf", "cross", "owl"),
-        ],
-        strict=True,
-    )
-)
+PLAYER_STYLES = {
+    "red": PlayerStyle("#f0454f", "circle", "swoop"),
+    "blue": PlayerStyle("#4a90ff", "square", "domino"),
+    "green": PlayerStyle("#45c463", "triangle", "bat"),
+    "yellow": PlayerStyle("#f9d835", "star", "sun"),
+    "purple": PlayerStyle("#a970f5", "diamond", "butterfly"),
+    "orange": PlayerStyle("#ff8f2e", "hexagon", "fox"),
+    "pink": PlayerStyle("#ff92c8", "heart", "shell"),
+    "teal": PlayerStyle("#2fd0cf", "cross", "owl"),
+}
 
 MASK_HALVES = {
     "domino": "0 -24, 20 -40 62 -44 94 -26, 98 12 76 38 48 38, 26 38 16 17 0 15",

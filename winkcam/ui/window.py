@@ -1,7 +1,7 @@
 """The one window: a backdrop that holds a screen, and sets the scale for it."""
 
 from PyQt6.QtCore import QRectF, Qt
-from PyQt6.QtGui import QCloseEvent, QKeySequence, QPaintEvent, QPixmap, QResizeEvent, QShortcut
+from PyQt6.QtGui import QCloseEvent, QKeySequence, QPaintEvent, QResizeEvent, QShortcut
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.ui.kit import art, paint, theme
@@ -13,7 +13,7 @@ class Window(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._screen: QWidget | None = None
-        self._backdrop = QPixmap()
+        self._pictures = paint.PictureCache()
         self.setWindowTitle("winkcam")
         self.setMinimumSize(800, 450)
         self.resize(theme.DESIGN_WIDTH, theme.DESIGN_HEIGHT)
@@ -38,14 +38,8 @@ class Window(QWidget):
             self._screen.setGeometry(self.rect())
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        size = self.size() * self.devicePixelRatioF()
-        if self._backdrop.size() != size:
-            self._backdrop = QPixmap(size)
-            with paint.painting(self._backdrop) as painter:
-                art.paint_backdrop(painter, QRectF(self._backdrop.rect()))
-            self._backdrop.setDevicePixelRatio(self.devicePixelRatioF())
         with paint.painting(self) as painter:
-            painter.drawPixmap(0, 0, self._backdrop)
+            self._pictures.paint(painter, QRectF(self.rect()), "backdrop", art.paint_backdrop)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self._release()

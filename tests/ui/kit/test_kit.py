@@ -46,7 +46,7 @@ def test_any_deck_lies_on_the_table_without_overlap(cards):
     crowd = CrowdView()
     crowd.resize(760, 570)
     crowd.set_position(Game.begin(Start(0, COLOURS[:4], cards)).position)
-    rects = [crowd.card_rect(card) for card in sorted({*range(1, min(cards, 36) + 1), cards})]
+    rects = [crowd.card_rects()[card - 1] for card in sorted({*range(1, min(cards, 36) + 1), cards})]
     assert all(QRectF(crowd.rect()).contains(rect) for rect in rects)
     assert not any(a.intersects(b) for index, a in enumerate(rects) for b in rects[:index])
 

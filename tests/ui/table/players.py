@@ -80,7 +80,7 @@ class Mouse(Hands):
         QApplication.processEvents()
         crowd = self.table.display.crowd
         assert crowd.isVisible()
-        self.click(crowd, pos=crowd.card_rect(number).center().toPoint())
+        self.click(crowd, pos=crowd.card_rects()[number - 1].center().toPoint())
 
     def player(self, colour):
         self.click(self.table.display.plaques[colour])

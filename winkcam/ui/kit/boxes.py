@@ -35,9 +35,9 @@ def column(*items: Item, spacing: int = 12, margin: Margin = 0) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, spacing, margin)
 
 
-def grid(spacing: int = 12, margin: Margin = 0) -> QGridLayout:
+def grid(spacing: int = 12) -> QGridLayout:
     layout = QGridLayout()
-    _space(layout, spacing, margin)
+    _space(layout, spacing, margin=0)
     return layout
 
 

@@ -41,7 +41,7 @@ class Button(QAbstractButton):
         checkable: bool = False,
     ) -> None:
         super().__init__()
-        self.kind, self.chip, self._key = kind, chip, key
+        self.kind, self.chip, self.key = kind, chip, key
         self._height = _HEIGHTS[size]
         self._ringed = self._pressed_before = self._hides_key = False
         self.setText(text)
@@ -53,17 +53,6 @@ class Button(QAbstractButton):
         theme.follow_scale(self, self.updateGeometry)
         if on_click:
             self.on_click(on_click)
-
-    @property
-    def key(self) -> str:
-        return self._key
-
-    @key.setter
-    def key(self, key: str) -> None:
-        if key != self._key:
-            self._key = key
-            self.updateGeometry()
-            self.update()
 
     def hide_key(self, is_hidden: bool) -> None:
         """Leave the key's name off the button. The key still presses it."""

@@ -5,13 +5,14 @@ from collections.abc import Collection
 from functools import partial
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QRadialGradient
-from PyQt6.QtWidgets import QLayout, QSizePolicy, QWidget
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QRadialGradient
+from PyQt6.QtWidgets import QLayout, QSizePolicy
 
 from winkcam.game import CardState, Position
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.card_art import CARD, CARD_RADIUS, PORTRAIT, paint_card_back, paint_card_face
+from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.kit.theme import px
 
 _CELL_WIDTH, _CELL_HEIGHT = CARD.width() + 12, CARD.height() + 14
@@ -20,7 +21,7 @@ _LARGEST_CARD_WIDTH = 132
 _KEPT_DOWN_TO = 0.75  # of the size that other rows would give the cards
 
 
-def paint_felt(painter: QPainter, rect: QRectF) -> None:
+def _paint_felt(painter: QPainter, rect: QRectF) -> None:
     """Paint the table's top."""
     light = QRadialGradient(rect.center(), rect.width() * 0.62)
     light.setStops([(0.0, QColor(c.FELT).lighter(150)), (1.0, QColor(c.FELT).darker(135))])
@@ -28,7 +29,7 @@ def paint_felt(painter: QPainter, rect: QRectF) -> None:
     paint.rounded(painter, paint.inset(rect, px(7)), px(20), None, paint.pen(theme.colour(c.GOLD, 0.22), px(1)))
 
 
-class Tabletop(QWidget):
+class Tabletop(Drawing):
     """The table's top, behind a layout."""
 
     def __init__(self, layout: QLayout | None = None) -> None:
@@ -38,12 +39,11 @@ class Tabletop(QWidget):
         if layout is not None:
             self.setLayout(layout)
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        with paint.painting(self) as painter:
-            self._pictures.paint(painter, QRectF(self.rect()), "felt", paint_felt)
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        self._pictures.paint(painter, rect, "felt", _paint_felt)
 
 
-class CrowdView(QWidget):
+class CrowdView(Drawing):
     """Shows a position at any size. It reports a tap on any card, so that a refusal can say why."""
 
     tapped = pyqtSignal(int, arguments=["card"])
@@ -55,7 +55,6 @@ class CrowdView(QWidget):
         self._marked: int | None = None
         self._deal, self._columns = (0, 0), 1
         self._pictures = paint.PictureCache()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_position(self, position: Position, lit: Collection[int] | None = None, marked: int | None = None) -> None:
         """Show a position. If `lit` is given, the other cards are dimmed. `marked` is ringed."""
@@ -72,12 +71,9 @@ class CrowdView(QWidget):
             self._deal, self._columns = deal, best
         return self._columns
 
-    def card_rect(self, card: int) -> QRectF:
-        return self._card_rects()[card - 1]
-
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and event.button() == Qt.MouseButton.LeftButton:
-            for card, rect in enumerate(self._card_rects(), 1):
+            for card, rect in enumerate(self.card_rects(), 1):
                 if paint.inset(rect, -px(3)).contains(event.position()):
                     self.tapped.emit(card)
                     return
@@ -85,20 +81,17 @@ class CrowdView(QWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent | None) -> None:
         """A double tap counts once."""
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        with paint.painting(self) as painter:
-            self._pictures.paint(painter, QRectF(self.rect()), "felt", paint_felt)
-            if position := self._position:
-                for card, rect in enumerate(self._card_rects(), 1):
-                    state, seeker = position.crowd[card - 1], position.seeker_of(card)
-                    colour = seeker.colour if seeker else None
-                    draw = partial(_paint_card, card, state, colour)
-                    self._pictures.paint(
-                        painter, rect, card, draw, looks=(state, colour), margin=_SHADOW * rect.width()
-                    )
-                    if state is not CardState.TAKEN:
-                        with paint.fitted(painter, rect, CARD):
-                            self._paint_highlight(painter, card, is_sought=seeker is not None)
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        self._pictures.paint(painter, rect, "felt", _paint_felt)
+        if position := self._position:
+            for card, place in enumerate(self.card_rects(), 1):
+                state, seeker = position.crowd[card - 1], position.seeker_of(card)
+                colour = seeker.colour if seeker else None
+                draw = partial(_paint_card, card, state, colour)
+                self._pictures.paint(painter, place, card, draw, looks=(state, colour), margin=_SHADOW * place.width())
+                if state is not CardState.TAKEN:
+                    with paint.fitted(painter, place, CARD):
+                        self._paint_highlight(painter, card, is_sought=seeker is not None)
 
     @property
     def _count(self) -> int:
@@ -110,7 +103,7 @@ class CrowdView(QWidget):
         largest = px(_LARGEST_CARD_WIDTH) / CARD.width()
         return max(0.01, min(room.width() / columns / _CELL_WIDTH, room.height() / rows / _CELL_HEIGHT, largest))
 
-    def _card_rects(self) -> list[QRectF]:
+    def card_rects(self) -> list[QRectF]:
         columns = self.columns
         rows, zoom = math.ceil(self._count / columns), self._zoom(columns)
         rects = []

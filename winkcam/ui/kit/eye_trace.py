@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
-from PyQt6.QtGui import QPainter, QPaintEvent, QPolygonF
-from PyQt6.QtWidgets import QSizePolicy, QWidget
+from PyQt6.QtGui import QPainter, QPolygonF
 
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
+from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.kit.theme import px
 
 EYES = ("Left eye", "Right eye")
@@ -18,7 +18,7 @@ Sample = tuple[float, float, float]
 """A time, and the closure of the left and the right eye: 0 is open, 1 shut, NaN unseen."""
 
 
-class EyeTrace(QWidget):
+class EyeTrace(Drawing):
     """Plots each eye's closure over time. Eyes are numbered 0 (left) and 1 (right)."""
 
     def __init__(self, colour: str | None = None) -> None:
@@ -30,7 +30,6 @@ class EyeTrace(QWidget):
         self._highlight: tuple[float, float] | None = None
         self._cursor_s: float | None = None
         self._pictures, self._version = paint.PictureCache(), 0
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_samples(self, samples: Sequence[Sample], start_s: float, end_s: float) -> None:
         self._samples, self._start_s, self._end_s = samples, start_s, max(end_s, start_s + 1e-3)
@@ -67,13 +66,12 @@ class EyeTrace(QWidget):
         plot = self._plot(eye)
         return min(max((plot.bottom() - y) / plot.height(), 0), 1)
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
         looks = (self._version, self._thresholds, self._highlight)
-        with paint.painting(self) as painter:
-            self._pictures.paint(painter, QRectF(self.rect()), "lanes", self._paint_lanes, looks)
-            if self._cursor_s is not None:
-                x = self._x_of(self._cursor_s)
-                painter.fillRect(QRectF(x - px(1), 0, px(2), self.height()), theme.colour(c.TEXT))
+        self._pictures.paint(painter, rect, "lanes", self._paint_lanes, looks)
+        if self._cursor_s is not None:
+            x = self._x_of(self._cursor_s)
+            painter.fillRect(QRectF(x - px(1), 0, px(2), self.height()), theme.colour(c.TEXT))
 
     def _paint_lanes(self, painter: QPainter, _: QRectF) -> None:
         for eye, name in enumerate(EYES):

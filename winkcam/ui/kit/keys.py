@@ -26,15 +26,6 @@ def key_name(event: QKeyEvent) -> str:
     return "" if event.modifiers() & _COMMAND or (event.isAutoRepeat() and name not in "←→↑↓") else name
 
 
-def press_button(screen: QWidget, key: str) -> bool:
-    """Click the screen's button that shows this key. False if there is none."""
-    for button in screen.findChildren(Button):
-        if key and button.key == key and QWidget.isVisibleTo(button, screen) and button.isEnabled():
-            button.click()
-            return True
-    return False
-
-
 class KeyedScreen(QWidget):
     """A screen whose buttons answer to their keys. Focus stays with it, so Space never presses another button."""
 
@@ -43,7 +34,11 @@ class KeyedScreen(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def handle_key(self, key: str) -> None:
-        press_button(self, key)
+        """Click the button that shows this key, if there is one."""
+        for button in self.findChildren(Button):
+            if button.key == key and QWidget.isVisibleTo(button, self) and button.isEnabled():
+                button.click()
+                return
 
     def quit(self) -> None:
         if window := self.window():

@@ -1,17 +1,10 @@
 """Text that stays text: never markup, and never wider than its place."""
 
-import re
-
 from PyQt6.QtCore import QRectF, QSize, Qt, pyqtSlot
 from PyQt6.QtGui import QColor, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QLabel
 
 from winkcam.ui.kit import colours, paint, theme
-
-
-def with_units_joined(text: str) -> str:
-    """Put a no-break space between a number of seconds and its "s"."""
-    return re.sub(r"(?<=\d) (?=s\b)", "\N{NO-BREAK SPACE}", text)
 
 
 class Label(QLabel):

@@ -36,37 +36,36 @@ def paint_image(painter: QPainter, rect: QRectF, image: QImage, radius: float) -
 
 
 class Drawing(QWidget):
-    """A widget that is painted by `draw(painter, rect)`."""
+    """A widget that is painted by `draw(painter, rect)`, or by a subclass's own `_paint`."""
 
-    def __init__(self, draw: Draw) -> None:
+    def __init__(self, draw: Draw | None = None) -> None:
         super().__init__()
         self._draw = draw
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         with paint.painting(self) as painter:
-            self._draw(painter, QRectF(self.rect()))
+            self._paint(painter, QRectF(self.rect()))
+
+    def _paint(self, painter: QPainter, rect: QRectF, /) -> None:
+        if self._draw:
+            self._draw(painter, rect)
 
 
-def mask_drawing(colour: str | None = None, *, winking: bool = False) -> Drawing:
-    return Drawing(lambda painter, rect: art.paint_mask(painter, rect, colour, winking))
+def mask_drawing(*, winking: bool = False) -> Drawing:
+    return Drawing(lambda painter, rect: art.paint_mask(painter, rect, None, winking))
 
 
-class FaceView(QWidget):
+class FaceView(Drawing):
     """A picture in its own proportions, ringed in a player's colour. Without one it shows their mask."""
 
     def __init__(self, colour: str | None = None, caption: str = "") -> None:
         super().__init__()
         self._colour, self._caption = colour, caption
-        self._image: QImage | None = None
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    @property
-    def image(self) -> QImage | None:
-        return self._image
+        self.image: QImage | None = None
 
     def set_image(self, image: "Image | QImage | None") -> None:
-        self._image = image if image is None or isinstance(image, QImage) else to_qimage(image)
+        self.image = image if image is None or isinstance(image, QImage) else to_qimage(image)
         self.update()
 
     def set_colour(self, colour: str | None) -> None:
@@ -82,25 +81,24 @@ class FaceView(QWidget):
 
     def picture_rect(self) -> QRectF:
         room = paint.inset(QRectF(self.rect()), px(2))
-        shape = QSizeF(self._image.size()) if self._image else QSizeF(1, 1)
+        shape = QSizeF(self.image.size()) if self.image else QSizeF(1, 1)
         rect = QRectF(QPointF(), shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
         rect.moveCenter(room.center())
         return rect
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
+    def _paint(self, painter: QPainter, _: QRectF) -> None:
         rect, radius = self.picture_rect(), px(14)
         ring = colours.player_style(self._colour).hex if self._colour else colours.LINE
-        with paint.painting(self) as painter:
-            if self._image:
-                paint_image(painter, rect, self._image, radius)
-            else:
-                paint.rounded(painter, rect, radius, colours.NIGHT)
-                painter.setOpacity(0.45)
-                art.paint_mask(painter, paint.inset(rect, rect.width() * 0.18), self._colour)
-                painter.setOpacity(1)
-            if self._caption:
-                self._paint_caption(painter, rect)
-            paint.rounded(painter, rect, radius, None, paint.pen(ring, px(3)))
+        if self.image:
+            paint_image(painter, rect, self.image, radius)
+        else:
+            paint.rounded(painter, rect, radius, colours.NIGHT)
+            painter.setOpacity(0.45)
+            art.paint_mask(painter, paint.inset(rect, rect.width() * 0.18), self._colour)
+            painter.setOpacity(1)
+        if self._caption:
+            self._paint_caption(painter, rect)
+        paint.rounded(painter, rect, radius, None, paint.pen(ring, px(3)))
 
     def _paint_caption(self, painter: QPainter, rect: QRectF) -> None:
         height = min(max(rect.height() * 0.11, px(24)), px(38))

@@ -85,13 +85,9 @@ def colour(name: str | QColor, alpha: float = 1.0) -> QColor:
     return made
 
 
-def load_fonts() -> None:
+def install(app: QApplication) -> None:
     for file in sorted(FONTS.glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(file))
-
-
-def install(app: QApplication) -> None:
-    load_fonts()
     app.setStyle("Fusion")
     palette = QPalette(QColor(c.RAISED), QColor(c.NIGHT))
     role = QPalette.ColorRole

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PyQt6.QtGui import QMouseEvent, QPainter, QPainterPath, QResizeEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import Signal
@@ -14,7 +14,7 @@ from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
 from winkcam.ui.kit.arrows import paint_arrow
 from winkcam.ui.kit.card_art import BACK_COLOUR
-from winkcam.ui.kit.picture import FaceView
+from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px
 from winkcam.ui.replay.playhead import Faces
 
@@ -27,7 +27,7 @@ def face_side(count: int, width: float) -> float:
     return min(LARGEST_FACE, (width - _SPACING * (count - 1)) / count)
 
 
-class Gallery(QWidget):
+class Gallery(Drawing):
     tapped = pyqtSignal(str, arguments=["player"])
 
     def __init__(self, timeline: Timeline) -> None:
@@ -49,12 +49,11 @@ class Gallery(QWidget):
             self.hands = hands
             self.update()
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        with paint.painting(self) as painter:
-            for player, hand in self.hands.items():
-                face = QRectF(self.views[player].geometry())
-                room = QRectF(face.left(), face.bottom() + px(4), face.width(), px(_HAND_ROOM - 6))
-                _paint_hand(painter, room.adjusted(-self._overhang, 0, self._overhang, 0), hand)
+    def _paint(self, painter: QPainter, _: QRectF) -> None:
+        for player, hand in self.hands.items():
+            face = QRectF(self.views[player].geometry())
+            room = QRectF(face.left(), face.bottom() + px(4), face.width(), px(_HAND_ROOM - 6))
+            _paint_hand(painter, room.adjusted(-self._overhang, 0, self._overhang, 0), hand)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         count, spacing = len(self.views), px(_SPACING)
@@ -82,7 +81,7 @@ def _paint_hand(painter: QPainter, room: QRectF, hand: Sequence[HeldCard]) -> No
         paint.text(painter, card, str(number or ""), px(16), c.INK, "bold", shrink_to=0.4)
 
 
-class _Overlay(QWidget):
+class _Overlay(Drawing):
     """What is drawn over the faces: arrows, and a badge in a corner of each."""
 
     def __init__(self, views: Mapping[str, FaceView]) -> None:
@@ -99,12 +98,11 @@ class _Overlay(QWidget):
             self.signals, self.badges, self._keys = signals, badges, keys
             self.update()
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        with paint.painting(self) as painter:
-            for signal in self.signals:
-                self._paint_signal(painter, signal)
-            for player, words in self.badges.items():
-                self._paint_badge(painter, self._rect(player), words)
+    def _paint(self, painter: QPainter, _: QRectF) -> None:
+        for signal in self.signals:
+            self._paint_signal(painter, signal)
+        for player, words in self.badges.items():
+            self._paint_badge(painter, self._rect(player), words)
 
     def _paint_badge(self, painter: QPainter, face: QRectF, words: str) -> None:
         width, height = (px(34), px(34)) if self._keys else (px(54), px(24))

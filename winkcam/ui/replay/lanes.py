@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QBrush, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF, QWheelEvent
-from PyQt6.QtWidgets import QSizePolicy, QWidget
+from PyQt6.QtGui import QBrush, QMouseEvent, QPainter, QPolygonF, QWheelEvent
 
 from winkcam.game import Accuse, Game, Name, Place, Rules, Ruling, Showing, Signal, Step, Verdict
 from winkcam.replay.captions import TimelineItem
@@ -17,6 +16,7 @@ from winkcam.replay.timeline import Gap
 from winkcam.replay.words import clock
 from winkcam.ui.kit import art, paint, theme
 from winkcam.ui.kit import colours as c
+from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.kit.theme import px
 
 SHORTEST_S = 4.0
@@ -196,7 +196,7 @@ def paint_legend(painter: QPainter, rect: QRectF, game: Game | None) -> None:
     painter.restore()
 
 
-class Lanes(QWidget):
+class Lanes(Drawing):
     """The lanes. Click a thing to choose it, or anywhere else to seek. The wheel zooms."""
 
     sought = pyqtSignal(float, arguments=["t_s"])
@@ -208,9 +208,8 @@ class Lanes(QWidget):
         self.axis = Axis.opening(replay.timeline.duration_s)
         self._t_s = 0.0
         self._moment: TimelineItem | None = None
-        self._sheet, self._sheet_of = QPixmap(), (object(), self.size(), self.axis)
+        self._pictures = paint.PictureCache()
         self._dragged = self.axis
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_time(self, t_s: float, item: TimelineItem | None) -> None:
@@ -259,21 +258,18 @@ class Lanes(QWidget):
         else:
             self.zoom(1.4**up, self.axis.time(self._share(event.position().x())))
 
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        if self._sheet_of != (drawn := (self._replay.story, self.size(), self.axis)):
-            self._sheet, self._sheet_of = self._draw_sheet(), drawn
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        self._pictures.paint(painter, rect, "sheet", self._paint_sheet, looks=(self._replay.story, self.axis))
         track, strip = self._track(), self._strip()
-        with paint.painting(self) as painter:
-            painter.drawPixmap(0, 0, self._sheet)
-            paint.use(painter, c.IVORY, paint.pen(c.NIGHT, px(1)))
-            painter.drawEllipse(QPointF(self._strip_x(self._t_s), strip.center().y()), px(7), px(7))
-            painter.setClipRect(paint.inset(track, -px(_PADDING)))
-            if self._moment and self._moment.player:
-                ring = paint.inset(self.rect_of(self._moment), -px(2))
-                paint.rounded(painter, ring, px(5), None, paint.pen(c.GOLD, px(2)))
-            paint.use(painter, None, paint.pen(c.IVORY, px(2)))
-            x = self._x(self._t_s)
-            painter.drawLine(QPointF(x, track.top() - px(4)), QPointF(x, track.bottom() + px(2)))
+        paint.use(painter, c.IVORY, paint.pen(c.NIGHT, px(1)))
+        painter.drawEllipse(QPointF(self._strip_x(self._t_s), strip.center().y()), px(7), px(7))
+        painter.setClipRect(paint.inset(track, -px(_PADDING)))
+        if self._moment and self._moment.player:
+            ring = paint.inset(self.rect_of(self._moment), -px(2))
+            paint.rounded(painter, ring, px(5), None, paint.pen(c.GOLD, px(2)))
+        paint.use(painter, None, paint.pen(c.IVORY, px(2)))
+        x = self._x(self._t_s)
+        painter.drawLine(QPointF(x, track.top() - px(4)), QPointF(x, track.bottom() + px(2)))
 
     def _track(self) -> QRectF:
         room = paint.inset(QRectF(self.rect()), px(_PADDING))
@@ -322,21 +318,16 @@ class Lanes(QWidget):
         front = [item for item in items if item.t_s <= end_s and item.still_s >= start_s]
         return [*gaps, *(move for move in moves if not move.ruling), *front]
 
-    def _draw_sheet(self) -> QPixmap:
-        """Draw all but the playhead, which is the only thing that moves between frames."""
-        sheet = QPixmap(self.size() * self.devicePixelRatioF())
-        sheet.setDevicePixelRatio(self.devicePixelRatioF())
-        sheet.fill(Qt.GlobalColor.transparent)
-        whole, track = QRectF(self.rect()), self._track()
-        with paint.painting(sheet) as painter:
-            paint.rounded(painter, paint.inset(whole, px(1)), px(16), c.PANEL, paint.pen(c.LINE, px(1.5)))
-            self._paint_strip(painter)
-            self._paint_frame(painter)
-            legend = QRectF(px(_PADDING + 4), whole.bottom() - px(_LEGEND + 4), whole.width(), px(_LEGEND))
-            paint_legend(painter, legend, self._timeline.game)
-            for item in self._in_view():
-                self._paint_moment(painter, item, track)
-        return sheet
+    def _paint_sheet(self, painter: QPainter, whole: QRectF) -> None:
+        """Paint all but the playhead, which is the only thing that moves between frames."""
+        paint.rounded(painter, paint.inset(whole, px(1)), px(16), c.PANEL, paint.pen(c.LINE, px(1.5)))
+        self._paint_strip(painter)
+        self._paint_frame(painter)
+        legend = QRectF(px(_PADDING + 4), whole.bottom() - px(_LEGEND + 4), whole.width(), px(_LEGEND))
+        paint_legend(painter, legend, self._timeline.game)
+        track = self._track()
+        for item in self._in_view():
+            self._paint_moment(painter, item, track)
 
     def _paint_strip(self, painter: QPainter) -> None:
         strip = self._strip()

@@ -19,7 +19,7 @@ from winkcam.ui.finale.finale import Finale
 from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
-from winkcam.ui.kit.keys import KeyedScreen, press_button
+from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.review.page import ReviewPage, WinkCamPage
 from winkcam.ui.table import hands, pages
 from winkcam.ui.table.aside import Aside
@@ -175,7 +175,7 @@ class TableScreen(KeyedScreen):
             key, pressed_s = self._typed_ahead.popleft()
             is_at_table = self._stack.currentWidget() is self._table and not self._is_shut_down
             if not (is_at_table and self._take_table_key(key, pressed_s)):
-                press_button(self, key)
+                super().handle_key(key)
 
     def _take_table_key(self, key: str, pressed_s: float) -> bool:
         view, aside, cursor, crowd = self.view, self._aside, self._cursor, self.display.crowd
