@@ -1,5 +1,6 @@
 import math
 import threading
+from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
@@ -88,6 +89,19 @@ def test_jobs_run_elsewhere_and_report_here_unless_cancelled(qtbot):
     qtbot.waitUntil(lambda: not jobs.busy, timeout=60_000)
     jobs.shutdown()
     assert reports == [False, ZeroDivisionError]
+
+
+def test_cancelling_ends_the_work_begun_before_it_and_no_later_work():
+    jobs = Jobs()
+    earlier = jobs.checkpoint()
+    earlier()
+    jobs.cancel()
+    jobs.checkpoint()()
+    with pytest.raises(CancelledError):
+        earlier()
+    jobs.shutdown()
+    jobs.run(lambda: "too late")
+    assert not jobs.busy
 
 
 def test_a_label_keeps_its_latest_colour_when_the_window_is_resized(window):

@@ -51,7 +51,7 @@ class EndPage(Tabletop):
         self._view, self._name_of, self._finale = view, name_of, finale
         self.awards: list[Panel] = []
         self._honours: Honours | None = None
-        self.reel = ReelPlayer(finale.faces, finale.run_job, name_of) if finale else None
+        self.reel = ReelPlayer(finale.faces, finale.jobs, name_of) if finale else None
         self._podium, self._awards = Drawing(self._paint_podium), row(spacing=8)
         self._highlights = Button("Highlights", self._switch, key="H")
         self._highlights.hide()

@@ -1,10 +1,8 @@
 """Gathers one game's portraits, awards and highlights off the UI thread, and keeps them while pages come and go."""
 
 import logging
-import threading
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import TypeVar
 
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QImage
@@ -12,13 +10,11 @@ from PyQt6.QtGui import QImage
 from winkcam.evening.tally import Tally
 from winkcam.game.wording import name_in_sentences
 from winkcam.play.session import LiveSession
-from winkcam.replay.clip import Clip
 from winkcam.replay.finale import Honours, faces_of, honours, portraits
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.picture import to_qimage
-from winkcam.ui.replay.export import GivenUp, drawable_names, reel_video
+from winkcam.ui.replay.export import drawable_names, reel_video
 
-T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 
@@ -46,8 +42,8 @@ class Finale(QObject):
         self._offer = offer
         self._ending: object = None
         self._left_out: frozenset[str] = frozenset()
-        self._is_revealed = self._is_shut_down = False
-        self._filming, self._stop_filming = Jobs(), threading.Event()
+        self._is_revealed = False
+        self._filming = Jobs()
 
     @property
     def is_filming(self) -> bool:
@@ -62,7 +58,7 @@ class Finale(QObject):
         session = self.session
         if session.game.last is not self._ending:
             self._ending, self.honours, self._is_revealed = session.game.last, None, False
-            self.run_job(
+            self.jobs.run(
                 lambda: {player: to_qimage(face) for player, face in portraits(session).items()}, self._take_portraits
             )
 
@@ -75,14 +71,14 @@ class Finale(QObject):
 
     def _fetch_honours(self) -> None:
         name_of, left_out = name_in_sentences(self.session.plan.names), self._left_out
-        self.run_job(partial(honours, self.session, name_of, left_out), partial(self._take_honours, left_out))
+        self.jobs.run(partial(honours, self.session, name_of, left_out), partial(self._take_honours, left_out))
 
     def leave_out(self, colours: Collection[str]) -> None:
         """Keep these players' faces off the podium and out of the highlights."""
         left_out = frozenset(colours) & self.session.plan.names.keys()
         if left_out == self._left_out:
             return
-        self._left_out = frozenset(left_out)
+        self._left_out = left_out
         self._withdraw()
         if self.honours:
             self.honours = self.honours._replace(awards=[], reel=[])
@@ -90,19 +86,12 @@ class Finale(QObject):
         if self._is_revealed:
             self._fetch_honours()
 
-    def run_job(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        """Run `work` off the UI thread, unless the finale has been shut down, as it may be before its page is."""
-        if not self._is_shut_down:
-            self.jobs.run(work, done)
-
     def shutdown(self) -> None:
-        self._is_shut_down = True
         self._withdraw()
         self.jobs.shutdown()
         self._filming.shutdown()
 
     def _withdraw(self) -> None:
-        self._stop_filming.set()
         self._filming.cancel()
         if self._offer and self.is_offered:
             self._offer(None)
@@ -116,19 +105,12 @@ class Finale(QObject):
         if left_out != self._left_out or self.session.game.last is not self._ending:
             return
         self._withdraw()
-        self.honours, self._stop_filming = found, threading.Event()
+        self.honours = found
         if found.reel and self._offer and self.session.is_recorded:
-            self._filming.run(
-                partial(self._film, found.reel, self._stop_filming), self._take_video, self._filming_failed
-            )
+            name_of = drawable_names(self.session.plan.names.__getitem__)
+            film = partial(reel_video, found.reel, self.faces, name_of, self._filming.checkpoint())
+            self._filming.run(film, self._take_video, self._filming_failed)
         self.changed.emit()
-
-    def _film(self, reel: list[Clip], stop: threading.Event) -> bytes:
-        def check(*_: object) -> None:
-            if stop.is_set():
-                raise GivenUp
-
-        return reel_video(reel, self.faces, drawable_names(self.session.plan.names.__getitem__), check)
 
     def _take_video(self, video: bytes) -> None:
         if self._offer:

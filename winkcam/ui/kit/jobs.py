@@ -1,12 +1,13 @@
 """Slow work, done off the UI thread."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from PyQt6.QtCore import QObject, Qt, pyqtSignal, pyqtSlot
 
 T = TypeVar("T")
+_Callbacks = tuple[Callable[[Any], object] | None, Callable[[Exception], object] | None]
 
 
 class Jobs(QObject):
@@ -17,9 +18,8 @@ class Jobs(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="winkcam-job")
-        self._waiting: dict[
-            Future[Any], tuple[Callable[[Any], object] | None, Callable[[Exception], object] | None]
-        ] = {}
+        self._waiting: dict[Future[Any], _Callbacks] = {}
+        self._is_shut_down = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -33,9 +33,21 @@ class Jobs(QObject):
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """Queue `work`. Without `failed`, an exception from it is raised again on the UI thread."""
+        if self._is_shut_down:  # A page may outlive the owner of its jobs.
+            return
         future = self._pool.submit(work)
         self._waiting[future] = (done, failed)
         future.add_done_callback(self._finished.emit)
+
+    def checkpoint(self) -> Callable[..., None]:
+        """Return a function for a long job to call now and then, which ends it if `cancel` has been called since."""
+        waiting = self._waiting
+
+        def check(*_progress: object) -> None:
+            if waiting is not self._waiting:
+                raise CancelledError
+
+        return check
 
     def cancel(self) -> None:
         """Drop the jobs that have not begun, and the result of the one that has."""
@@ -45,6 +57,7 @@ class Jobs(QObject):
 
     def shutdown(self) -> None:
         """Cancel, and wait for the thread to end."""
+        self._is_shut_down = True
         self.cancel()
         self._pool.shutdown()
 

@@ -22,10 +22,6 @@ _NAME_PX = 20
 _REEL_HEIGHT_PX = 512  # room for a caption of three lines
 
 
-class GivenUp(Exception):
-    """Raised from a progress callback, to end work that nobody is waiting for any more."""
-
-
 def drawable_names(name_of: NameOf) -> NameOf:
     """The names, with the colour in place of one that no font here can draw, such as an emoji."""
     return lambda player: lettered(name_of(player), _NAME_PX)[0] or player.capitalize()

@@ -1,6 +1,5 @@
 """Joins the replay's screens: past games, the league, the replay, its story, its rulings and its highlights."""
 
-import threading
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -27,7 +26,6 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import mask_drawing
 from winkcam.ui.replay.commentary import Action
-from winkcam.ui.replay.export import GivenUp
 from winkcam.ui.replay.highlights_screen import HighlightsScreen
 from winkcam.ui.replay.library import League, Library
 from winkcam.ui.replay.names import NamesScreen
@@ -97,7 +95,7 @@ class ReplayFlow(QWidget):
         super().__init__()
         self._video_options, self._strict = (lens, signal, profiles), alone and path is not None
         self._has_library, self._library_row = path is None, 0
-        self._jobs, self._given_up = Jobs(), threading.Event()
+        self._jobs = Jobs()
         self._opened = ExitStack()  # only the jobs' thread touches it, until that has ended
         self.viewer: Viewer | None = None
         self.page: QWidget = QWidget(self)
@@ -110,7 +108,6 @@ class ReplayFlow(QWidget):
             self._open(path)
 
     def shutdown(self) -> None:
-        self._given_up.set()
         self._show(QWidget())
         self._drop_viewer()
         self._jobs.shutdown()
@@ -142,7 +139,6 @@ class ReplayFlow(QWidget):
             self.viewer = None
 
     def _back(self) -> None:
-        self._given_up.set()
         self._jobs.cancel()
         if not self._has_library:
             self.closed.emit()
@@ -157,11 +153,10 @@ class ReplayFlow(QWidget):
 
     def _progress(self) -> OnProgress:
         """A callback for the next job, which moves the bar and ends that job once the user has gone back."""
-        self._given_up = given_up = threading.Event()
+        check = self._jobs.checkpoint()
 
         def on_progress(done: float, total: float | None) -> None:
-            if given_up.is_set():
-                raise GivenUp
+            check()
             if total:
                 self._progressed.emit(done / total)
 
@@ -219,7 +214,7 @@ class ReplayFlow(QWidget):
         self._jobs.run(load, self._warn_of_spoilers, self._failed)
 
     def _show_progress(self, share: float) -> None:
-        if isinstance(self.page, MessageScreen) and not self._given_up.is_set():
+        if isinstance(self.page, MessageScreen):
             self.page.show_progress(share)
 
     def _failed(self, error: Exception) -> None:

@@ -26,7 +26,7 @@ class HighlightsScreen(KeyedScreen):
         super().__init__()
         name_of, self._jobs = name_in_sentences(replay.timeline.names), Jobs()
         self._clips: list[Clip] = []
-        self.reel, self.note = ReelPlayer(faces, self._jobs.run, name_of), Label("", "small", c.MUTED, centred=True)
+        self.reel, self.note = ReelPlayer(faces, self._jobs, name_of), Label("", "small", c.MUTED, centred=True)
         self._again = Button("Play again", lambda: self.reel.play(self._clips), key="Space")
         self._save = Button("Save as a video", exporter.highlights, "primary", key="M")
         buttons = row(STRETCH, Button("Back", on_back, "quiet", key="Esc"), self._again, self._save, STRETCH)

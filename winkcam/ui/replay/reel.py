@@ -1,6 +1,5 @@
 """Plays the highlights, one clip after another."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PyQt6 import sip
@@ -13,6 +12,7 @@ from winkcam.replay.clip import Clip, ClipFrame, shots
 from winkcam.replay.face_video import ReadFaces
 from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row
+from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px
@@ -21,16 +21,13 @@ _FACE_PX, _FPS = 400, 30
 
 
 class ReelPlayer(QWidget):
-    """Plays clips. It holds the pictures of two at most: the one on the screen, and the next.
-
-    `run_job` is as `Jobs.run`.
-    """
+    """Plays clips. It holds the pictures of two at most: the one on the screen, and the next."""
 
     finished = pyqtSignal(arguments=[])
 
-    def __init__(self, faces: ReadFaces, run_job: Callable[..., object], name_of: NameOf) -> None:
+    def __init__(self, faces: ReadFaces, jobs: Jobs, name_of: NameOf) -> None:
         super().__init__()
-        self._read, self._run_job, self._name_of = faces, run_job, name_of
+        self._read, self._jobs, self._name_of = faces, jobs, name_of
         self.title, self.detail = Label("", "title", colours.GOLD, centred=True), Label("", "large", centred=True)
         self.faces = [fix_size(FaceView(), _FACE_PX) for _ in range(2)]
         self._dots = fix_size(Drawing(self._paint_dots), height=14)
@@ -57,7 +54,7 @@ class ReelPlayer(QWidget):
 
     def _fetch(self, number: int) -> None:
         if number < len(self._clips):
-            self._run_job(
+            self._jobs.run(
                 partial(list, shots(self._clips[number], self._read, _FPS)), partial(self._take, self._clips, number)
             )
 
