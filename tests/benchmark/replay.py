@@ -23,8 +23,8 @@ from tests.game.playing import watched, wink
 from winkcam.capture.layout import Layout, Lens
 from winkcam.capture.source import Camera, Source
 from winkcam.game import COLOURS, Game, Name, Place, Show
+from winkcam.replay.replay import open_session
 from winkcam.replay.second_look import take_second_look
-from winkcam.replay.stored import open_session
 from winkcam.store.faces import SEGMENT_S, Segment, StoredFaces, face_folder
 from winkcam.store.folders import sessions_folder
 from winkcam.store.journal import write_journal

@@ -6,9 +6,9 @@ from tests.replay.party import DELIVERED, EVENTS, MOVES, WITH_BONUS
 from winkcam.game import Away, Verdict
 from winkcam.replay.comparison import verdicts_changed_by
 from winkcam.replay.marks import Marks
+from winkcam.replay.replay import open_session
 from winkcam.replay.report import replay_lines
 from winkcam.replay.spreadsheet import events_csv
-from winkcam.replay.stored import open_session
 from winkcam.store.journal import write_journal
 
 
@@ -33,7 +33,7 @@ def test_an_unseen_wink_earns_no_bonus(tmp_path):
 
 def test_pieces_of_time_away_are_one_span_and_one_row(tmp_path):
     replay, rows = opened(tmp_path, [*EVENTS, Away(34, "green", 20, 22), Away(34, "green", 22, 25)])
-    assert [span[:2] for span in replay.timeline.lanes["green"].away] == [(20, 25)]
+    assert [span[:2] for span in replay.timeline.gaps["green"] if span.is_away] == [(20, 25)]
     assert [(row["start_s"], row["end_s"]) for row in rows if row["event"] == "away"] == [("20.0", "25.0")]
 
 

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tests.scripted import shows
 from winkcam.replay.face_video import STALE_S, FacePlayback, FaceVideo
-from winkcam.replay.stored import open_session
+from winkcam.replay.replay import open_session
 from winkcam.store.face_codec import FaceFrame
 
 # 120 frames a second, a gap, then 10 a second. Each frame's picture is its time.

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from tests.replay.party import EVENTS, PLAYED_OUT, timeline_of
-from winkcam.replay.hands import HeldCard, hands_in
+from winkcam.replay.timeline import HeldCard, hands_in
 
 
 def hands_at(events, t_s):

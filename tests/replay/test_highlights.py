@@ -10,7 +10,7 @@ from winkcam.errors import InputError
 from winkcam.game import Signal, Start
 from winkcam.replay.highlights import REEL_S, highlight_reel, reel_of
 from winkcam.replay.marks import store_left_out
-from winkcam.replay.stored import open_session
+from winkcam.replay.replay import open_session
 from winkcam.replay.story import Story
 
 

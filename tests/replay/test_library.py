@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from tests.replay.party import EVENTS, PLAYED_OUT, WITH_BONUS, contents, write_session
 from winkcam.errors import InputError
 from winkcam.replay import library
-from winkcam.replay.league import league_table
-from winkcam.replay.library import clear_recordings, delete_session, list_games, old_recordings
-from winkcam.replay.stored import open_session
+from winkcam.replay.library import clear_recordings, delete_session, league_table, list_games, old_recordings
+from winkcam.replay.replay import open_session
 from winkcam.store.folders import lock_session, sessions_folder
 
 

@@ -10,7 +10,7 @@ from winkcam.errors import InputError
 from winkcam.replay.comparison import SignalPair, pair_up
 from winkcam.replay.figures import marks_summary
 from winkcam.replay.marks import Marks, SignalKey, load_marks, missed_signal, store_left_out
-from winkcam.replay.stored import open_session
+from winkcam.replay.replay import open_session
 from winkcam.store.journal import write_journal
 
 MISSED = missed_signal("green", "wink", 26.5, 26.9, "red")

@@ -14,8 +14,8 @@ from winkcam.capture.source import Camera, Source
 from winkcam.cli import main
 from winkcam.game import Review, Signal, Verdict
 from winkcam.replay.marks import Marks, missed_signal, save_marks
+from winkcam.replay.replay import open_session
 from winkcam.replay.second_look import take_second_look
-from winkcam.replay.stored import open_session
 from winkcam.setup.profiles import Profile, save_profile
 from winkcam.store.journal import write_journal
 from winkcam.store.plan import SeatedPlayer, TablePlan, write_plan

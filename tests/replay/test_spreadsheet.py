@@ -5,8 +5,8 @@ import pytest
 
 from tests.replay.party import DOUBT, EVIDENCE, MOVES, write_session
 from winkcam.replay.marks import Marks, missed_signal
+from winkcam.replay.replay import open_session
 from winkcam.replay.spreadsheet import events_csv
-from winkcam.replay.stored import open_session
 
 
 def text_of(replay):

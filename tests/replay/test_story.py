@@ -14,6 +14,7 @@ from winkcam.replay.replay import Replay
 from winkcam.replay.report import replay_lines
 from winkcam.replay.spreadsheet import events_csv
 from winkcam.replay.story import Story, WinkResult
+from winkcam.replay.timeline import actor
 
 START = Start(0, FOUR)
 
@@ -135,8 +136,8 @@ def test_an_unsure_aim_is_never_told_as_a_sure_one(targets, target_confidence, w
 def test_accepting_skipping_and_leaving_lie_in_their_players_lanes():
     moves = Accept(32), Skip(33, "blue"), Leave(34, "yellow", tuple(range(20, 29)))
     replay = Replay(Path("game"), "A game", timeline_of((START, *ACCUSED, Show(31, True), *moves)), Path("no.toml"))
-    lanes = replay.timeline.lanes
-    assert tuple(step.move for step in lanes["blue"].steps[-2:] + lanes["yellow"].steps) == moves
+    last_steps = [(step.move, actor(step)) for step in replay.timeline.steps[-3:]]
+    assert last_steps == list(zip(moves, ("blue", "blue", "yellow"), strict=True))
     assert b'"leave","yellow","Yellow"' in events_csv(replay.story, replay.marks)
 
 

@@ -5,7 +5,7 @@ from tests.game.playing import FOUR, journals, watched
 from tests.replay.party import EVENTS, timeline_of
 from winkcam.game import Accuse, Place, Question, Start, Undo, fold, public_view
 from winkcam.game.referee import examine
-from winkcam.replay.timeline import Gap, find_gaps
+from winkcam.replay.timeline import Gap, actor, find_gaps
 from winkcam.replay.words import clock, file_size
 
 
@@ -29,9 +29,9 @@ def test_an_accusation_called_before_its_chip_was_tapped_waits_for_the_chip():
 
 
 def test_a_lane_holds_its_players_gaps_moves_and_disputes():
-    lanes = timeline_of().lanes
-    assert (lanes["green"].gaps, lanes["red"].gaps) == ([Gap(26, 27.5)], [])
-    assert [step.move.t for step in lanes["green"].steps] == [11, 12, 14, 29, 30]
+    timeline = timeline_of()
+    assert (timeline.gaps["green"], timeline.gaps["red"]) == ([Gap(26, 27.5)], [])
+    assert [step.move.t for step in timeline.steps if actor(step) == "green"] == [11, 12, 14, 29, 30]
 
 
 def test_a_turned_head_is_a_gap_toward_some_players_only():
@@ -49,7 +49,8 @@ def test_the_lanes_show_a_gap_wherever_the_referee_finds_one(events, share):
     timeline = timeline_of(events)
     accused, seeker = timeline.players[:2]
     until_s = share * max((line.end_s for line in timeline.evidence), default=0)
-    shown = [gap for gap in timeline.lanes[accused].gaps if gap.toward is None or seeker in gap.toward]
+    gaps = [gap for gap in timeline.gaps[accused] if not gap.is_away]
+    shown = [gap for gap in gaps if gap.toward is None or seeker in gap.toward]
     for gap in examine(Question(accused, seeker, "wink", 0.2, until_s - 0.2), timeline.game.evidence).gaps:
         assert until_s <= 0.4 or any(each.start_s <= sum(gap) / 2 <= each.end_s for each in shown)
 

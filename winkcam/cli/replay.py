@@ -111,8 +111,10 @@ def command(
     elif as_json:
         _print_result(path)
     else:
+        from winkcam.replay.report import replay_lines
+
         with closing(_open(path, video)) as replay:
-            _tell(replay)
+            _echo(replay_lines(replay))
 
 
 def _check_usage(
@@ -166,8 +168,8 @@ def _delete(folder: Path) -> None:
 
 
 def _open(path: Path, video: _VideoOptions, *, keep_faces: bool = False) -> Replay:
+    from winkcam.replay.replay import open_session
     from winkcam.replay.source import is_video
-    from winkcam.replay.stored import open_session
     from winkcam.replay.words import SPOILER
 
     if is_video(path):
@@ -183,12 +185,6 @@ def _open(path: Path, video: _VideoOptions, *, keep_faces: bool = False) -> Repl
         if sys.stdin.isatty() and sys.stdout.isatty():
             click.confirm("Go on?", abort=True, err=True)
     return replay
-
-
-def _tell(replay: Replay) -> None:
-    from winkcam.replay.report import replay_lines
-
-    _echo(replay_lines(replay))
 
 
 def _export(replay: Replay, file: Path, wink: int | None, dispute: int | None, highlights: bool) -> None:

@@ -1,6 +1,6 @@
 """Looking back at a game: a session, a journal or a video goes in; a timeline, a story and exports come out.
 
-    replay = stored.open_session(Path("friday"))
+    replay = open_session(Path("friday"))
     replay.timeline.view_at(65.0)  # the board at that time
     replay.story.tallies["blue"].caught
     spreadsheet.events_csv(replay.story, replay.marks)

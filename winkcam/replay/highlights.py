@@ -1,20 +1,29 @@
-"""The best half minute of a game: the winks that won awards, those that decided something, and then the winners."""
+"""The best of a game: a half minute of the winks that won awards or decided something, and then the winners.
 
+The end of a game takes them, with its portraits, from the live session, and so needs no recording. All of this decodes
+video, and blocks.
+"""
+
+import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from winkcam.capture.frame import Image
 from winkcam.errors import InputError
-from winkcam.game import Game, Span, public_view
+from winkcam.game import Game, Signal, Span, public_view
 from winkcam.game.wording import NameOf, describe_win
+from winkcam.play.session import LiveSession
 from winkcam.replay.awards import Award, give_awards
 from winkcam.replay.captions import Caption
 from winkcam.replay.clip import Clip, wink_clip
-from winkcam.replay.face_video import ReadFaces, Still
+from winkcam.replay.face_video import STALE_S, ReadFaces, Still
 from winkcam.replay.replay import Replay
 from winkcam.replay.story import SignalStory, Story, WinkResult, is_aim_unsure
+from winkcam.replay.timeline import Timeline
 
 REEL_S = 32.0  # five winks and the winner
 _WINNERS_S, _MOST_WINNERS = 2.5, 3
+_PORTRAIT_FROM_S = 2.0  # before the end
 # The best story comes first.
 _TITLES = {
     WinkResult.CAUGHT: "Caught in the act",
@@ -22,6 +31,12 @@ _TITLES = {
     WinkResult.DELIVERED: "Nobody saw this",
     WinkResult.UNANSWERED: "All for nothing",
 }
+
+
+class Honours(NamedTuple):
+    awards: list[tuple[Award, Image | None]]
+    """The awards that somebody earned, with their face in the moment that earned it."""
+    reel: list[Clip]
 
 
 class _Candidate(NamedTuple):
@@ -64,7 +79,7 @@ def without_names(name_of: NameOf, left_out: Collection[str]) -> NameOf:
     return lambda player: player.capitalize() if player in left_out else name_of(player)
 
 
-def ended_s(game: Game) -> float | None:
+def _ended_s(game: Game) -> float | None:
     """When the game was decided, which is when the recording of faces stops."""
     return next((step.move.t for step in game.steps if step.position.ending), None)
 
@@ -94,7 +109,7 @@ def _clip_of(candidate: _Candidate, story: Story, faces: ReadFaces, name_of: Nam
 
 
 def _winners(game: Game | None, faces: ReadFaces, name_of: NameOf) -> Iterator[Clip]:
-    if game is None or (end_s := ended_s(game)) is None:
+    if game is None or (end_s := _ended_s(game)) is None:
         return
     view = public_view(game)
     winners = view.credited_winners
@@ -108,3 +123,40 @@ def _winners(game: Game | None, faces: ReadFaces, name_of: NameOf) -> Iterator[C
 
 def _is_filmed(faces: ReadFaces, player: str, during: Span) -> bool:
     return next(faces(player, *during), None) is not None
+
+
+def faces_of(session: LiveSession) -> ReadFaces:
+    def read(player: str, start_s: float, end_s: float) -> Iterator[Still]:
+        return iter(session.excerpt(player, start_s, end_s).frames)
+
+    return read
+
+
+def portraits(session: LiveSession) -> dict[str, Image]:
+    """A picture of each player who was in view at the end, from when their eyes were most open."""
+    found, end_s = {}, _ended_s(session.game) or 0.0
+    for player in session.plan.names:
+        frames, closures = session.excerpt(player, end_s - _PORTRAIT_FROM_S, end_s)
+        readable = [(each.left + each.right, each.t_s) for each in closures if not math.isnan(each.left + each.right)]
+        if frames and readable:
+            found[player] = _nearest(frames, min(readable)[1])
+    return found
+
+
+def honours(session: LiveSession, name_of: NameOf, left_out: Collection[str]) -> Honours:
+    game, faces = session.game, faces_of(session)
+    signals = (line for line in game.evidence if isinstance(line, Signal))
+    timeline = Timeline({player: name_of(player) for player in game.start.players}, signals, game)
+    story = Story(timeline, timeline.signals)
+    earned = [award for award in give_awards(story, name_of) if award.player]
+    reel = highlight_reel(story, faces, name_of, left_out)
+    return Honours([(award, None if award.player in left_out else _face_for(award, faces)) for award in earned], reel)
+
+
+def _face_for(award: Award, faces: ReadFaces) -> Image | None:
+    frames = list(faces(award.player or "", award.face_s - STALE_S, award.face_s + STALE_S))
+    return _nearest(frames, award.face_s) if frames else None
+
+
+def _nearest(frames: Sequence[Still], t_s: float) -> Image:
+    return min(frames, key=lambda frame: abs(frame[0] - t_s))[1]

@@ -1,4 +1,4 @@
-"""The sessions in the user's data folder: listing them, clearing their recordings, and deleting them.
+"""The sessions in the user's data folder: listing them, their league table, and clearing or deleting them.
 
 Reading a session takes tens of milliseconds, so each one's summary is kept in an index until its files change.
 """
@@ -8,7 +8,8 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,13 +20,15 @@ from winkcam.errors import InputError
 from winkcam.game import public_view, result
 from winkcam.replay import marks
 from winkcam.replay.figures import Outcome
-from winkcam.replay.stored import player_names
+from winkcam.replay.replay import player_names
 from winkcam.resources import user_folder
 from winkcam.store import folders
 from winkcam.store.journal import JOURNAL_NAME, journal_path, read_journal
 from winkcam.store.recording import Recording
 
 OLD = timedelta(days=7)
+# A game that starts before this hour of the morning belongs to the evening before.
+_NIGHT_ENDS = timedelta(hours=6)
 _INDEX_NAME, _INDEX_FORMAT = "past-games.json", 1
 _OWN_FILES = (marks.FILE_NAME, folders.PHONES_NAME, folders.THRESHOLDS_NAME, *folders.LEFTOVERS, folders.PLAN_NAME)
 # What macOS and Windows leave in a folder that was looked at.
@@ -54,6 +57,23 @@ class PastGame(NamedTuple):
     summary: Summary
 
 
+@dataclass(slots=True)
+class LeagueRow:
+    """One player, under the name and colour of their latest game. Those level on wins and points share a rank."""
+
+    name: str
+    colour: str
+    rank: int = 0
+    wins: int = 0
+    points: int = 0
+    games: int = 0
+    evenings: set[date] = field(default_factory=set)
+
+    @property
+    def figures(self) -> dict[str, int]:
+        return {"wins": self.wins, "points": self.points, "games": self.games, "evenings": len(self.evenings)}
+
+
 class _Index(msgspec.Struct):
     format: int = _INDEX_FORMAT
     sessions: dict[str, tuple[list[int], Summary]] = {}
@@ -76,6 +96,29 @@ def list_games(on_progress: OnProgress = lambda *_: None) -> list[PastGame]:
     if index != known:
         _write_index(index)
     return sorted(games, key=lambda game: game.summary.started, reverse=True)
+
+
+def league_table(games: Iterable[PastGame]) -> list[LeagueRow]:
+    """The players by wins and then by points, over the games that were played to the end.
+
+    Players are known by name, in any case of letters. One who went by their colour may be anybody, and is left out.
+    """
+    rows: dict[str, LeagueRow] = {}
+    for summary in sorted((game.summary for game in games), key=lambda summary: summary.started, reverse=True):
+        if not (outcome := summary.outcome) or not outcome.winners:
+            continue
+        for colour, name in summary.names.items():
+            if name.casefold() != colour.casefold():
+                row = rows.setdefault(name.casefold(), LeagueRow(name, colour))
+                row.wins += colour in outcome.winners
+                row.points += outcome.scores[colour]
+                row.games += 1
+                row.evenings.add((summary.started - _NIGHT_ENDS).date())
+    table = sorted(rows.values(), key=lambda row: (-row.wins, -row.points, row.name))
+    ranks: dict[tuple[int, int], int] = {}
+    for place, row in enumerate(table, 1):
+        row.rank = ranks.setdefault((row.wins, row.points), place)
+    return table
 
 
 def old_recordings(games: Iterable[PastGame]) -> list[PastGame]:

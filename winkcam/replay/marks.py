@@ -56,9 +56,6 @@ class Marks:
     def with_missed(self, signal: Signal) -> Self:
         return replace(self, missed=self.missed | {signal})
 
-    def with_names(self, names: Mapping[str, str]) -> Self:
-        return replace(self, names=names)
-
     def corrected(self, signals: Sequence[Signal]) -> list[Signal]:
         """What really happened, by the user's account, in time order."""
         kept = [signal for signal in signals if not self.is_wrong(signal)]

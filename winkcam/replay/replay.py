@@ -1,23 +1,20 @@
-"""A game opened for replay, whatever it came from: a session folder, a bare journal or a plain video."""
-
-from __future__ import annotations
+"""A game opened for replay. A session folder or a bare journal is opened here, and a video in `plain_video`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from winkcam.errors import InputError
 from winkcam.game import Signal
 from winkcam.game.events import LONGEST_SIGNAL_S
 from winkcam.replay.captions import LEAD_S, TimelineItem
-from winkcam.replay.marks import Marks, load_marks, save_marks
+from winkcam.replay.face_video import ReadFaces
+from winkcam.replay.marks import Marks, load_marks, marks_path, save_marks
 from winkcam.replay.story import Story
 from winkcam.replay.timeline import Timeline, starting_between
-from winkcam.replay.words import told_apart
-
-if TYPE_CHECKING:
-    from winkcam.replay.face_video import ReadFaces
+from winkcam.replay.words import date_and_time, one_line, told_apart
+from winkcam.store.journal import JOURNAL_NAME
+from winkcam.store.recording import Recording
 
 _AFTERGLOW_S = 1.5
 
@@ -98,3 +95,26 @@ class Replay:
 
 def _in_order(items: Iterable[TimelineItem]) -> list[TimelineItem]:
     return sorted(items, key=lambda item: item.t_s)
+
+
+def player_names(recording: Recording, colours: tuple[str, ...]) -> dict[str, str]:
+    given = recording.plan.names if recording.plan else {}
+    return told_apart({colour: given.get(colour, "") for colour in colours})
+
+
+def open_session(path: Path) -> Replay:
+    recording = Recording(path)
+    journal, has_video = recording.journal, recording.has_video
+    game, notices = journal.game, list(journal.notices)
+    if recording.recorded and recording.views() and not has_video:
+        notices.append(f"{path}: its video is missing or was cleared, so the replay has no faces")
+    filmed_s = max((recording.faces.end_s(view) for view in recording.views()), default=0.0)
+    is_whole = path.is_dir() or path.name == JOURNAL_NAME
+    return Replay(
+        path,
+        date_and_time(recording.started) if recording.plan else one_line(path.absolute().name),
+        Timeline(player_names(recording, game.start.players), game.evidence, game, filmed_s),
+        marks_path(recording.folder if is_whole else path),
+        faces=recording.frames if has_video else None,
+        notices=notices,
+    )

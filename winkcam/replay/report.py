@@ -13,8 +13,7 @@ from winkcam.replay.awards import give_awards
 from winkcam.replay.captions import TimelineItem, caption, step_in_full, winkless_caption
 from winkcam.replay.comparison import SignalPair, camera_verdict
 from winkcam.replay.figures import columns, marks_summary, outcome
-from winkcam.replay.league import league_table
-from winkcam.replay.library import PastGame
+from winkcam.replay.library import PastGame, league_table
 from winkcam.replay.reasons import explain
 from winkcam.replay.replay import Replay
 

@@ -84,7 +84,7 @@ def _signal_rows(story: Story, marks: Marks) -> Iterator[Row]:
 
 
 def _gap_rows(timeline: Timeline) -> Iterator[Row]:
-    for player, lane in timeline.lanes.items():
-        for gap in (*lane.gaps, *lane.away):
+    for player, gaps in timeline.gaps.items():
+        for gap in gaps:
             row = _row(timeline, gap.start_s, "away" if gap.is_away else "gap", player, *gap.toward or ())
             yield row | {"end_s": gap.end_s, "description": describe_gap(player, gap, timeline.name_of)}

@@ -1,4 +1,4 @@
-"""A game laid out in time: a lane per player, and the board at any moment."""
+"""A game laid out in time: each player's gaps, and the board and the hands at any moment."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -10,8 +10,11 @@ from typing import NamedTuple
 from winkcam.game import (
     Accept,
     Away,
+    CardState,
     Evidence,
     Game,
+    Leave,
+    Position,
     PublicView,
     Review,
     Ruling,
@@ -23,7 +26,7 @@ from winkcam.game import (
     public_view,
 )
 from winkcam.game.referee import JOIN_S, join_spans
-from winkcam.replay.hands import holders_of
+from winkcam.game.wording import short_name
 
 TAIL_S = 1.0  # after the last event, so that it can be seen
 
@@ -38,12 +41,10 @@ class Gap(NamedTuple):
     """Whether no camera had the face in its picture at all."""
 
 
-class Lane(NamedTuple):
-    """One player's gaps, times away and moves, each in time order. A time away lies within a gap."""
-
-    gaps: list[Gap]
-    away: list[Gap]
-    steps: list[Step]
+class HeldCard(NamedTuple):
+    number: int | None
+    """None for a real card that was never shown."""
+    seeker: str | None = None
 
 
 class Timeline:
@@ -57,15 +58,19 @@ class Timeline:
         self.steps = game.steps if game else ()
         self.disputes = [(step.move.t, step.outcome) for step in self.steps if isinstance(step.outcome, Ruling)]
         self.signals = sorted((line for line in self.evidence if isinstance(line, Signal)), key=lambda s: s.start_s)
-        self.holders = holders_of(game) if game else {}
+        self.holders = _holders_of(game) if game else {}
         # An accusation is dated to its call, which may lie before the move that was entered ahead of it.
         self._shown_s = list(accumulate((step.move.t for step in self.steps), max))
         evidence_ends_s = max(filmed_s, max((line.end_s for line in self.evidence), default=0.0))
         self.duration_s = max(evidence_ends_s, TAIL_S + (self._shown_s[-1] if self.steps else 0.0), TAIL_S)
-        self.lanes = self._lanes(evidence_ends_s if self.evidence else self.duration_s)
+        self.gaps = self._gaps(evidence_ends_s if self.evidence else self.duration_s)
+        """By player: their gaps, and then their times away, each of which lies within a gap."""
 
     def name_of(self, player: str) -> str:
         return self.names[player]
+
+    def short_name_of(self, player: str) -> str:
+        return short_name(self.names[player])
 
     def is_agreed(self, signal: Signal) -> bool:
         """Whether it is of the kind that its sender had agreed on, and so more than a face they pulled."""
@@ -80,7 +85,7 @@ class Timeline:
         """The board as it stood."""
         return public_view(replace(self.game, last=self.step_at(t_s))) if self.game else None
 
-    def _lanes(self, evidence_ends_s: float) -> dict[str, Lane]:
+    def _gaps(self, evidence_ends_s: float) -> dict[str, list[Gap]]:
         watched: dict[str, list[Watched]] = defaultdict(list)
         away: dict[str, list[Span]] = defaultdict(list)
         for line in self.evidence:
@@ -88,15 +93,33 @@ class Timeline:
                 watched[line.player].append(line)
             elif isinstance(line, Away):
                 away[line.player].append(Span(line.start_s, line.end_s))
-        lanes = {}
+        gaps = {}
         for player in self.players:
             others = [other for other in self.players if other != player]
             absences = [Gap(*span, is_away=True) for span in join_spans(away[player])]
-            lanes[player] = Lane(find_gaps(watched[player], others, evidence_ends_s), absences, [])
-        for step in sorted(self.steps, key=lambda step: step.move.t):
-            if mover := actor(step):
-                lanes[mover].steps.append(step)
-        return lanes
+            gaps[player] = find_gaps(watched[player], others, evidence_ends_s) + absences
+        return gaps
+
+
+def _holders_of(game: Game) -> dict[int, str]:
+    """Who was dealt each card: all of them if winkcam dealt, and otherwise those that were shown or laid down."""
+    holders = {card: player for player, hand in (game.start.hands or {}).items() for card in hand}
+    for step in game.steps:
+        if isinstance(step.move, Leave):
+            holders |= dict.fromkeys(step.move.cards, step.move.player)
+        elif isinstance(step.outcome, Showing) and step.outcome.holds:
+            holders[step.outcome.claim.card] = step.outcome.claim.suspect
+    return holders
+
+
+def hands_in(position: Position, holders: dict[int, str]) -> dict[str, list[HeldCard]]:
+    """Each player's cards in order, with the unknown ones last."""
+    seekers, hands = {player.chip: player.colour for player in position.players}, {}
+    for player in position.players:
+        own = sorted(card for card, holder in holders.items() if holder == player.colour)
+        known = [HeldCard(card, seekers.get(card)) for card in own if position.crowd[card - 1] is not CardState.TAKEN]
+        hands[player.colour] = [*known, *[HeldCard(None)] * player.cards_in_hand][: player.cards_in_hand]
+    return hands
 
 
 def actor(step: Step) -> str | None:

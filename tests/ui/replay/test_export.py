@@ -8,7 +8,7 @@ from winkcam.errors import InputError
 from winkcam.replay.captions import TimelineItem
 from winkcam.replay.clip import dispute_clip, shots, wink_clip
 from winkcam.replay.marks import store_left_out
-from winkcam.replay.stored import open_session
+from winkcam.replay.replay import open_session
 from winkcam.store.face_codec import FaceFrame
 from winkcam.ui.replay.clip_art import lettered, wrapped
 from winkcam.ui.replay.export import export_clip

@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QFileDialog
 from tests.replay.party import BLUFF, CAUGHT, DELIVERED, DOUBT, EVENTS, UNANSWERED
 from tests.scripted import portrait
 from winkcam.replay.captions import TimelineItem
-from winkcam.replay.stored import open_session
+from winkcam.replay.replay import open_session
 from winkcam.store.journal import JOURNAL_NAME, write_journal
 from winkcam.store.recording import Recording
 from winkcam.ui.kit.button import Button
@@ -72,7 +72,7 @@ def test_the_rulings_are_listed_beside_the_namings_with_no_wink_and_each_can_be_
 
 
 def test_a_click_in_a_gap_goes_there_and_shows_no_face(user, viewer):
-    gap = TimelineItem(26, "green", viewer.replay.timeline.lanes["green"].gaps[0])
+    gap = TimelineItem(26, "green", viewer.replay.timeline.gaps["green"][0])
     user.clicks_on(viewer.lanes, viewer.lanes.rect_of(gap).center().toPoint())
     user.until(lambda: viewer.playhead.settled)
     assert viewer.playhead.t_s == pytest.approx(26.75, abs=0.1)

@@ -11,7 +11,7 @@ from winkcam.capture.frame import Image
 from winkcam.game import PublicView
 from winkcam.game.wording import NameOf, describe_win
 from winkcam.replay.awards import Award
-from winkcam.replay.finale import Honours
+from winkcam.replay.highlights import Honours
 from winkcam.ui.finale.finale import Finale
 from winkcam.ui.finale.podium import paint_podium, paint_tally
 from winkcam.ui.kit import colours

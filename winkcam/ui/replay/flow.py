@@ -13,9 +13,8 @@ from winkcam.capture.layout import Lens
 from winkcam.errors import InputError
 from winkcam.replay.captions import TimelineItem
 from winkcam.replay.library import OnProgress, PastGame, clear_recordings, delete_session, list_games
-from winkcam.replay.replay import Replay
+from winkcam.replay.replay import Replay, open_session
 from winkcam.replay.source import is_video
-from winkcam.replay.stored import open_session
 from winkcam.replay.words import SPOILER, date_and_time, file_size
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row

@@ -8,8 +8,7 @@ from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import Signal
 from winkcam.game.referee import sure_target
-from winkcam.replay.hands import HeldCard
-from winkcam.replay.timeline import Timeline
+from winkcam.replay.timeline import HeldCard, Timeline
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
 from winkcam.ui.kit.arrows import paint_arrow

@@ -1,7 +1,6 @@
 """The timeline: the whole session in a strip, and below it a lane per player for the stretch in view."""
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
@@ -205,6 +204,8 @@ class Lanes(Drawing):
     def __init__(self, replay: Replay) -> None:
         super().__init__()
         self._replay, self._timeline = replay, replay.timeline
+        steps = sorted(map(TimelineItem.of, replay.timeline.steps), key=lambda item: item.t_s)
+        self._moves = [item for item in steps if item.player and not item.ruling]
         self.axis = Axis.opening(replay.timeline.duration_s)
         self._t_s = 0.0
         self._moment: TimelineItem | None = None
@@ -301,22 +302,17 @@ class Lanes(Drawing):
 
     def _in_view(self) -> list[TimelineItem]:
         """The items in view, from back to front: gaps, moves, then signals and rulings."""
-        start_s, end_s, gaps, moves = self.axis.start_s, self.axis.end_s, [], []
+        start_s, end_s = self.axis.start_s, self.axis.end_s
         least_s = _THINNEST_GAP_PX * self.axis.length_s / self.width()
-        for player, lane in self._timeline.lanes.items():
-            for spans in (lane.gaps, lane.away):
-                first = bisect_left(spans, start_s, key=lambda gap: gap.end_s)
-                last = bisect_right(spans, end_s, key=lambda gap: gap.start_s)
-                gaps += [
-                    TimelineItem(gap.start_s, player, gap)
-                    for gap in spans[first:last]
-                    if gap.end_s - gap.start_s > least_s
-                ]
-            if self.axis.length_s <= _MOVES_UP_TO_S:
-                moves += [TimelineItem.of(step) for step in lane.steps if start_s <= step.move.t <= end_s]
-        items = [*self._replay.signals, *self._replay.disputes]
-        front = [item for item in items if item.t_s <= end_s and item.still_s >= start_s]
-        return [*gaps, *(move for move in moves if not move.ruling), *front]
+        gaps = [
+            TimelineItem(gap.start_s, player, gap)
+            for player, own in self._timeline.gaps.items()
+            for gap in own
+            if gap.start_s <= end_s and gap.end_s >= start_s and gap.end_s - gap.start_s > least_s
+        ]
+        moves = self._moves if self.axis.length_s <= _MOVES_UP_TO_S else []
+        items = [*moves, *self._replay.signals, *self._replay.disputes]
+        return gaps + [item for item in items if item.t_s <= end_s and item.still_s >= start_s]
 
     def _paint_sheet(self, painter: QPainter, whole: QRectF) -> None:
         """Paint all but the playhead, which is the only thing that moves between frames."""

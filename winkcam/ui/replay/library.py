@@ -8,8 +8,7 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PyQt6.QtWidgets import QScrollBar, QWidget
 
 from winkcam.game.wording import short_name
-from winkcam.replay.league import LeagueRow, league_table
-from winkcam.replay.library import OLD, PastGame, old_recordings
+from winkcam.replay.library import OLD, LeagueRow, PastGame, league_table, old_recordings
 from winkcam.replay.words import counted, date_and_time, file_size
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c

@@ -1,6 +1,7 @@
 """The screen on which the people in a plain video are given names."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtWidgets import QLineEdit, QWidget
@@ -51,7 +52,7 @@ class NamesScreen(KeyedScreen):
     def _save(self) -> None:
         names = {player: name for player, field in self.fields.items() if (name := tidy_name(field.text()))}
         try:
-            self._replay.set_marks(self._replay.marks.with_names(names))
+            self._replay.set_marks(replace(self._replay.marks, names=names))
         except InputError as error:
             self.problem.setText(str(error))
         else:

@@ -12,11 +12,10 @@ from winkcam.game import Ruling, Signal, Span, Step
 from winkcam.game.wording import NameOf, describe_effect, describe_step, short_name, signal_words
 from winkcam.replay.captions import LEAD_S, Caption, TimelineItem, caption, item_at, neighbour
 from winkcam.replay.clip import dispute_clip
-from winkcam.replay.hands import hands_in
 from winkcam.replay.marks import Marks, missed_signal
 from winkcam.replay.reasons import deciding_signal
 from winkcam.replay.replay import Replay
-from winkcam.replay.timeline import Gap, Timeline
+from winkcam.replay.timeline import Gap, Timeline, hands_in
 from winkcam.replay.words import counted
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
