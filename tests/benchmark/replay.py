@@ -157,9 +157,9 @@ def time_session(window, folder, title, rng):
     show(f"{title}, zoomed out", timed(lambda: viewer.lanes.zoom(1e-3)))
     viewer.go_to(replay.winks[3])
     show(f"{title}, a wink marked wrong", timed(lambda: viewer.handle_key("X"), is_settled))
-    show(f"{title}, the story", timed(viewer.story_wanted.emit))
-    flow.page.left.emit()
-    show(f"{title}, highlights playing", timed(viewer.highlights_wanted.emit, lambda: flow.page.reel.faces[0].image))
+    show(f"{title}, the story", timed(lambda: viewer.handle_key("S")))
+    flow.page.handle_key("Esc")
+    show(f"{title}, highlights playing", timed(lambda: viewer.handle_key("H"), lambda: flow.page.reel.faces[0].image))
     flow.page.handle_key("Esc")
     for name, write in {
         "events.csv": lambda path: export.export_events(replay, path),

@@ -21,9 +21,9 @@ from winkcam.replay.plain_video import open_video
 from winkcam.store.folders import lock_session, sessions_folder
 from winkcam.store.journal import write_journal
 from winkcam.ui.replay.flow import MessageScreen
-from winkcam.ui.replay.highlights_screen import HighlightsScreen
 from winkcam.ui.replay.library import GameRow, League, Library
 from winkcam.ui.replay.names import NamesScreen
+from winkcam.ui.replay.reel import HighlightsScreen
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
 

@@ -11,7 +11,7 @@ from winkcam.store.journal import JOURNAL_NAME, write_journal
 from winkcam.store.recording import Recording
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.paragraph import Paragraph
-from winkcam.ui.replay.rulings_screen import RulingsScreen
+from winkcam.ui.replay.library import RulingsScreen
 from winkcam.ui.replay.story_screen import StoryScreen
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QResizeEvent
-from PyQt6.QtWidgets import QFileDialog, QProgressBar, QWidget
+from PyQt6.QtWidgets import QProgressBar, QWidget
 
 from winkcam.capture.layout import Lens
 from winkcam.errors import InputError
@@ -24,11 +24,9 @@ from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import mask_drawing
-from winkcam.ui.replay.commentary import Action
-from winkcam.ui.replay.highlights_screen import HighlightsScreen
-from winkcam.ui.replay.library import League, Library
+from winkcam.ui.replay.library import League, Library, RulingsScreen
 from winkcam.ui.replay.names import NamesScreen
-from winkcam.ui.replay.rulings_screen import RulingsScreen
+from winkcam.ui.replay.reel import HighlightsScreen
 from winkcam.ui.replay.story_screen import StoryScreen
 from winkcam.ui.replay.viewer import Viewer
 from winkcam.vision.seating import Calibrated
@@ -37,32 +35,19 @@ _BAR_STEPS = 1000
 
 
 class MessageScreen(KeyedScreen):
-    """A message with a way `back`, and perhaps a choice to `go_on` that needs a deliberate key."""
+    """A message with a way back, and perhaps a button to `go_on` that needs a deliberate key."""
 
     def __init__(
-        self, title: str, text: str, back: Action, go_on: Action | None = None, kind: Kind = "primary"
+        self, title: str, text: str, on_back: Callable[[], object], back: str = "Back", go_on: Button | None = None
     ) -> None:
         super().__init__()
         self.title = Label(title, "title", c.GOLD, centred=True)
-        self.text = Paragraph(text, c.TEXT, largest_px=20, centred=True)
+        self.text = fix_size(Paragraph(text, c.TEXT, largest_px=20, centred=True), height=90)
         self._bar = QProgressBar()
         self._bar.hide()
-        actions = [back, go_on] if go_on else [back]
-        buttons = [
-            Button(action.text, action.run, "secondary" if action is back else kind, key=action.key)
-            for action in actions
-        ]
+        buttons = row(STRETCH, Button(back, on_back, key="Esc"), *([go_on] if go_on else []), STRETCH)
         mask = fix_size(mask_drawing(winking=True), height=130)
-        middle = column(
-            STRETCH,
-            mask,
-            self.title,
-            fix_size(self.text, height=90),
-            self._bar,
-            row(STRETCH, *buttons, STRETCH),
-            STRETCH,
-            spacing=20,
-        )
+        middle = column(STRETCH, mask, self.title, self.text, self._bar, buttons, STRETCH, spacing=20)
         self.setLayout(row(STRETCH, (middle, 3), STRETCH))
 
     def show_progress(self, share: float | None) -> None:
@@ -147,7 +132,7 @@ class ReplayFlow(QWidget):
         self._jobs.run(self._opened.close)
 
     def _wait(self, title: str, text: str, back: Callable[[], object]) -> None:
-        self._show(page := MessageScreen(title, text, Action("Back", "Esc", back)))
+        self._show(page := MessageScreen(title, text, back))
         page.show_progress(None)
 
     def _progress(self) -> OnProgress:
@@ -172,16 +157,11 @@ class ReplayFlow(QWidget):
         library.left.connect(self.closed)
         library.open_wanted.connect(self._open)
         library.delete_wanted.connect(self._ask_to_delete)
-        library.file_wanted.connect(self._ask_for_file)
         self._show(library)
 
     def _clear(self, games: list[PastGame]) -> None:
         self._wait("Clearing old recordings", "The moves and scores stay.", self._back)
         self._jobs.run(partial(clear_recordings, games, self._progress()), lambda _: self._list(), self._failed)
-
-    def _ask_for_file(self) -> None:
-        if chosen := QFileDialog.getOpenFileName(self, "Open a video or journal", str(Path.home()))[0]:
-            self._open(Path(chosen))
 
     def _ask_to_delete(self, game: PastGame) -> None:
         def delete() -> None:
@@ -190,11 +170,8 @@ class ReplayFlow(QWidget):
 
         started, size = date_and_time(game.summary.started), file_size(game.summary.size_bytes)
         text = f"{started}, {size}.\nIts moves and faces will be lost."
-        self._show(
-            MessageScreen(
-                "Delete this game?", text, Action("Keep it", "Esc", self._list), Action("Delete", "Y", delete), "danger"
-            )
-        )
+        go_on = Button("Delete", delete, "danger", key="Y")
+        self._show(MessageScreen("Delete this game?", text, self._list, "Keep it", go_on))
 
     def _open(self, path: Path) -> None:
         on_progress, of_video = self._progress(), is_video(path)
@@ -219,25 +196,28 @@ class ReplayFlow(QWidget):
     def _failed(self, error: Exception) -> None:
         if self._strict or not isinstance(error, InputError):
             raise error
-        self._show(MessageScreen("That did not work", str(error), Action("Back", "Esc", self._back)))
+        self._show(MessageScreen("That did not work", str(error), self._back))
 
     def _warn_of_spoilers(self, replay: Replay) -> None:
         if replay.spoils:
-            go_on = Action("Show the secrets", "Y", partial(self._view, replay))
-            self._show(MessageScreen("Spoilers ahead", SPOILER, Action("Back", "Esc", self._back), go_on, "danger"))
+            go_on = Button("Show the secrets", partial(self._view, replay), "danger", key="Y")
+            self._show(MessageScreen("Spoilers ahead", SPOILER, self._back, go_on=go_on))
         else:
             self._view(replay)
 
     def _view(self, replay: Replay) -> Viewer:
-        self.viewer = viewer = Viewer(replay, self._jobs)
-        viewer.names_wanted.connect(lambda: self._show(NamesScreen(replay, partial(self._view_again, replay))))
-        if faces := replay.faces:
-            viewer.highlights_wanted.connect(
-                lambda: self._show(HighlightsScreen(replay, faces, viewer.exporter, self._return_to_viewer))
-            )
-        viewer.left.connect(self._back)
-        viewer.story_wanted.connect(self._tell_story)
-        viewer.rulings_wanted.connect(lambda: self._show(RulingsScreen(replay, self._return_to_viewer)))
+        def way_to(text: str, key: str, make_page: Callable[[], QWidget], kind: Kind = "secondary") -> Button:
+            return Button(text, lambda: self._show(make_page()), kind, size="small", key=key)
+
+        back = self._return_to_viewer
+        if replay.timeline.game:
+            pages = [way_to("Rulings", "R", lambda: RulingsScreen(replay, back))]
+        else:
+            pages = [way_to("Give names", "I", lambda: NamesScreen(replay, partial(self._view_again, replay)))]
+        pages.append(way_to("The story", "S", lambda: StoryScreen(replay, back)))
+        if replay.faces and replay.winks:
+            pages.append(way_to("Highlights", "H", lambda: HighlightsScreen(replay, viewer.exporter, back), "primary"))
+        self.viewer = viewer = Viewer(replay, self._jobs, self._back, pages)
         self._show(viewer)
         return viewer
 
@@ -246,13 +226,6 @@ class ReplayFlow(QWidget):
         t_s = self.viewer.playhead.t_s if self.viewer else 0.0
         self._drop_viewer()
         self._view(replay).playhead.seek(t_s)
-
-    def _tell_story(self) -> None:
-        assert self.viewer is not None
-        story = StoryScreen(self.viewer.replay)
-        story.left.connect(self._return_to_viewer)
-        story.watch_wanted.connect(self._return_to_viewer)
-        self._show(story)
 
     def _return_to_viewer(self, to_watch: TimelineItem | None = None) -> None:
         assert self.viewer is not None

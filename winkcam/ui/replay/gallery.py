@@ -12,32 +12,31 @@ from winkcam.replay.timeline import HeldCard, Timeline
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import paint, theme
 from winkcam.ui.kit.arrows import paint_arrow
+from winkcam.ui.kit.boxes import fix_size
 from winkcam.ui.kit.card_art import BACK_COLOUR
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px
 from winkcam.ui.replay.playhead import Faces
 
-ARROW_ROOM, LARGEST_FACE, _HAND_ROOM = 44, 190, 38
+_ARROW_ROOM, _LARGEST_FACE, _HAND_ROOM = 44, 190, 38
 _SPACING = 8
-
-
-def face_side(count: int, width: float) -> float:
-    """The side of each face, in design pixels."""
-    return min(LARGEST_FACE, (width - _SPACING * (count - 1)) / count)
 
 
 class Gallery(Drawing):
     tapped = pyqtSignal(str, arguments=["player"])
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, width: int) -> None:
+        """Make it as tall as the faces need at this width, in design pixels."""
         super().__init__()
         self.views = {player: FaceView(player, timeline.name_of(player)) for player in timeline.players}
-        self.hand_room = _HAND_ROOM if timeline.game and not timeline.game.start.referee_only else 0
+        self._hand_room = _HAND_ROOM if timeline.game and not timeline.game.start.referee_only else 0
         self._overhang = 0.0  # how far a hand may reach to either side of its face
         self.hands: Mapping[str, Sequence[HeldCard]] = {}
         self.overlay = _Overlay(self.views)
         for part in (*self.views.values(), self.overlay):
             QWidget.setParent(part, self)
+        side = min(_LARGEST_FACE, (width - _SPACING * (len(self.views) - 1)) / len(self.views))
+        fix_size(self, height=round(side) + _ARROW_ROOM + self._hand_room)
 
     def set_faces(self, faces: Faces) -> None:
         for player, face in faces.items():
@@ -56,12 +55,12 @@ class Gallery(Drawing):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         count, spacing = len(self.views), px(_SPACING)
-        side = min(self.height() - px(ARROW_ROOM + self.hand_room), (self.width() - spacing * (count - 1)) // count)
+        side = min(self.height() - px(_ARROW_ROOM + self._hand_room), (self.width() - spacing * (count - 1)) // count)
         pitch = min(side + 10 * spacing, (self.width() - side) / max(count - 1, 1))
         self._overhang = max(pitch - side - 5 * spacing, 0) / 2
         left = (self.width() - side - pitch * (count - 1)) / 2
         for seat, view in enumerate(self.views.values()):
-            view.setGeometry(round(left + seat * pitch), self.height() - px(self.hand_room) - side, side, side)
+            view.setGeometry(round(left + seat * pitch), self.height() - px(self._hand_room) - side, side, side)
         self.overlay.setGeometry(self.rect())
 
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
@@ -121,13 +120,13 @@ class _Overlay(Drawing):
         halo = theme.colour(c.IVORY, 1.0 if sure else 0.45)
         paint.rounded(painter, paint.inset(winker, px(2)), px(14), None, paint.pen(halo, px(4)))
         if not signal.targets:
-            above = QRectF(winker.left(), winker.top() - px(ARROW_ROOM), winker.width(), px(ARROW_ROOM))
+            above = QRectF(winker.left(), winker.top() - px(_ARROW_ROOM), winker.width(), px(_ARROW_ROOM))
             paint.text(painter, above, "at whom?", px(17), tint, "bold")
         for rank, target in reversed(list(enumerate(signal.targets))):
             start = QPointF(winker.center().x(), winker.top() - px(3))
             end = QPointF(self._rect(target).center().x(), start.y())
             # A cubic reaches three quarters of the way to its control points.
-            lift = (px(ARROW_ROOM) - px(8 + 7 * min(rank, 2))) / 0.75
+            lift = (px(_ARROW_ROOM) - px(8 + 7 * min(rank, 2))) / 0.75
             reach = max(-px(70), min(px(70), (end.x() - start.x()) / 4))
             path = QPainterPath(start)
             path.cubicTo(start + QPointF(reach, -lift), end + QPointF(-reach, -lift), end)

@@ -1,27 +1,36 @@
-"""The list of past games, and the league table."""
+"""The screens that are lists: past games, the league table, and one game's rulings."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QMouseEvent, QPainter, QWheelEvent
-from PyQt6.QtWidgets import QScrollBar, QWidget
+from PyQt6.QtWidgets import QFileDialog, QLayout, QScrollBar, QWidget
 
 from winkcam.game.wording import short_name
+from winkcam.replay.captions import Caption, TimelineItem, caption, winkless_caption
 from winkcam.replay.library import OLD, LeagueRow, PastGame, league_table, old_recordings
-from winkcam.replay.words import counted, date_and_time, file_size
+from winkcam.replay.replay import Replay
+from winkcam.replay.words import clock, counted, date_and_time, file_size
 from winkcam.ui.kit import art, paint
 from winkcam.ui.kit import colours as c
-from winkcam.ui.kit.boxes import STRETCH, Panel, clear, column, fix_size, row
+from winkcam.ui.kit.boxes import STRETCH, Item, Panel, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
+from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import Drawing
-from winkcam.ui.kit.theme import px
+from winkcam.ui.kit.theme import TextSize, px
 
 _WIDEST_PLAYER = 170
-_GAMES_IN_VIEW, _PLAYERS_IN_VIEW = 6, 8
+_GAMES_IN_VIEW, _PLAYERS_IN_VIEW, _RULINGS_IN_VIEW = 6, 8, 5
 _FIGURE_WIDTH = 160
+
+
+def header(back: str, on_back: Callable[[], object], title: str, size: TextSize, *on_the_right: Item) -> QLayout:
+    way_back = Button(back, on_back, "quiet", size="small", key="Esc")
+    return row(way_back, Label(title, size, c.GOLD), STRETCH, *on_the_right)
 
 
 class ScrollingRows(QWidget):
@@ -37,6 +46,7 @@ class ScrollingRows(QWidget):
         middle = column(self._rows, STRETCH) if count else column(Label(if_empty, "large", c.MUTED, centred=True))
         self.setLayout(row((middle, 1), self.bar, spacing=6))
         self.bar.setVisible(count > in_view)
+        self.refill()
 
     def refill(self) -> None:
         clear(self._rows)
@@ -81,22 +91,16 @@ class Library(KeyedScreen):
     open_wanted = pyqtSignal(object, arguments=["folder"])
     delete_wanted = pyqtSignal(object, arguments=["game"])
     clear_wanted = pyqtSignal(object, arguments=["games"])
-    file_wanted = pyqtSignal(arguments=[])
-    league_wanted = pyqtSignal(object, arguments=["games"])
+    league_wanted = pyqtSignal(arguments=[])
 
-    def __init__(self, games: Sequence[PastGame], current: int = 0) -> None:
+    def __init__(self, games: Sequence[PastGame], current: int) -> None:
         super().__init__()
         self._games, self.current = games, current
         empty = "No games yet. Each one that you play is kept here."
         self._list = ScrollingRows(len(games), _GAMES_IN_VIEW, self._make_row, empty)
-        header = row(
-            Button("Back", self.left.emit, "quiet", size="small", key="Esc"),
-            Label("Past games", "title", c.GOLD),
-            STRETCH,
-            Button("Open a video or journal", self.file_wanted.emit, size="small", key="O"),
-            Button("League table", lambda: self.league_wanted.emit(games), "primary", size="small", key="L"),
-            spacing=12,
-        )
+        from_file = Button("Open a video or journal", self._ask_for_file, size="small", key="O")
+        league = Button("League table", self.league_wanted.emit, "primary", size="small", key="L")
+        top = header("Back", self.left.emit, "Past games", "title", from_file, league)
         faces_bytes, old = sum(game.summary.faces_bytes for game in games), old_recordings(games)
         used = f"Their recordings take up {file_size(faces_bytes)}." if faces_bytes else "No faces are stored."
         self.space = Label(f"{counted(len(games), 'game')}. {used}" if games else "", "body", c.MUTED)
@@ -106,7 +110,7 @@ class Library(KeyedScreen):
             words = f"Clear recordings over {OLD.days} days old ({freed})"
             footer.addWidget(Label("Moves and scores stay.", "small", c.MUTED))
             footer.addWidget(Button(words, lambda: self.clear_wanted.emit(old), size="small"))
-        self.setLayout(column(header, (self._list, 1), footer, spacing=10, margin=(28, 14)))
+        self.setLayout(column(top, (self._list, 1), footer, spacing=10, margin=(28, 14)))
         self._choose(current)
 
     def handle_key(self, key: str) -> None:
@@ -136,34 +140,64 @@ class Library(KeyedScreen):
         if self._games[index].summary.outcome:
             self.open_wanted.emit(self._games[index].folder)
 
+    def _ask_for_file(self) -> None:
+        if chosen := QFileDialog.getOpenFileName(self, "Open a video or journal", str(Path.home()))[0]:
+            self.open_wanted.emit(Path(chosen))
+
     def _delete(self, index: int) -> None:
         self.current = index
         if not self._games[index].in_use:
             self.delete_wanted.emit(self._games[index])
 
 
-class League(KeyedScreen):
+class _ScrolledByArrows(KeyedScreen):
+    def handle_key(self, key: str) -> None:
+        if key in ("↑", "↓"):
+            for bar in self.findChildren(QScrollBar):
+                bar.setValue(bar.value() + (1 if key == "↓" else -1))
+        else:
+            super().handle_key(key)
+
+
+class League(_ScrolledByArrows):
     def __init__(self, games: Sequence[PastGame], on_back: Callable[[], object]) -> None:
         super().__init__()
         self.table = table = league_table(games)
         empty = "Play a game to its end, and everyone with a name appears here."
-        self._list = ScrollingRows(len(table), _PLAYERS_IN_VIEW, lambda index: _league_row(table[index]), empty)
-        header = row(
-            Button("Past games", on_back, "quiet", size="small", key="Esc"),
-            Label("League table", "title", c.GOLD),
-            STRETCH,
-        )
+        rows = ScrollingRows(len(table), _PLAYERS_IN_VIEW, lambda index: _league_row(table[index]), empty)
+        top = header("Past games", on_back, "League table", "title")
         note = Label(
             "By wins, then points. Games that were stopped early do not count.", "small", c.MUTED, centred=True
         )
-        self.setLayout(column(header, (self._list, 1), note, spacing=10, margin=(28, 14)))
-        self._list.refill()
+        self.setLayout(column(top, (rows, 1), note, spacing=10, margin=(28, 14)))
 
-    def handle_key(self, key: str) -> None:
-        if key in ("↑", "↓"):
-            self._list.bar.setValue(self._list.bar.value() + (1 if key == "↓" else -1))
-        else:
-            super().handle_key(key)
+
+class RulingsScreen(_ScrolledByArrows):
+    """Lists what the referee decided and why, beside the right namings for which it saw no wink.
+
+    `go_back` is given the item to watch, or None.
+    """
+
+    def __init__(self, replay: Replay, go_back: Callable[[TimelineItem | None], object]) -> None:
+        super().__init__()
+        self._go_back, story, name_of = go_back, replay.story, replay.timeline.short_name_of
+        rulings = [(item, caption(item, story, replay.marks, name_of)) for item in replay.rulings]
+        winkless = [(TimelineItem.of(each.step), winkless_caption(each, story, name_of)) for each in story.winkless]
+        top = header("Replay", partial(go_back, None), "The rulings", "heading")
+        left = self._list("Disputes, bonuses and bluffs", rulings)
+        right = self._list("Named rightly, with no wink seen", winkless)
+        self.setLayout(column(top, (row((left, 3), (right, 2), spacing=20), 1), spacing=10, margin=(16, 10)))
+
+    def _list(self, title: str, entries: Sequence[tuple[TimelineItem, Caption]]) -> QLayout:
+        empty = "There were none."
+        rows = ScrollingRows(len(entries), _RULINGS_IN_VIEW, lambda index: self._row(*entries[index]), empty)
+        return column(Label(title, "large", c.GOLD), (rows, 1), spacing=6)
+
+    def _row(self, item: TimelineItem, words: Caption) -> QWidget:
+        watch = Button("Watch", partial(self._go_back, item), size="small")
+        top = row(Label(clock(item.t_s), colour=c.MUTED), (Label(words.headline), 1), watch)
+        tint = c.VERDICT_COLOURS[item.ruling.verdict] if item.ruling else c.LINE
+        return fix_size(Panel(column(top, (Paragraph(words.detail), 1), spacing=0, margin=(14, 6)), tint), height=114)
 
 
 def _league_row(player: LeagueRow) -> QWidget:

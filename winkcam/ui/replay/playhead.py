@@ -39,7 +39,7 @@ class Playhead(QObject):
     def __init__(self, replay: Replay) -> None:
         super().__init__()
         self.t_s, self.speed = 0.0, 1.0
-        self._duration_s = replay.timeline.duration_s
+        self.duration_s = replay.timeline.duration_s
         self._playback = FacePlayback(replay.faces, replay.timeline.players) if replay.faces else None
         self._jobs = Jobs()
         self._fetched_s: float | None = None
@@ -59,7 +59,7 @@ class Playhead(QObject):
         return not self._jobs.busy
 
     def play(self) -> None:
-        if self.t_s >= self._duration_s:
+        if self.t_s >= self.duration_s:
             self.seek(0.0)
         self._stopwatch.start()
         self._ticks.start()
@@ -98,11 +98,11 @@ class Playhead(QObject):
 
     def _tick(self) -> None:
         self._go(self.t_s + self.speed * self._stopwatch.restart() / 1000)
-        if self.t_s >= self._duration_s:
+        if self.t_s >= self.duration_s:
             self.pause()
 
     def _go(self, t_s: float) -> None:
-        self.t_s = min(max(t_s, 0.0), self._duration_s)
+        self.t_s = min(max(t_s, 0.0), self.duration_s)
         self._fetch()
         self.moved.emit()
 
@@ -153,36 +153,32 @@ class IconButton(Button):
 
 
 class Transport(QWidget):
-    def __init__(
-        self, playhead: Playhead, step: Callable[[int], None], to_wink: Callable[[int], None], duration_s: float
-    ) -> None:
+    def __init__(self, playhead: Playhead, step: Callable[[int], None], to_wink: Callable[[int], None]) -> None:
         super().__init__()
-        self._playhead, self._duration_s = playhead, duration_s
+        self._playhead = playhead
         self.play = IconButton(_PLAY, "Play or pause (Space)", playhead.toggle, "primary")
-        self.back = IconButton(_STEP, "One frame back (←)", lambda: step(-1), facing=-1)
-        self.on = IconButton(_STEP, "One frame on (→)", lambda: step(1))
-        self.slower = IconButton(_LESS, "Slower (↓)", lambda: playhead.change_speed(-1), "quiet")
-        self.faster = IconButton(_MORE, "Faster (↑)", lambda: playhead.change_speed(1), "quiet")
-        self.previous_wink = Button("Previous", lambda: to_wink(-1), size="small", key="P")
-        self.next_wink = Button("Next wink", lambda: to_wink(1), size="small", key="N")
         self.speed, self.time = Label("", "small", centred=True), Label("", "small", c.MUTED, centred=True)
-        self.setLayout(
-            row(
-                *(self.back, self.play, self.on),
-                fix_size(self.time, 156),
-                *(self.slower, fix_size(self.speed, 46), self.faster),
-                STRETCH,
-                *(self.previous_wink, self.next_wink),
-                spacing=4,
-            )
+        controls = row(
+            IconButton(_STEP, "One frame back (←)", lambda: step(-1), facing=-1),
+            self.play,
+            IconButton(_STEP, "One frame on (→)", lambda: step(1)),
+            fix_size(self.time, 156),
+            IconButton(_LESS, "Slower (↓)", lambda: playhead.change_speed(-1), "quiet"),
+            fix_size(self.speed, 46),
+            IconButton(_MORE, "Faster (↑)", lambda: playhead.change_speed(1), "quiet"),
+            STRETCH,
+            Button("Previous", lambda: to_wink(-1), size="small", key="P"),
+            Button("Next wink", lambda: to_wink(1), size="small", key="N"),
+            spacing=4,
         )
+        self.setLayout(controls)
         playhead.moved.connect(self._show_time)
         playhead.pace_changed.connect(self._show_pace)
         self._show_time()
         self._show_pace()
 
     def _show_time(self) -> None:
-        self.time.setText(f"{clock(self._playhead.t_s, tenths=True)} / {clock(self._duration_s)}")
+        self.time.setText(f"{clock(self._playhead.t_s, tenths=True)} / {clock(self._playhead.duration_s)}")
 
     def _show_pace(self) -> None:
         speed = self._playhead.speed

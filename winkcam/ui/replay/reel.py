@@ -1,21 +1,29 @@
-"""Plays the highlights, one clip after another."""
+"""Plays the highlights, one clip after another: at the end of a game, or on a screen of their own in its replay."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PyQt6 import sip
-from PyQt6.QtCore import QElapsedTimer, QPointF, QRectF, QTimer, pyqtSignal
+from PyQt6.QtCore import QElapsedTimer, QPointF, QRectF, QTimer, pyqtSignal, pyqtSlot
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
-from winkcam.game.wording import NameOf
+from winkcam.errors import InputError
+from winkcam.game.wording import NameOf, name_in_sentences
+from winkcam.replay.captions import Caption
 from winkcam.replay.clip import Clip, ClipFrame, shots
 from winkcam.replay.face_video import ReadFaces
+from winkcam.replay.highlights import reel_of
+from winkcam.replay.replay import Replay
 from winkcam.ui.kit import colours, paint
 from winkcam.ui.kit.boxes import STRETCH, column, fix_size, row
+from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.jobs import Jobs
+from winkcam.ui.kit.keys import KeyedScreen
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px
+from winkcam.ui.replay.exporter import Exporter
 
 _FACE_PX, _FPS = 400, 30
 
@@ -99,3 +107,41 @@ class ReelPlayer(QWidget):
             centre = rect.center() + QPointF(px(22) * (number - (len(self._clips) - 1) / 2), 0)
             fill = colours.GOLD if number <= self._number else colours.LINE
             paint.rounded(painter, paint.square(centre, px(10)), px(5), fill)
+
+
+class HighlightsScreen(KeyedScreen):
+    def __init__(self, replay: Replay, exporter: Exporter, on_back: Callable[[], object]) -> None:
+        super().__init__()
+        assert replay.faces is not None
+        name_of, self._jobs = name_in_sentences(replay.timeline.names), Jobs()
+        self._clips: list[Clip] = []
+        self.reel = ReelPlayer(replay.faces, self._jobs, name_of)
+        self.note = Label("", "small", colours.MUTED, centred=True)
+        self._again = Button("Play again", lambda: self.reel.play(self._clips), key="Space")
+        self._save = Button("Save as a video", exporter.highlights, "primary", key="M")
+        buttons = row(STRETCH, Button("Back", on_back, "quiet", key="Esc"), self._again, self._save, STRETCH)
+        self.setLayout(column((self.reel, 1), self.note, buttons, spacing=6, margin=(24, 14)))
+        self._take([])
+        exporter.reported.connect(self._report)
+        self._jobs.run(lambda: reel_of(replay, name_of), self._take, self._failed)
+
+    def shutdown(self) -> None:
+        self.reel.stop()
+        self._jobs.shutdown()
+
+    def _take(self, clips: list[Clip]) -> None:
+        self._clips = clips
+        for button in (self._again, self._save):
+            button.setEnabled(bool(clips))
+        if clips:
+            self.reel.play(clips)
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.reel.title.setText("No highlights")
+        self.note.setText(str(error))
+
+    @pyqtSlot(object)
+    def _report(self, news: Caption) -> None:
+        self.note.setText(f"{news.headline}  {news.detail}")

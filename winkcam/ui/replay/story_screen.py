@@ -6,11 +6,10 @@ from contextlib import closing
 from functools import partial
 from itertools import groupby
 
-from PyQt6.QtCore import QLineF, QPointF, QRectF, pyqtSignal
+from PyQt6.QtCore import QLineF, QPointF, QRectF
 from PyQt6.QtGui import QPainter, QPainterPath
 
 from winkcam.capture.frame import Image
-from winkcam.game.wording import short_name
 from winkcam.replay.awards import Award, give_awards
 from winkcam.replay.captions import TimelineItem
 from winkcam.replay.face_video import FacePlayback, ReadFaces
@@ -28,6 +27,7 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.kit.theme import px
+from winkcam.ui.replay.library import header
 
 _LEFT = paint.Align.AlignLeft
 _NAMES, _HEADING, _TALLEST_ROW, _WIDEST_COLUMN = 170, 24, 72, 130
@@ -132,29 +132,20 @@ class AwardCard(Panel):
 
 
 class StoryScreen(KeyedScreen):
-    left = pyqtSignal(arguments=[])
-    watch_wanted = pyqtSignal(object, arguments=["moment"])
+    """`go_back` is given the item to watch, or None."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, go_back: Callable[[TimelineItem | None], object]) -> None:
         super().__init__()
-        self._jobs, self.cards = Jobs(), []
-
-        def name_of(player: str) -> str:
-            return short_name(replay.timeline.name_of(player))
-
+        self._jobs, self.cards, name_of = Jobs(), [], replay.timeline.short_name_of
         for number, award in enumerate(give_awards(replay.story, name_of), 1):
-            watch = partial(self._watch, award)
+            watch = partial(go_back, TimelineItem.of(award.signal) if award.signal else None)
             card = AwardCard(award, name_of(award.player) if award.player else "Nobody", str(number), watch)
             self.cards.append(card)
             if replay.faces and award.player:
                 still = partial(_still, replay.faces, award.player, award.face_s)
                 self._jobs.run(still, card.face.set_image)
-        header = row(
-            Button("Replay", self.left.emit, "quiet", size="small", key="Esc"),
-            Label("The story of the game", "heading", c.GOLD),
-            STRETCH,
-            Label(outcome(replay.timeline, name_of), "large"),
-        )
+        result = Label(outcome(replay.timeline, name_of), "large")
+        top = header("Replay", partial(go_back, None), "The story of the game", "heading", result)
         figures = Panel(column(Drawing(partial(paint_figures, replay=replay)), margin=12))
         title = Label("Who winked at whom", "body", c.GOLD, centred=True)
         circle = Panel(column(title, (Drawing(partial(paint_circle, story=replay.story)), 1), spacing=0, margin=8))
@@ -162,16 +153,10 @@ class StoryScreen(KeyedScreen):
         self._jobs.run(lambda: marks_summary(replay) or _NO_MARKS, self.accuracy.set_text)
         awards = row(STRETCH, *[fix_size(card, 300, 246) for card in self.cards], STRETCH)
         lower = row((figures, 2), (circle, 1))
-        self.setLayout(
-            column(header, awards, (lower, 1), fix_size(self.accuracy, height=28), spacing=10, margin=(16, 10))
-        )
+        self.setLayout(column(top, awards, (lower, 1), fix_size(self.accuracy, height=28), spacing=10, margin=(16, 10)))
 
     def shutdown(self) -> None:
         self._jobs.shutdown()
-
-    def _watch(self, award: Award) -> None:
-        if award.signal:
-            self.watch_wanted.emit(TimelineItem.of(award.signal))
 
 
 def _still(faces: ReadFaces, player: str, t_s: float) -> Image | None:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PyQt6.QtCore import QObject, Qt, pyqtSignal, pyqtSlot
+from PyQt6.QtCore import Qt, pyqtSlot
 from PyQt6.QtGui import QHideEvent, QKeyEvent
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.errors import InputError
 from winkcam.game import Ruling, Signal, Span, Step
-from winkcam.game.wording import NameOf, describe_effect, describe_step, short_name, signal_words
+from winkcam.game.wording import describe_effect, describe_step, signal_words
 from winkcam.replay.captions import LEAD_S, Caption, TimelineItem, caption, item_at, neighbour
 from winkcam.replay.clip import dispute_clip
 from winkcam.replay.marks import Marks, missed_signal
@@ -28,7 +28,7 @@ from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
 from winkcam.ui.replay.commentary import Action, Commentary
 from winkcam.ui.replay.exporter import Exporter
-from winkcam.ui.replay.gallery import ARROW_ROOM, Gallery, face_side
+from winkcam.ui.replay.gallery import Gallery
 from winkcam.ui.replay.lanes import Lanes
 from winkcam.ui.replay.playhead import Playhead, Transport
 
@@ -40,9 +40,9 @@ _HINTS = "Space plays, ← and → step a frame, N goes to the next wink and D t
 
 
 class Board(QWidget):
-    def __init__(self, timeline: Timeline, name_of: NameOf) -> None:
+    def __init__(self, timeline: Timeline) -> None:
         super().__init__()
-        self._timeline, self._name_of = timeline, name_of
+        self._timeline, self._name_of = timeline, timeline.short_name_of
         self.crowd, self.last_move = CrowdView(), Paragraph(colour=c.TEXT, centred=True)
         self.setLayout(column((self.crowd, 1), fix_size(self.last_move, height=48), spacing=4))
 
@@ -59,70 +59,31 @@ class Board(QWidget):
         return describe_step(step, self._name_of)
 
 
-class MissedEntry(QObject):
-    changed = pyqtSignal(arguments=[])
-    completed = pyqtSignal(str, object, arguments=["winker", "target"])
-
-    def __init__(self, replay: Replay, name_of: NameOf) -> None:
-        super().__init__()
-        self._replay, self._name_of = replay, name_of
-        self.active = False
-        self._winker: str | None = None
-
-    def begin(self) -> None:
-        self.active, self._winker = True, None
-        self.changed.emit()
-
-    def cancel(self) -> None:
-        self.active = False
-        self.changed.emit()
-
-    def pick(self, player: str | None) -> None:
-        """Take the winker, and then the target, which is None if the user is not sure."""
-        if self._winker is None:
-            self._winker = player
-            self.changed.emit()
-        elif player != self._winker:
-            self.cancel()
-            self.completed.emit(self._winker, player)
-
-    def prompt(self) -> tuple[Caption, list[Action]]:
-        cancel = Action("Cancel", "Esc", self.cancel)
-        if self._winker is None:
-            return Caption("Whose signal did the camera miss here?", _HOW), [cancel]
-        verb = signal_words(self._replay.signal_of(self._winker)).verb
-        not_sure = Action("Not sure", "0", lambda: self.pick(None))
-        return Caption(f"At whom did {self._name_of(self._winker)} {verb}?", _HOW), [not_sure, cancel]
-
-
 class Viewer(KeyedScreen):
-    left = pyqtSignal(arguments=[])
-    story_wanted = pyqtSignal(arguments=[])
-    rulings_wanted = pyqtSignal(arguments=[])
-    highlights_wanted = pyqtSignal(arguments=[])
-    names_wanted = pyqtSignal(arguments=[])
+    """`pages` are the buttons that lead to the replay's other screens."""
 
-    def __init__(self, replay: Replay, export_jobs: Jobs) -> None:
+    def __init__(self, replay: Replay, export_jobs: Jobs, on_back: Callable[[], object], pages: list[Button]) -> None:
         super().__init__()
-        self.replay, self._timeline = replay, replay.timeline
+        self.replay, self._timeline, self._on_back = replay, replay.timeline, on_back
+        self._name_of = replay.timeline.short_name_of
         self.item: TimelineItem | None = None
         """What the commentary is about: the user's choice, until the playhead comes to something else."""
         self._passing: TimelineItem | None = None
         self._run_up = Span(0.0, 0.0)  # to the chosen moment; what passes on the way is no news
-        self._entry = MissedEntry(replay, self._name_of)
+        self._is_adding = False  # a wink that the camera missed
+        self._added_winker: str | None = None
         self.playhead, self.exporter = Playhead(replay), Exporter(replay, self, export_jobs)
-        self.gallery, self.lanes, self.commentary = Gallery(self._timeline), Lanes(replay), Commentary()
-        self.transport = Transport(self.playhead, self._step, self._to_wink, self._timeline.duration_s)
+        self.gallery = Gallery(self._timeline, theme.DESIGN_WIDTH - 2 * _MARGIN)
+        self.lanes, self.commentary = Lanes(replay), Commentary()
+        self.transport = Transport(self.playhead, self._step, self._to_wink)
         game = self._timeline.game
-        self.board = Board(self._timeline, self._name_of) if game and not game.start.referee_only else None
-        self._lay_out()
+        self.board = Board(self._timeline) if game and not game.start.referee_only else None
+        self._lay_out(pages)
         self.playhead.moved.connect(self._show_time)
         self.playhead.faces_ready.connect(self.gallery.set_faces)
         self.lanes.sought.connect(self._seek)
         self.lanes.chosen.connect(self._clicked)
         self.gallery.tapped.connect(self._pick)
-        self._entry.changed.connect(self._comment)
-        self._entry.completed.connect(self._add)
         self.exporter.reported.connect(self._report)
         self._choose(None, replay.first_s)
         if replay.notices:
@@ -157,24 +118,15 @@ class Viewer(KeyedScreen):
     def hideEvent(self, event: QHideEvent | None) -> None:
         self.playhead.pause()
 
-    def _name_of(self, player: str) -> str:
-        return short_name(self._timeline.name_of(player))
-
-    def _lay_out(self) -> None:
-        names = Button("Give names", self.names_wanted.emit, size="small", key="I")
-        highlights = Button("Highlights", self.highlights_wanted.emit, "primary", size="small", key="H")
+    def _lay_out(self, pages: list[Button]) -> None:
         header = row(
-            Button("Back", self.left.emit, "quiet", size="small", key="Esc"),
+            Button("Back", self._on_back, "quiet", size="small", key="Esc"),
             (Label(self.replay.title, "heading", c.GOLD), 1),
             Button("Add a missed wink", self._begin_adding, "quiet", size="small", key="A"),
             Button("Events as CSV", self.exporter.events, "quiet", size="small", key="E"),
-            Button("Rulings", self.rulings_wanted.emit, size="small", key="R") if self._timeline.game else names,
-            Button("The story", self.story_wanted.emit, size="small", key="S"),
-            *([highlights] if self.replay.faces and self.replay.winks else []),
+            *pages,
             spacing=8,
         )
-        side = face_side(len(self._timeline.players), theme.DESIGN_WIDTH - 2 * _MARGIN)
-        fix_size(self.gallery, height=round(side) + ARROW_ROOM + self.gallery.hand_room)
         controls = column(fix_size(self.commentary, height=100), self.transport, (self.lanes, 1), spacing=6)
         lower = row((controls, 2), (self.board, 1)) if self.board else row(controls)
         self.setLayout(column(column(header, self.gallery, spacing=0), (lower, 1), spacing=10, margin=(_MARGIN, 10)))
@@ -199,7 +151,7 @@ class Viewer(KeyedScreen):
             "+": lambda: self.lanes.zoom(2),
             "=": lambda: self.lanes.zoom(2),
             "-": lambda: self.lanes.zoom(0.5),
-            "Esc": self._entry.cancel if self._entry.active else self.left.emit,
+            "Esc": self._stop_adding if self._is_adding else self._on_back,
         }
         return keys | {str(seat): partial(self._pick, player) for seat, player in enumerate(self._timeline.players, 1)}
 
@@ -242,7 +194,7 @@ class Viewer(KeyedScreen):
     def _show_marks(self) -> None:
         t_s, view = self.playhead.t_s, self._timeline.view_at(self.playhead.t_s)
         badges = {player: str(score) for player, score in view.scores.items()} if view else {}
-        if self._entry.active:
+        if self._is_adding:
             badges = {player: str(seat) for seat, player in enumerate(self._timeline.players, 1)}
         self.gallery.show_hands(hands_in(view.position, self._timeline.holders) if view and self.board else {})
         arrows, chosen = self.replay.winks_at(t_s), self.item.signal if self.item else None
@@ -252,13 +204,13 @@ class Viewer(KeyedScreen):
             and not self.replay.marks.is_wrong(chosen)
         ):
             arrows[chosen.player] = chosen
-        self.gallery.overlay.show_state(list(arrows.values()), badges, keys=self._entry.active)
+        self.gallery.overlay.show_state(list(arrows.values()), badges, keys=self._is_adding)
         self.lanes.show_time(t_s, self.item)
 
     def _comment(self) -> None:
         replay, item = self.replay, self.item
-        if self._entry.active:
-            self.commentary.say(*self._entry.prompt(), c.GOLD)
+        if self._is_adding:
+            self._ask_about_missed()
         elif item is None:
             counts = f"{counted(len(replay.winks), 'wink')}, {counted(len(replay.disputes), 'dispute')}"
             no_video = "" if replay.faces else "There is no video of this game. "
@@ -296,15 +248,31 @@ class Viewer(KeyedScreen):
 
     def _begin_adding(self) -> None:
         self.playhead.pause()
-        self._entry.begin()
+        self._is_adding, self._added_winker = True, None
+        self._comment()
+
+    def _stop_adding(self) -> None:
+        self._is_adding = False
+        self._comment()
+
+    def _ask_about_missed(self) -> None:
+        question, actions = "Whose signal did the camera miss here?", [Action("Cancel", "Esc", self._stop_adding)]
+        if winker := self._added_winker:
+            question = f"At whom did {self._name_of(winker)} {signal_words(self.replay.signal_of(winker)).verb}?"
+            actions.insert(0, Action("Not sure", "0", partial(self._add, winker, None)))
+        self.commentary.say(Caption(question, _HOW), actions, c.GOLD)
 
     def _add(self, winker: str, target: str | None) -> None:
+        self._stop_adding()
         t_s, kind = self.playhead.t_s, self.replay.signal_of(winker)
         signal = missed_signal(winker, kind, max(t_s - _MISSED_HALF_S, 0.0), t_s + _MISSED_HALF_S, target)
         self._mark(self.replay.marks.with_missed(signal), signal)
 
     def _pick(self, player: str) -> None:
-        if self._entry.active:
-            self._entry.pick(player)
-        else:
+        if not self._is_adding:
             self._jump([item for item in self.replay.winks if item.player == player], 1)
+        elif self._added_winker is None:
+            self._added_winker = player
+            self._comment()
+        elif player != self._added_winker:
+            self._add(self._added_winker, player)
