@@ -4,7 +4,7 @@ from tests.play.table import EVERYONE
 from tests.scripted import green_winks_at_red, shows
 from tests.vision.readings import eyes, facing
 from winkcam.play import commands as do
-from winkcam.ui.review.page import ClipPlayer
+from winkcam.ui.table.review import ClipPlayer
 
 GREEN = 2
 

@@ -6,7 +6,7 @@ from tests.play.table import FAINT, HANDS, HIDDEN
 from tests.scripted import green_winks_at_red
 from tests.vision.readings import eyes, facing
 from winkcam.game import Signal
-from winkcam.ui.review.page import ClipPlayer
+from winkcam.ui.table.review import ClipPlayer
 
 # Green keeps the 12, which is shown.
 OTHER_HANDS = {"red": (1, 2, 4), "blue": (3, 5, 6), "green": (7, 11, 12), "yellow": (8, 9, 10)}

@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 class Finale(QObject):
-    """The end of one game.
+    """The end of one game. Its owner must call `shutdown`.
 
     `offer` is given the highlights as an MP4 for the guests to save, and None when they are withdrawn. They are only
     ever in memory, so nothing is left behind if winkcam is killed. An unrecorded game offers none.

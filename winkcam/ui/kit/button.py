@@ -52,7 +52,7 @@ class Button(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         theme.follow_scale(self, self.updateGeometry)
         if on_click:
-            self.on_click(on_click)
+            self.clicked.connect(lambda: on_click())
 
     def hide_key(self, is_hidden: bool) -> None:
         """Leave the key's name off the button. The key still presses it."""
@@ -60,9 +60,6 @@ class Button(QAbstractButton):
             self._hides_key = is_hidden
             self.updateGeometry()
             self.update()
-
-    def on_click(self, action: Callable[[], object]) -> None:
-        self.clicked.connect(lambda: action())
 
     def setText(self, text: str | None) -> None:
         super().setText((text or "").replace("&", "&&"))  # a single one would become a shortcut

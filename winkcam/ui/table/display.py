@@ -1,7 +1,7 @@
 """The table as the players see it: a prompt, the plaques in seating order, and a page in their midst."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from PyQt6.QtCore import QRectF, pyqtSignal
@@ -31,6 +31,24 @@ class Prompt(NamedTuple):
     awaited: Collection[str] = ()  # or all who are
 
 
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """A question or page of the table's own screen, which the controller need not know of."""
+
+    prompt: Prompt
+    page: Callable[[], QWidget] | None = None  # otherwise the crowd stays
+    players: Sequence[str] = ()
+    on_player: Callable[[str], object] | None = None
+    lit: Sequence[int] | None = None
+    on_card: Callable[[int], object] | None = None
+    on_done: Callable[[], object] | None = None
+    done_text: str = "Done"
+    hint: str = ""
+    shows_cameras: bool = False
+    is_naming: bool = False  # buzzers and the turn timer run on
+    ends_with_turn: bool = False  # otherwise it stays while phones play on
+
+
 def table_prompt(view: TableView) -> Prompt:
     """Return the headline, with the players whose plaques it lights."""
     if view.wink_cam:
@@ -55,7 +73,7 @@ class TableDisplay(QWidget):
         players = view.position.players
         self.plaques = {p.colour: Plaque(PlaqueState(p, names[p.colour]), tall=len(players) <= 6) for p in players}
         self.name_of = name_in_sentences(names)
-        self._names, self.shows_keys = names, True
+        self._names = names
         self.view = self._view_before = view
         self._headline = fix_size(Drawing(self._paint_prompt), height=50)
         self._middle = column(self.crowd)
@@ -67,15 +85,12 @@ class TableDisplay(QWidget):
         sides = [column(*((plaque, 1) for plaque in side), spacing=6) for side in ([first, *reversed(left)], right)]
         self.setLayout(column(self._headline, (row(sides[0], (self._middle, 1), sides[1]), 1), spacing=6))
 
-    def mark_unseen(self, unseen: Collection[str]) -> None:
-        for colour, plaque in self.plaques.items():
-            plaque.set_state(replace(plaque.state, unseen=colour in unseen))
-
-    def present(self, view: PublicView, prompt: Prompt, offered: Collection[str] = ()) -> None:
+    def present(self, table: TableView, prompt: Prompt, offered: Collection[str]) -> None:
         """Show a view and a prompt. Players who are `offered` as a choice carry numbers, and the others are dimmed."""
+        view = table.game
         if view != self.view:
             self._view_before, self.view = self.view, view
-        self.prompt = prompt
+        self.prompt = prompt._replace(seconds_left=table.seconds_left)
         self._headline.update()
         for number, player in enumerate(view.position.players, 1):
             colour, kind = player.colour, view.signal_of(player.colour)
@@ -83,13 +98,13 @@ class TableDisplay(QWidget):
             state = PlaqueState(
                 player,
                 self._names[colour],
-                key=key if (self.shows_keys or offered) and not player.has_left else "",
+                key=key if (offered or not table.has_phone_each) and not player.has_left else "",
                 scored=not view.referee_only,
                 gain=player.score - self._view_before.position.player(colour).score,
                 active=colour in (prompt.player, *prompt.awaited),
                 offered=colour in offered,
                 dimmed=player.has_left or (bool(offered) and colour not in offered and colour != prompt.player),
-                unseen=self.plaques[colour].state.unseen,
+                unseen=colour in table.unseen,
                 signal="" if kind == "wink" else signal_words(kind).noun,
             )
             self.plaques[colour].set_state(state)

@@ -1,6 +1,6 @@
 """The strip under the table: one line of news or warning, and the buttons that are not on a page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PyQt6.QtCore import QTimer
@@ -20,49 +20,29 @@ class Line(NamedTuple):
 
 
 class Footer(QWidget):
-    def __init__(self, referee_only: bool) -> None:
+    def __init__(self, open_menu: Callable[[], object], undo: Callable[[], object]) -> None:
         super().__init__()
-        self.menu = Button("Menu", kind="quiet", key="M")
-        self.undo = Button("Undo", key="U")
-        self.peek = Button("Hands", key="H")
-        self.call = Button("Call a card", kind="primary", key="L")
-        self.bonus = Button("", kind="quiet", key="V")
-        self.cancel = Button("Cancel", key="Esc")
-        self.done = Button("Done", kind="primary", key="D")
-        self.name = Button("Name", kind="primary", key="N")
-        self.pass_turn = Button("Pass", key="S")
-        self.buzzer = Button("Review!" if referee_only else "Accuse!", kind="danger", size="large", key="Space")
-        self.swapped = Button("", kind="primary", key="C")
-        self.unchanged = Button("Nobody moved", key="X")
+        self.menu, self.undo = Button("Menu", open_menu, "quiet", key="M"), Button("Undo", undo, key="U")
         self.message = Paragraph(largest_px=26, centred=True)
         self._lines: list[Line] = []  # the first is shown
         self._timer = QTimer(self)
         self._timer.timeout.connect(lambda: self._show([*self._lines[1:], *self._lines[:1]]))
-        self._choices = (
-            self.swapped,
-            self.unchanged,
-            self.bonus,
-            self.peek,
-            self.pass_turn,
-            self.name,
-            self.call,
-            self.done,
-            self.cancel,
-            self.buzzer,
-        )
+        self._choices: list[Button] = []
         self._counterweight = fix_size(QWidget(), width=176)  # about Menu and Undo, to keep the line in the middle
-        parts = (self.menu, self.undo, (self.message, 1), self._counterweight, *self._choices)
-        fix_size(self, height=64).setLayout(row(*parts, spacing=8))
+        self._row = row(self.menu, self.undo, (self.message, 1), self._counterweight, spacing=8)
+        fix_size(self, height=64).setLayout(self._row)
+
+    def add(self, button: Button) -> Button:
+        """Put a button for playing to the right of the others, and return it."""
+        self._choices.append(button)
+        self._row.addWidget(button)
+        return button
 
     def offer(self, *buttons: Button) -> None:
         """Show these of the buttons for playing, and no others."""
         for button in self._choices:
             button.setVisible(button in buttons)
         self._counterweight.setVisible(not buttons)
-
-    def allow(self, *, menu: bool, undo: bool) -> None:
-        self.menu.setEnabled(menu)
-        self.undo.setEnabled(undo)
 
     def say(self, lines: Sequence[Line]) -> None:
         """Show these lines one at a time, in turn. One that is new comes first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QPainter
@@ -15,8 +16,10 @@ from winkcam.ui.kit import paint
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.card_art import CARD, paint_card_face
 from winkcam.ui.table import pages
-from winkcam.ui.table.aside import Aside, AsideScreen
-from winkcam.ui.table.display import Prompt
+from winkcam.ui.table.display import Aside, Prompt
+
+if TYPE_CHECKING:
+    from winkcam.ui.table.screen import TableScreen
 
 _CARDS_IN_A_ROW = 9  # the largest hand of the box's deck
 _DEAD_OPACITY = 0.25  # of a card whose twin is face down
@@ -27,10 +30,10 @@ def without_phones(view: TableView) -> list[str]:
     return [colour for colour in view.game.position.playing if view.has_hands and colour not in view.remote]
 
 
-def ask_whose_hand(screen: AsideScreen, view_of: Callable[[str], PlayerView], name_of: NameOf) -> None:
+def ask_whose_hand(screen: "TableScreen") -> None:
     def show(colour: str) -> None:
         def page() -> QWidget:
-            return _hand_page(view_of(colour), name_of, partial(screen.show_aside, None))
+            return _hand_page(screen.controller.player_view(colour), screen.name_of, screen.close_aside)
 
         screen.show_aside(Aside(Prompt("Everyone else, look away!", colour), page))
 
@@ -38,8 +41,9 @@ def ask_whose_hand(screen: AsideScreen, view_of: Callable[[str], PlayerView], na
     screen.show_aside(Aside(prompt, players=without_phones(screen.view), on_player=show))
 
 
-def call_in_private(screen: AsideScreen, view: PlayerView, name_of: NameOf) -> None:
-    """Offer only the cards that this player may call. Refusing any other in public would show that they hold it."""
+def call_in_private(screen: "TableScreen") -> None:
+    """Offer only the cards that may be called. Refusing any other in public would show that the caller holds it."""
+    view = screen.controller.player_view(screen.view.game.position.turn)
     cards = [command.card for command in view.offered(do.CallCard)]
 
     def call(card: int) -> None:
@@ -53,7 +57,7 @@ def call_in_private(screen: AsideScreen, view: PlayerView, name_of: NameOf) -> N
             on_card=call,
             on_done=partial(screen.send, do.PassTurn(), sender=view.me) if view.allows(do.PassTurn()) else None,
             done_text="Pass",
-            hint=_sought(view, name_of),
+            hint=_sought(view, screen.name_of),
             ends_with_turn=True,
         )
     )

@@ -1,12 +1,10 @@
 """The menu and its questions. They are the table's own business: phones play on while one is open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QRectF
-from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import CardState
@@ -23,9 +21,12 @@ from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.picture import Drawing
 from winkcam.ui.table import pages
-from winkcam.ui.table.aside import Aside, AsideScreen
-from winkcam.ui.table.display import Prompt
+from winkcam.ui.table.display import Aside, Prompt
 from winkcam.ui.table.sound import SoundMode
+from winkcam.ui.window import toggle_full_screen
+
+if TYPE_CHECKING:
+    from winkcam.ui.table.screen import TableScreen
 
 _TURN_TIMERS_S = (None, 60, 30, 15)
 
@@ -37,38 +38,17 @@ class TablePreferences:
     sound: SoundMode = SoundMode.VOICE
     turn_timer_s: int | None = None
 
-    def next_sound(self) -> None:
-        modes = list(SoundMode)
-        self.sound = modes[(modes.index(self.sound) + 1) % len(modes)]
-
-    def next_turn_timer(self) -> None:
-        self.turn_timer_s = _TURN_TIMERS_S[(_TURN_TIMERS_S.index(self.turn_timer_s) + 1) % len(_TURN_TIMERS_S)]
-
-
-class MenuScreen(AsideScreen, Protocol):
-    """What the menu needs of the screen that shows it."""
-
-    open_phones: Callable[[], object] | None
-
-    def show_rules(self) -> None: ...
-    def toggle_full_screen(self) -> None: ...
-    def abandon(self) -> None: ...
-    def quit(self) -> None: ...
-
 
 class TableMenu:
     """Builds the asides, for the screen to show."""
 
-    def __init__(self, screen: MenuScreen, preferences: TablePreferences, name_of: NameOf) -> None:
-        self._screen, self._preferences, self._name_of = screen, preferences, name_of
+    def __init__(self, screen: "TableScreen", preferences: TablePreferences) -> None:
+        self._screen, self._preferences, self._name_of = screen, preferences, screen.name_of
         if preferences.turn_timer_s and self._has_turn_timer:
             screen.send(do.SetTurnTimer(preferences.turn_timer_s))
 
-    def _close(self) -> None:
-        self._screen.show_aside(None)
-
     def _close_and_send(self, command: Command) -> None:
-        self._close()
+        self._screen.close_aside()
         self._screen.send(command)
 
     def _back(self) -> Button:
@@ -79,7 +59,7 @@ class TableMenu:
         return not self._screen.view.game.referee_only
 
     def open(self) -> None:
-        back = partial(Button, "Back to the game", self._close, "primary", key="Esc")
+        back = partial(Button, "Back to the game", self._screen.close_aside, "primary", key="Esc")
         self._screen.show_aside(
             Aside(Prompt("Menu"), lambda: _menu_page(self._people_menu(), self._game_menu(), back()))
         )
@@ -109,20 +89,22 @@ class TableMenu:
         if self._has_turn_timer:
             limit = f"{preferences.turn_timer_s} s" if preferences.turn_timer_s else "off"
             buttons.append(Button(f"Turn timer: {limit}", self._change_turn_timer, key="T"))
-        buttons.append(Button("Full screen", self._screen.toggle_full_screen, key="F"))
+        buttons.append(Button("Full screen", partial(toggle_full_screen, self._screen), key="F"))
         if game.last_move is None and not game.referee_only:
-            buttons.append(Button("Back to the lobby", self._screen.abandon, key="E"))
+            buttons.append(Button("Back to the lobby", self._screen.abandoned.emit, key="E"))
         elif self._screen.view.allows(do.EndGame()):
             buttons.append(Button("End the game now", partial(self._close_and_send, do.EndGame()), key="E"))
         can_resume = not (game.over or game.referee_only)
         return [*buttons, Button("Quit, and resume later" if can_resume else "Quit", self._screen.quit, key="Q")]
 
     def _change_sound(self) -> None:
-        self._preferences.next_sound()
+        modes = list(SoundMode)
+        self._preferences.sound = modes[(modes.index(self._preferences.sound) + 1) % len(modes)]
         self.open()
 
     def _change_turn_timer(self) -> None:
-        self._preferences.next_turn_timer()
+        place = _TURN_TIMERS_S.index(self._preferences.turn_timer_s)
+        self._preferences.turn_timer_s = _TURN_TIMERS_S[(place + 1) % len(_TURN_TIMERS_S)]
         self._screen.send(do.SetTurnTimer(self._preferences.turn_timer_s))
         self.open()
 
@@ -191,7 +173,7 @@ def _cameras_page(view: TableView, name_of: NameOf, back: Button) -> QWidget:
     players.setColumnStretch(1, 1)
     players.setColumnStretch(2, 2)
     for number, colour in enumerate(view.game.position.playing):
-        chip = fix_size(Drawing(partial(_paint_chip, colour)), 32, 32)
+        chip = fix_size(Drawing(partial(art.paint_chip, colour=colour)), 32, 32)
         words, tint = _camera_state(view, colour)
         for place, cell in enumerate((chip, Label(name_of(colour), "large"), Label(words, "large", tint))):
             players.addWidget(cell, number, place)
@@ -207,7 +189,3 @@ def _camera_state(view: TableView, colour: str) -> tuple[str, str]:
     if colour not in view.in_picture:
         return "Not in the picture: sit as before", c.BAD
     return ("In the picture, but the eyes were not clear", c.WARN) if colour in view.unseen else ("In view", c.GOOD)
-
-
-def _paint_chip(colour: str, painter: QPainter, rect: QRectF) -> None:
-    art.paint_chip(painter, rect, colour)

@@ -20,16 +20,14 @@ from winkcam.ui.kit import colours
 from winkcam.ui.kit.boxes import column
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.keys import KeyedScreen
-from winkcam.ui.review.page import ReviewPage, WinkCamPage
 from winkcam.ui.table import hands, pages
-from winkcam.ui.table.aside import Aside
 from winkcam.ui.table.card_cursor import CardCursor
-from winkcam.ui.table.display import BUZZER_KEYS, Prompt, TableDisplay, table_prompt
+from winkcam.ui.table.display import BUZZER_KEYS, Aside, Prompt, TableDisplay, table_prompt
 from winkcam.ui.table.footer import Footer, Line
 from winkcam.ui.table.how_to_play import how_to_play
 from winkcam.ui.table.menu import TableMenu, TablePreferences
+from winkcam.ui.table.review import ReviewPage, WinkCamPage
 from winkcam.ui.table.sound import TableSound
-from winkcam.ui.window import toggle_full_screen
 
 _BIG_CHOICES = (Phase.SHOW, Phase.ACCEPT_OR_DISPUTE, Phase.PAUSED)
 _PLAYER_COMMANDS: dict[Phase, type[do.ChooseAccuser | do.ChooseAccused | do.ChooseSeeker]] = {
@@ -67,27 +65,29 @@ class TableScreen(KeyedScreen):
         self._finale, self._end_buttons = finale, end_buttons
         self.controller, self.view = controller, controller.table_view()
         self.display = TableDisplay(self.view.game, controller.names)
-        self.footer = Footer(self.view.game.referee_only)
         self.review: ReviewPage | None = None
         self.open_phones: Callable[[], object] | None = None  # set by its owner at a table with phones
         self.bonus: Callable[[], QWidget] | None = None  # makes the wink bonus's switch, for the last page
         self._preferences, self._sound, self._cursor = preferences or TablePreferences(), TableSound(), CardCursor()
-        self._name_of = self.display.name_of
+        self.name_of = self.display.name_of
         self._aside: Aside | None = None
         self._drawn: object = None  # all that the page was made from
         self._refusal = ""
         self._unanswered = 0
         self._typed_ahead: deque[tuple[str, float]] = deque()
         self._is_shut_down = self._gives_way = False
+        self._changed.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+        self._answered.connect(self._take_answer, Qt.ConnectionType.QueuedConnection)
+        self.display.player_tapped.connect(self._tap_player)
+        self.display.crowd.tapped.connect(self._tap_card)
+        self._menu = TableMenu(self, self._preferences)
+        self.footer = Footer(self._menu.open, partial(self._back_out, do.TakeBack()))
+        self._fill_footer()
         self._table, self._help = QWidget(), how_to_play(lambda: self._stack.setCurrentWidget(self._table))
         self._table.setLayout(column((self.display, 1), self.footer, spacing=8, margin=(14, 8)))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._table)
         self._stack.addWidget(self._help)
-        self._changed.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
-        self._answered.connect(self._take_answer, Qt.ConnectionType.QueuedConnection)
-        self._menu = TableMenu(self, self._preferences, self._name_of)
-        self._connect()
         self._unsubscribe = controller.subscribe(self._changed.emit)
         self.refresh()
 
@@ -129,22 +129,19 @@ class TableScreen(KeyedScreen):
         self._typed_ahead.append((key, self.controller.now_s()))
         self._take_keys()
 
-    def _connect(self) -> None:
-        footer = self.footer
-        self.display.player_tapped.connect(self._tap_player)
-        self.display.crowd.tapped.connect(self._tap_card)
-        footer.menu.on_click(self._menu.open)
-        footer.undo.on_click(lambda: self._close_aside() if self._aside else self.send(do.TakeBack()))
-        footer.cancel.on_click(lambda: self._close_aside() if self._aside else self.send(do.CancelBuzz()))
-        footer.done.on_click(lambda: self._aside and self._aside.on_done and self._aside.on_done())
-        footer.peek.on_click(lambda: hands.ask_whose_hand(self, self.controller.player_view, self._name_of))
-        footer.call.on_click(self._call_in_private)
-        footer.bonus.on_click(lambda: self.send(self.view.offered(do.Overrule)[0]))
-        footer.swapped.on_click(self._menu.change_doubted_chairs)
-        footer.unchanged.on_click(lambda: self.send(do.ConfirmChairs()))
-        footer.name.on_click(self._begin_naming)
-        footer.pass_turn.on_click(lambda: self.send(do.PassTurn()))
-        footer.buzzer.on_click(lambda: self.send(do.Buzz()))
+    def _fill_footer(self) -> None:
+        add, send = self.footer.add, self.send
+        self._swapped = add(Button("", self._menu.change_doubted_chairs, "primary", key="C"))
+        self._unchanged = add(Button("Nobody moved", partial(send, do.ConfirmChairs()), key="X"))
+        self._overrule = add(Button("", lambda: send(self.view.offered(do.Overrule)[0]), "quiet", key="V"))
+        self._peek = add(Button("Hands", partial(hands.ask_whose_hand, self), key="H"))
+        self._pass = add(Button("Pass", partial(send, do.PassTurn()), key="S"))
+        self._name = add(Button("Name", self._begin_naming, "primary", key="N"))
+        self._call = add(Button("Call a card", partial(hands.call_in_private, self), "primary", key="L"))
+        self._done = add(Button("Done", self._finish_aside, "primary", key="D"))
+        self._cancel = add(Button("Cancel", partial(self._back_out, do.CancelBuzz()), key="Esc"))
+        buzz = "Review!" if self.view.game.referee_only else "Accuse!"
+        self._buzzer = add(Button(buzz, partial(send, do.Buzz()), "danger", size="large", key="Space"))
 
     # Input
 
@@ -246,14 +243,12 @@ class TableScreen(KeyedScreen):
         lit = aside.lit if aside else self._offered_cards() if view.phase is Phase.CHOOSE_CARD else None
         self.display.crowd.set_position(view.game.position, lit, self._cursor.card)
         prompt = aside.prompt if aside else table_prompt(view)
-        self.display.shows_keys = not view.has_phone_each
         offered = self._offered_players() if aside or view.actor not in view.remote else ()
-        self.display.present(view.game, prompt._replace(seconds_left=view.seconds_left), offered)
-        self.display.mark_unseen(view.unseen)
+        self.display.present(view, prompt, offered)
         self._draw_page()
         is_asking = aside is not None and not aside.is_naming
-        can_open_menu = not is_asking and view.phase not in (Phase.RACE, Phase.REVEAL, *IN_REVIEW)
-        footer.allow(menu=can_open_menu, undo=not is_asking and (aside is not None or view.allows(do.TakeBack())))
+        footer.menu.setEnabled(not is_asking and view.phase not in (Phase.RACE, Phase.REVEAL, *IN_REVIEW))
+        footer.undo.setEnabled(not is_asking and (aside is not None or view.allows(do.TakeBack())))
         footer.offer(*self._footer_buttons())
         footer.say(self._footer_lines())
         for button in self._table.findChildren(Button):
@@ -275,24 +270,24 @@ class TableScreen(KeyedScreen):
         return [] if is_busy else [Line(self.view.news), *warnings]
 
     def _footer_buttons(self) -> list[Button]:
-        view, aside, footer = self.view, self._aside, self.footer
+        view, aside = self.view, self._aside
         if aside:
-            footer.done.setText(aside.done_text)
-            wanted = {footer.cancel: not aside.page, footer.done: bool(aside.on_done), footer.buzzer: aside.is_naming}
+            self._done.setText(aside.done_text)
+            wanted = {self._cancel: not aside.page, self._done: bool(aside.on_done), self._buzzer: aside.is_naming}
         else:
             overrules = [choice for choice in view.choices if isinstance(choice.command, do.Overrule)]
-            footer.bonus.setText(overrules[0].label if overrules else "")
-            footer.swapped.setText("They swapped" if len(view.doubted) == 2 else "Someone swapped")
+            self._overrule.setText(overrules[0].label if overrules else "")
+            self._swapped.setText("They swapped" if len(view.doubted) == 2 else "Someone swapped")
             wanted = {
-                footer.swapped: self._asks_about_chairs,
-                footer.unchanged: self._asks_about_chairs,
-                footer.bonus: bool(overrules) and not self.review,
-                footer.peek: view.phase in (Phase.DEAL, Phase.TURN) and bool(hands.without_phones(view)),
-                footer.call: view.phase is Phase.TURN and view.actor in hands.without_phones(view),
-                footer.name: bool(view.offered(do.NameHolder)) and not view.has_phone_each,
-                footer.pass_turn: view.allows(do.PassTurn()) and not view.has_phone_each,
-                footer.cancel: view.allows(do.CancelBuzz()),
-                footer.buzzer: view.phase in (Phase.TURN, Phase.WATCHING) and not view.has_phone_each,
+                self._swapped: self._asks_about_chairs,
+                self._unchanged: self._asks_about_chairs,
+                self._overrule: bool(overrules) and not self.review,
+                self._peek: view.phase in (Phase.DEAL, Phase.TURN) and bool(hands.without_phones(view)),
+                self._call: view.phase is Phase.TURN and view.actor in hands.without_phones(view),
+                self._name: bool(view.offered(do.NameHolder)) and not view.has_phone_each,
+                self._pass: view.allows(do.PassTurn()) and not view.has_phone_each,
+                self._cancel: view.allows(do.CancelBuzz()),
+                self._buzzer: view.phase in (Phase.TURN, Phase.WATCHING) and not view.has_phone_each,
             }
         return [button for button, is_wanted in wanted.items() if is_wanted]
 
@@ -331,21 +326,20 @@ class TableScreen(KeyedScreen):
         if aside:
             self.display.set_page(aside.page() if aside.page else None)
         elif claim := view.wink_cam:
-            skip = Button("Skip", partial(self.send, do.PlayOn()), "quiet", key="Enter")
-            self.display.set_page(WinkCamPage(claim, view.game, clip, self._name_of, [skip]))
+            self.display.set_page(WinkCamPage(claim, view.game, clip, self.name_of, self.send))
         elif view.phase is Phase.OVER:
             bonus = self.bonus() if self.bonus else None
-            page = EndPage(view.game, self._name_of, self._end_buttons(), self._finale, bonus=bonus)
+            page = EndPage(view.game, self.name_of, self._end_buttons(), self._finale, bonus)
             self.display.set_page(page, alone=True)
         else:
-            self.display.set_page(pages.page_of(view, self._name_of, self._page_buttons(view)))
+            self.display.set_page(pages.page_of(view, self.name_of, self._page_buttons(view)))
 
     def _page_buttons(self, view: TableView) -> list[Button]:
         if view.phase is Phase.DEAL:
             begins = [choice for choice in view.choices if isinstance(choice.command, do.BeginPlay)]
             other, usual = sorted(begins, key=lambda choice: choice.style == "primary")
             return [
-                Button("Back", self.abandon, "quiet", key="Esc"),
+                Button("Back", self.abandoned.emit, "quiet", key="Esc"),
                 Button("How to play", self.show_rules, key="R"),
                 pages.choice_button(other, "G", self.send),
                 pages.choice_button(usual, "Enter", self.send),
@@ -360,12 +354,6 @@ class TableScreen(KeyedScreen):
     def show_rules(self) -> None:
         self._stack.setCurrentWidget(self._help)
 
-    def toggle_full_screen(self) -> None:
-        toggle_full_screen(self)
-
-    def abandon(self) -> None:
-        self.abandoned.emit()
-
     # Asides
 
     def _set_aside(self, aside: Aside | None) -> None:
@@ -379,11 +367,15 @@ class TableScreen(KeyedScreen):
         self._set_aside(aside)
         self._draw()
 
-    def _close_aside(self) -> None:
+    def close_aside(self) -> None:
         self.show_aside(None)
 
-    def _call_in_private(self) -> None:
-        hands.call_in_private(self, self.controller.player_view(self.view.game.position.turn), self._name_of)
+    def _finish_aside(self) -> None:
+        if self._aside and self._aside.on_done:
+            self._aside.on_done()
+
+    def _back_out(self, command: Command) -> None:
+        self.close_aside() if self._aside else self.send(command)
 
     def _begin_naming(self) -> None:
         position = self.view.game.position
@@ -391,7 +383,7 @@ class TableScreen(KeyedScreen):
             chip = position.player(position.turn).chip
             self.show_aside(
                 Aside(
-                    Prompt(f"{self._name_of(position.turn)}: who has the {chip}?", position.turn),
+                    Prompt(f"{self.name_of(position.turn)}: who has the {chip}?", position.turn),
                     players=players,
                     on_player=lambda colour: self.send(do.NameHolder(colour)),
                     lit=[chip] if chip else None,

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PyQt6.QtCore import QElapsedTimer, QTimer, pyqtSignal
+from PyQt6.QtCore import QEasingCurve, QElapsedTimer, QObject, QRectF, QTimer, QVariantAnimation, pyqtSignal
+from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QWidget
 
 from winkcam.game import Claim, PublicView, Showing, Verdict
@@ -14,17 +15,19 @@ from winkcam.play.flow import Phase
 from winkcam.play.review import ClipPlayback, ClipPosition, FaceClip
 from winkcam.play.views import TableView
 from winkcam.ui.kit import colours as c
+from winkcam.ui.kit import paint, theme
 from winkcam.ui.kit.boxes import STRETCH, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.crowd import Tabletop
 from winkcam.ui.kit.eye_trace import EyeTrace
 from winkcam.ui.kit.label import Label
-from winkcam.ui.kit.picture import FaceView
-from winkcam.ui.review.stamp import Stamp
+from winkcam.ui.kit.picture import Drawing, FaceView
 from winkcam.ui.table.pages import choice_button
 
 _TICK_MS = 30  # a little faster than a camera; more would take time from the faces that are being watched
 _STAMP_HEIGHT = 132
+_STAMP_BOX = QRectF(-170, -70, 340, 140)
+_STAMP_FALL_MS = 320
 _STAMP_AFTER_S = 0.8  # into the wink cam's slow motion
 
 
@@ -81,6 +84,39 @@ def _caption(clip: FaceClip, position: ClipPosition) -> str:
     return "Slow motion" if position.speed < 1 else ""
 
 
+class Stamp(Drawing):
+    """The verdict, brought down like a rubber stamp. It is blank until it has words."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self._colour = "", c.GOLD
+        self._fall = QVariantAnimation()
+        QObject.setParent(self._fall, self)
+        self._fall.setStartValue(0.0)
+        self._fall.setEndValue(1.0)
+        self._fall.setDuration(_STAMP_FALL_MS)
+        self._fall.setEasingCurve(QEasingCurve.Type.OutBack)
+        self._fall.valueChanged.connect(self.update)
+
+    def strike(self, words: str, colour: str) -> None:
+        self.words, self._colour = words, colour
+        self._fall.stop()
+        self._fall.start()
+
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        if not self.words:
+            return
+        fallen = self._fall.currentValue()
+        with paint.fitted(painter, rect, _STAMP_BOX):
+            painter.setOpacity(min(fallen, 1))
+            painter.scale(zoom := 1.8 - 0.8 * fallen, zoom)
+            painter.rotate(-5)
+            frame = paint.inset(_STAMP_BOX, 18)
+            paint.rounded(painter, frame, 14, theme.colour(c.NIGHT, 0.6), paint.pen(self._colour, 6))
+            paint.rounded(painter, paint.inset(frame, 9), 8, None, paint.pen(self._colour, 1.5))
+            paint.text(painter, paint.inset(frame, 20), self.words.upper(), 76, self._colour, "display", shrink_to=0.4)
+
+
 class _ClipPage(Tabletop):
     """The faces side by side, and under them a stamp with its line, and the buttons."""
 
@@ -103,9 +139,9 @@ class _ClipPage(Tabletop):
 
 
 class ReviewPage(_ClipPage):
-    """The page of a review, from the dispute to the last verdict. Without `send` it has no buttons."""
+    """The page of a review, from the dispute to the last verdict."""
 
-    def __init__(self, accused: str | None, send: Callable[[Command], object] | None = None) -> None:
+    def __init__(self, accused: str | None, send: Callable[[Command], object]) -> None:
         super().__init__(accused)
         self.trace, self._send = EyeTrace(accused), send
         self._words.addWidget(self.trace, 1)
@@ -125,7 +161,7 @@ class ReviewPage(_ClipPage):
 
     def _offer_choices(self, view: TableView) -> None:
         buttons = self._choices(view, do.RevealVerdict, "Enter")
-        if (clip := self.player.clip) and view.phase is not Phase.REVIEW and self._send and not view.has_phone_each:
+        if (clip := self.player.clip) and view.phase is not Phase.REVIEW and not view.has_phone_each:
             buttons += [
                 Button("", partial(self.player.step, -1), "quiet", key="←"),
                 Button("Frame", partial(self.player.step, 1), "quiet", key="→"),
@@ -135,7 +171,7 @@ class ReviewPage(_ClipPage):
             buttons.append(Button("Show of hands", partial(self._offer_verdicts, view, do.CastVote), key="V"))
         elif view.offered(do.AskForVote):
             buttons += self._choices(view, do.AskForVote, "V")
-        elif view.offered(do.Overrule) and self._send:
+        elif view.offered(do.Overrule):
             buttons.append(Button("Overrule", partial(self._offer_verdicts, view, do.Overrule), "quiet", key="V"))
         self._set_buttons(buttons + self._choices(view, do.PlayOn, "Enter"))
 
@@ -145,20 +181,19 @@ class ReviewPage(_ClipPage):
 
     def _choices(self, view: TableView, kind: type, *keys: str) -> list[Button]:
         choices = [choice for choice in view.choices if isinstance(choice.command, kind)]
-        send = self._send
-        return [choice_button(choice, key, send) for choice, key in zip(choices, keys, strict=False) if send]
+        return [choice_button(choice, key, self._send) for choice, key in zip(choices, keys, strict=False)]
 
 
 class WinkCamPage(_ClipPage):
     """The signal behind a right claim, or a bluff. It shows the player's mask until there is a `clip`."""
 
     def __init__(
-        self, claim: Claim, game: PublicView, clip: FaceClip | None, name_of: NameOf, buttons: Sequence[Button] = ()
+        self, claim: Claim, game: PublicView, clip: FaceClip | None, name_of: NameOf, send: Callable[[Command], object]
     ) -> None:
         super().__init__(claim.suspect)
         past = signal_words(game.signal_of(claim.suspect)).past
         self.line.setText(f"{name_of(claim.suspect)} {past} at {name_of(claim.seeker)}.")
-        self._set_buttons(buttons)
+        self._set_buttons([Button("Skip", partial(send, do.PlayOn()), "quiet", key="Enter")])
         shown = game.outcome if isinstance(game.outcome, Showing) else None
         words = "Bluff" if shown and shown.is_bluff else "Bonus" if shown and shown.bonus else ""
         self.stamp.setVisible(bool(words))
