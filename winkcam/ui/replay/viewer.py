@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PyQt6.QtCore import Qt, pyqtSlot
 from PyQt6.QtGui import QHideEvent, QKeyEvent
@@ -19,14 +20,13 @@ from winkcam.replay.timeline import Gap, Timeline, hands_in
 from winkcam.replay.words import counted
 from winkcam.ui.kit import colours as c
 from winkcam.ui.kit import theme
-from winkcam.ui.kit.boxes import column, fix_size, row
+from winkcam.ui.kit.boxes import Panel, clear, column, fix_size, row
 from winkcam.ui.kit.button import Button
 from winkcam.ui.kit.crowd import CrowdView
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.keys import KeyedScreen, key_name
 from winkcam.ui.kit.label import Label
 from winkcam.ui.kit.paragraph import Paragraph
-from winkcam.ui.replay.commentary import Action, Commentary
 from winkcam.ui.replay.exporter import Exporter
 from winkcam.ui.replay.gallery import Gallery
 from winkcam.ui.replay.lanes import Lanes
@@ -37,6 +37,39 @@ _MARGIN = 16
 _SKIP_S, _RUN_UP_S = 5.0, 1.2
 _MISSED_HALF_S = 0.2  # a signal that the user adds lies this far to each side of the playhead
 _HINTS = "Space plays, ← and → step a frame, N goes to the next wink and D to the next dispute. The wheel zooms."
+
+
+class Action(NamedTuple):
+    text: str
+    key: str
+    run: Callable[[], object]
+
+
+class Commentary(Panel):
+    """The panel that says what is happening, with the buttons that act on it."""
+
+    def __init__(self) -> None:
+        self.headline, self.detail = Label("", "large"), Paragraph()
+        self._buttons = row(spacing=4)
+        self._actions: Sequence[Action] = ()
+        super().__init__(column(row((self.headline, 1), self._buttons), (self.detail, 1), spacing=0, margin=(16, 6)))
+
+    def say(self, caption: Caption, actions: Sequence[Action] = (), outline: str = c.LINE) -> None:
+        self.headline.setText(caption.headline)
+        self.detail.set_text(caption.detail)
+        self.set_outline(outline)
+        same_buttons = [action.text for action in actions] == [action.text for action in self._actions]
+        self._actions = actions
+        if not same_buttons:
+            clear(self._buttons)
+            for index, action in enumerate(actions):
+                button = Button(action.text, partial(self._run, index), size="small", key=action.key)
+                self._buttons.addWidget(button)
+                button.show()
+
+    def _run(self, index: int) -> None:
+        """Run the newest action behind a button. Buttons are kept, so that none is replaced in mid-click."""
+        self._actions[index].run()
 
 
 class Board(QWidget):
