@@ -13,7 +13,7 @@ def test_all_that_was_added_can_be_shown_after_a_wait_and_is_on_disk_after_closi
     thread = RecorderThread(Recorder(tmp_path), lossless=True)
     for t_s in TIMES_S:
         thread.add([sighting(face, t_s) for face in (1, 0)])
-    thread.wait_for(TIMES_S[-1])
+    thread.catch_up()
     assert [each.t_s for each in thread.recorder.recent.frames(FaceId(0, 1), 0, 9)] == TIMES_S
     thread.add([sighting(0, 5.0)])
     thread.close()

@@ -1,11 +1,12 @@
 """A few seconds of one player's face, to show in a dispute."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from winkcam.store.face_codec import FaceFrame
 from winkcam.store.faces import FaceStore, clearness
 from winkcam.store.plan import SeatedPlayer
+from winkcam.vision.reading import FaceId
 from winkcam.vision.signals.closure import Closure
 from winkcam.vision.signals.history import eye_traces
 from winkcam.vision.thresholds import Thresholds
@@ -21,14 +22,31 @@ class Excerpt(NamedTuple):
     closures: list[Closure]
 
 
+class _Shot(NamedTuple):
+    store: FaceStore
+    view: FaceId
+    start_s: float
+    end_s: float
+
+
 def cut_excerpt(
     stores: Sequence[FaceStore], player: SeatedPlayer, start_s: float, end_s: float, thresholds: Thresholds
 ) -> Excerpt:
-    """Read an excerpt from the store and camera that show it best, since the player last changed chairs."""
-    *_, (views, start_s, end_s) = player.faces_during(start_s, end_s)
-    choices = [(store, view) for store in stores for view in views]
-    if not choices:
+    if (shot := _clearest_shot(stores, player, start_s, end_s)) is None:
         return Excerpt([], [])
-    store, view = max(choices, key=lambda choice: clearness(choice[0].readings(choice[1], start_s, end_s)))
+    store, view, start_s, end_s = shot
     closures = eye_traces(list(store.readings(view, start_s - LEAD_IN_S, end_s)), player.seat.eyes, thresholds)
     return Excerpt(list(store.frames(view, start_s, end_s)), [each for each in closures if each.t_s >= start_s])
+
+
+def frames_of(stores: Sequence[FaceStore], player: SeatedPlayer, start_s: float, end_s: float) -> Iterator[FaceFrame]:
+    """Yield an excerpt's frames, decoding each only when it is asked for."""
+    if shot := _clearest_shot(stores, player, start_s, end_s):
+        yield from shot.store.frames(shot.view, shot.start_s, shot.end_s)
+
+
+def _clearest_shot(stores: Sequence[FaceStore], player: SeatedPlayer, start_s: float, end_s: float) -> _Shot | None:
+    """Pick the store and camera that show that time best, since the player last changed chairs."""
+    *_, (views, start_s, end_s) = player.faces_during(start_s, end_s)
+    shots = [_Shot(store, view, start_s, end_s) for store in stores for view in views]
+    return max(shots, key=lambda shot: clearness(shot.store.readings(shot.view, start_s, end_s)), default=None)

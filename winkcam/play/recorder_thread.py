@@ -56,7 +56,7 @@ class RecorderThread:
                 self._jobs.put_nowait(self.recorder.finish_idle)
                 self._checked_s = now_s
 
-    def wait_for(self, t_s: float) -> None:
+    def catch_up(self) -> None:
         """Wait until all that was added has been kept."""
         done = threading.Event()
         with self._closing, suppress(queue.Full):

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -14,11 +14,12 @@ from winkcam.game import FORMAT, FORMATS, Accuse, Dispute, Event, Game, Move, Po
 from winkcam.game.events import LONGEST_SIGNAL_S, SeatEvidence, Watched, by_colour
 from winkcam.game.referee import WATCH_S
 from winkcam.play.breaks import Breaks
-from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt
+from winkcam.play.excerpt import LEAD_IN_S, Excerpt, cut_excerpt, frames_of
 from winkcam.play.health import CameraHealth, HealthNotice, NoticeKind
 from winkcam.play.opening import Opened, open_interrupted, open_new, write_anew
 from winkcam.play.recorder_thread import RecorderThread
 from winkcam.store import disk
+from winkcam.store.face_codec import FaceFrame
 from winkcam.store.faces import FaceStore, StoredFaces
 from winkcam.store.folders import free_folder
 from winkcam.store.plan import TablePlan, write_plan
@@ -37,7 +38,7 @@ _RESEATED = "{} may have changed chairs."
 class LiveSession:
     """A game with its journal, evidence and recording. It is thread-safe; times are seconds since it began.
 
-    Of what it offers, `game` and `excerpt` hold secrets. Nothing else changes when someone signals.
+    Of what it offers, `game`, `excerpt` and `frames` hold secrets. Nothing else changes when someone signals.
     """
 
     def __init__(self, pipeline: Pipeline, opened: Opened) -> None:
@@ -160,9 +161,15 @@ class LiveSession:
 
         Without a recording there are the last 90 s, and the seconds around accusations and around sure signals.
         """
-        self._recorder.wait_for(end_s)
-        stores: list[FaceStore] = [self._recorder.recorder.recent, StoredFaces(self.folder)]
-        return cut_excerpt(stores, self.plan.player(player), start_s, end_s, self.thresholds)
+        return cut_excerpt(self._stores(), self.plan.player(player), start_s, end_s, self.thresholds)
+
+    def frames(self, player: str, start_s: float, end_s: float) -> Iterator[FaceFrame]:
+        """Yield the frames of an `excerpt` one by one."""
+        return frames_of(self._stores(), self.plan.player(player), start_s, end_s)
+
+    def _stores(self) -> list[FaceStore]:
+        self._recorder.catch_up()
+        return [self._recorder.recorder.recent, StoredFaces(self.folder)]
 
     def notices(self) -> list[HealthNotice]:
         """Return the current warnings, in whole sentences. It is cheap to poll."""

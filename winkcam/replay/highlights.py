@@ -125,13 +125,6 @@ def _is_filmed(faces: ReadFaces, player: str, during: Span) -> bool:
     return next(faces(player, *during), None) is not None
 
 
-def faces_of(session: LiveSession) -> ReadFaces:
-    def read(player: str, start_s: float, end_s: float) -> Iterator[Still]:
-        return iter(session.excerpt(player, start_s, end_s).frames)
-
-    return read
-
-
 def portraits(session: LiveSession) -> dict[str, Image]:
     """A picture of each player who was in view at the end, from when their eyes were most open."""
     found, end_s = {}, _ended_s(session.game) or 0.0
@@ -144,7 +137,7 @@ def portraits(session: LiveSession) -> dict[str, Image]:
 
 
 def honours(session: LiveSession, name_of: NameOf, left_out: Collection[str]) -> Honours:
-    game, faces = session.game, faces_of(session)
+    game, faces = session.game, session.frames
     signals = (line for line in game.evidence if isinstance(line, Signal))
     timeline = Timeline({player: name_of(player) for player in game.start.players}, signals, game)
     story = Story(timeline, timeline.signals)

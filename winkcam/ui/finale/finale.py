@@ -10,7 +10,7 @@ from PyQt6.QtGui import QImage
 from winkcam.evening.tally import Tally
 from winkcam.game.wording import name_in_sentences
 from winkcam.play.session import LiveSession
-from winkcam.replay.highlights import Honours, faces_of, honours, portraits
+from winkcam.replay.highlights import Honours, honours, portraits
 from winkcam.ui.kit.jobs import Jobs
 from winkcam.ui.kit.picture import to_qimage
 from winkcam.ui.replay.export import drawable_names, reel_video
@@ -37,7 +37,7 @@ class Finale(QObject):
         self.session, self.tally = session, tally
         self._portraits: dict[str, QImage] = {}
         self.honours: Honours | None = None
-        self.faces, self.jobs = faces_of(session), Jobs()
+        self.faces, self.jobs = session.frames, Jobs()
         self.is_offered = self.has_played = False
         self._offer = offer
         self._ending: object = None
