@@ -92,8 +92,10 @@ def _touches(run: _Run, start_s: float, end_s: float) -> bool:
 class _FaceRecording:
     """One view's encoder, and its open segment."""
 
-    def __init__(self, side_px: int, most_bits_per_s: int) -> None:
-        self.side_px, self.encoder = side_px, FaceEncoder(side_px, most_bits_per_s)
+    def __init__(self, side_px: int) -> None:
+        self.side_px = side_px
+        self.encoder: FaceEncoder | None = None
+        """It takes 4 MB, so there is none while the camera rests."""
         self.segment: SegmentWriter | None = None
         self.last_s = self.last_checked_s = self.key_s = self.synced_s = -math.inf
 
@@ -119,10 +121,11 @@ class Recorder:
         reading, portrait = sighting.reading, sighting.portrait
         view, t_s = reading.face_id, reading.t_s
         if view not in self._tracks:
-            self._tracks[view] = _FaceRecording(len(portrait), self._bits_per_s)
+            self._tracks[view] = _FaceRecording(len(portrait))
         track = self._tracks[view]
         if t_s < 0 or round(t_s, 3) <= round(track.last_s, 3):
             return
+        track.encoder = track.encoder or FaceEncoder(track.side_px, self._bits_per_s)
         as_key = t_s - track.key_s >= KEY_EVERY_S
         coded, row = track.encoder.encode(t_s, portrait, as_key=as_key), readings.pack(reading)
         track.last_s, track.key_s = t_s, t_s if coded.is_key else track.key_s
@@ -137,7 +140,7 @@ class Recorder:
         """Finish the segments of views that have had no sighting since the last call, so that their ends are safe."""
         for track in self._tracks.values():
             if track.last_s == track.last_checked_s:
-                track.key_s = -math.inf  # A segment begins with a key frame.
+                track.encoder, track.key_s = None, -math.inf  # A segment begins with a key frame.
                 self._finish_or_fail(track)
             track.last_checked_s = track.last_s
 
