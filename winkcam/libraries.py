@@ -1,6 +1,7 @@
 """What NumPy, OpenCV and MediaPipe need from the system they run on."""
 
 import ctypes
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -22,6 +23,16 @@ def share_one_heap() -> None:
     """
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def release_memory() -> None:
+    """Free what lies in reference cycles, as past games do, and on Linux give the heap's free pages back.
+
+    It stops all threads for some 70 ms.
+    """
+    gc.collect()
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def wait_for_a_free_core(niceness: int = 0) -> None:

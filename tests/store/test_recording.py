@@ -73,6 +73,19 @@ def test_the_last_frames_before_a_stall_are_put_on_disk(tmp_path):
     assert len(list(tmp_path.rglob("*.mkv"))) == 1
 
 
+def test_pictures_from_before_and_after_a_stall_play_on_from_memory_and_from_disk(tmp_path):
+    times_s = [*TIMES_S[:30], TIMES_S[60], *TIMES_S[90:120]]
+    with Recorder(tmp_path) as recorder:
+        for t_s in times_s:
+            recorder.add(sighting(1, t_s))
+            for _ in range(2 if t_s in (TIMES_S[29], TIMES_S[60]) else 0):
+                recorder.finish_idle()
+    for store in (recorder.recent, StoredFaces(tmp_path)):
+        frames = list(store.frames(FaceId(0, 1), 0, 60))
+        assert [frame.t_s for frame in frames] == times_s
+        assert all(shows(frame, 1) for frame in frames)
+
+
 def test_damaged_and_foreign_files_cost_only_their_own_frames(copy, capfd):
     first, second, _ = sorted(copy.glob("faces/camera0-face1/*.mkv"))
     first.write_bytes(first.read_bytes()[: first.stat().st_size // 2])

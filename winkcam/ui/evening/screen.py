@@ -13,6 +13,7 @@ from winkcam.evening.evening import Evening
 from winkcam.evening.state import GameInPlay, Stage
 from winkcam.evening.tally import tally
 from winkcam.evening.views import EveningView
+from winkcam.libraries import release_memory
 from winkcam.phone.server import Endpoint, PhoneServer
 from winkcam.play.flow import Phase
 from winkcam.ui.evening.lobby_page import LobbyPage
@@ -195,6 +196,7 @@ class EveningScreen(QWidget):
         if game is None:
             return
         self._keep_finales([finale for finale in self._finales if finale.session.game.over][-1:])
+        release_memory()
         state, offer = self.evening.state, partial(self.evening.offer_highlights, game.session.folder)
         finale = Finale(game.session, lambda: tally(state.games, state.roster), offer if self.server else None)
         self._finales.append(finale)
