@@ -28,7 +28,7 @@ class IllegalMove(GameError):
         return self.worded(str.capitalize)
 
 
-class Refusal(IllegalMove):
+class BrokenRule(IllegalMove):
     """An illegal move that is worded where it is raised. The words may hold `{player}` and `{card}`."""
 
     def __init__(self, wording: str, player: str = "", card: int | None = None) -> None:

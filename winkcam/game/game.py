@@ -7,7 +7,7 @@ from typing import TypeVar
 from winkcam.game import errors, rules
 from winkcam.game import events as ev
 from winkcam.game.checks import check_players, check_start
-from winkcam.game.errors import Refusal
+from winkcam.game.errors import BrokenRule
 from winkcam.game.evidence import EvidenceLog
 from winkcam.game.position import Claim, Effect, Position, Ruling, Showing
 from winkcam.game.referee import CALL_LEAD_S, WATCH_S, Finding, Question, examine, seconds_before
@@ -56,7 +56,7 @@ class Game:
             return replace(self, last=_with_votes(self.last, [event])) if self.last and self.is_polling else self
         if isinstance(event, ev.Undo):
             if self.last is None:
-                raise Refusal("There is no move to undo.")
+                raise BrokenRule("There is no move to undo.")
             return replace(self, last=self.last.previous, is_polling=False, undone=self.last)
         step = Step(event, *self._play(event), previous=self.last)
         if getattr(event, "by_table", False) and self.undone and isinstance(self.undone.outcome, Ruling):
@@ -128,7 +128,7 @@ class Game:
             case Step(ev.Show() as move, _, Showing(bonus=True | False)):
                 given = move.verdict
             case _:
-                raise Refusal("Only a verdict that has just been given can be overruled.")
+                raise BrokenRule("Only a verdict that has just been given can be overruled.")
         move = replace(move, verdict=verdict, by_table=True, overruled=move.overruled if move.by_table else given)
         # A review's time is that of its buzzer, which the overrule must keep.
         return ev.Undo(t), replace(move, t=t) if isinstance(move, ev.Dispute) else move
@@ -168,15 +168,15 @@ class Game:
     def _check_moment(self, move: ev.Move) -> None:
         position = self.position
         if isinstance(move, ev.FORMATS[self.start.format].lacks):
-            raise Refusal("This game began under earlier rules, which do not have that move.")
+            raise BrokenRule("This game began under earlier rules, which do not have that move.")
         if position.ending and not (isinstance(move, ev.Accept | ev.Dispute) and position.disputable):
             raise errors.GameOver
         if self.start.referee_only and not isinstance(move, ev.Review | ev.End):
-            raise Refusal("This session is referee only: moves are made on the table.")
+            raise BrokenRule("This session is referee only: moves are made on the table.")
         if position.claim and not isinstance(move, ev.Show | ev.End):
             raise errors.ShowFirst(position.claim.suspect, position.claim.card)
         if isinstance(move, ev.Accept) and not position.disputable:
-            raise Refusal("Only a catch can be accepted, once, straight after the card is shown.")
+            raise BrokenRule("Only a catch can be accepted, once, straight after the card is shown.")
 
     def _show(self, position: Position, move: ev.Show) -> tuple[Position, Showing]:
         position, showing = rules.show(self.start, position, move)
@@ -186,7 +186,7 @@ class Game:
 
     def _dispute(self, position: Position, disputed: Showing | None, move: ev.Dispute) -> tuple[Position, Ruling]:
         if disputed is None:
-            raise Refusal("Only a catch can be disputed, once, straight after the card is shown.")
+            raise BrokenRule("Only a catch can be disputed, once, straight after the card is shown.")
         finding = self.examine(disputed.claim)
         verdict = move.verdict or finding.verdict
         position, effect = rules.enforce(self.start, position, disputed, verdict)
@@ -194,7 +194,7 @@ class Game:
 
     def _review(self, move: ev.Review) -> Ruling:
         if not self.start.referee_only:
-            raise Refusal("In a game, the referee looks only at a disputed accusation.")
+            raise BrokenRule("In a game, the referee looks only at a disputed accusation.")
         if move.accused == move.seeker:
             raise errors.ReviewedSelf(move.accused)
         called_s = seconds_before(move.t, WATCH_S)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from winkcam.game import errors
-from winkcam.game.errors import Refusal
+from winkcam.game.errors import BrokenRule
 from winkcam.game.events import FORMATS, Accuse, Leave, Name, Pass, Place, Rules, Show, Skip, Start, Verdict
 from winkcam.game.position import CardState, Claim, Contradiction, Effect, Position, Showing, Standing
 
@@ -15,9 +15,9 @@ def place(position: Position, move: Place, hand: Hand) -> Position:
     _check_turn(position, move.player)
     _check_active(position, move.card)
     if seeker := position.seeker_of(move.card):
-        raise Refusal("{player}’s chip is already on the {card}.", seeker.colour, move.card)
+        raise BrokenRule("{player}’s chip is already on the {card}.", seeker.colour, move.card)
     if hand and move.card in hand:
-        raise Refusal("{player} holds the {card}, and cannot seek it.", move.player, move.card)
+        raise BrokenRule("{player} holds the {card}, and cannot seek it.", move.player, move.card)
     seeker = replace(position.player(move.player), chip=move.card, placed_s=move.t, placed_error_s=move.error_s)
     position = position.with_player(seeker)
     return replace(position, turn=_next(position), sought=position.sought | {(move.player, move.card)})
@@ -26,7 +26,7 @@ def place(position: Position, move: Place, hand: Hand) -> Position:
 def pass_turn(position: Position, move: Pass, hand: Hand) -> Position:
     _check_turn(position, move.player)
     if not may_pass(position) or (hand and not set(position.free_cards) <= set(hand)):
-        raise Refusal("{player} has a card to place on, and cannot pass.", move.player)
+        raise BrokenRule("{player} has a card to place on, and cannot pass.", move.player)
     position = position.with_player(replace(position.player(move.player), chip=None))
     return replace(position, turn=_next(position))
 
@@ -40,7 +40,7 @@ def leave(position: Position, move: Leave, hand: Hand) -> Position:
     _check_playing(position, move.player)
     leaver = position.player(move.player)
     if not len(set(move.cards)) == len(move.cards) == leaver.cards_in_hand:
-        raise Refusal("To leave, {player} must lay down their whole hand, each card once.", move.player)
+        raise BrokenRule("To leave, {player} must lay down their whole hand, each card once.", move.player)
     for card in move.cards:
         _check_not_taken(position, card)
         if hand and card not in hand:
@@ -60,9 +60,9 @@ def name(position: Position, move: Name) -> Position:
     _check_turn(position, move.player)
     seeker = position.player(move.player)
     if seeker.chip is None:
-        raise Refusal("{player}’s chip is not on a card, so there is nobody to name.", move.player)
+        raise BrokenRule("{player}’s chip is not on a card, so there is nobody to name.", move.player)
     if move.named == move.player:
-        raise Refusal("{player} must name another player.", move.player)
+        raise BrokenRule("{player} must name another player.", move.player)
     _check_playing(position, move.named)
     return replace(position, claim=_claim(move, move.named, seeker.chip, seeker))
 
@@ -77,9 +77,9 @@ def accuse(position: Position, move: Accuse) -> Position:
     _check_active(position, move.card)
     seeker = position.seeker_of(move.card)
     if seeker is None:
-        raise Refusal("There is no chip on the {card}.", card=move.card)
+        raise BrokenRule("There is no chip on the {card}.", card=move.card)
     if seeker.colour == move.player:
-        raise Refusal(
+        raise BrokenRule(
             "{player}’s own chip is on the {card}: name its holder on your turn instead.", move.player, move.card
         )
     if seeker.colour == move.accused:
@@ -91,11 +91,11 @@ def accuse(position: Position, move: Accuse) -> Position:
 def show(start: Start, position: Position, move: Show) -> tuple[Position, Showing]:
     claim = position.claim
     if claim is None:
-        raise Refusal("Nobody has been named or accused, so there is nothing to show.")
+        raise BrokenRule("Nobody has been named or accused, so there is nothing to show.")
     if start.hands and move.holds != (claim.card in start.hands[claim.suspect]):
         if move.holds:
             raise errors.DoesNotHold(claim.suspect, claim.card)
-        raise Refusal("{player} does hold the {card}.", claim.suspect, claim.card)
+        raise BrokenRule("{player} does hold the {card}.", claim.suspect, claim.card)
     contradiction = _contradiction(position, claim) if move.holds else None
     is_catch, format_ = move.holds and claim.is_accusation, FORMATS[start.format]
     showing = Showing(claim, move.holds, contradiction, is_catch and format_.point_if_cleared)
@@ -154,15 +154,15 @@ def _check_turn(position: Position, player: str) -> None:
 
 def _check_not_taken(position: Position, card: int) -> None:
     if not 1 <= card <= len(position.crowd):
-        raise Refusal("There is no {card} in this deck.", card=card)
+        raise BrokenRule("There is no {card} in this deck.", card=card)
     if position.crowd[card - 1] is CardState.TAKEN:
-        raise Refusal("The {card} has left the crowd.", card=card)
+        raise BrokenRule("The {card} has left the crowd.", card=card)
 
 
 def _check_active(position: Position, card: int) -> None:
     _check_not_taken(position, card)
     if position.crowd[card - 1] is CardState.INACTIVE:
-        raise Refusal("The {card} is face down, and out of play.", card=card)
+        raise BrokenRule("The {card} is face down, and out of play.", card=card)
 
 
 def _contradiction(position: Position, claim: Claim) -> Contradiction | None:
