@@ -9,7 +9,7 @@ def test_a_slow_machine_is_told_what_would_help_until_it_recovers():
     trouble, captured, dropped, slow_at = CameraHealth(0, []), 0, 0, []
     for second in range(1, 60):
         captured, dropped = captured + 30, dropped + (15 if 10 < second <= 30 else second == 5)
-        cameras = [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, 30, captured, dropped)]
+        cameras = [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, captured, dropped)]
         trouble.tick(second, {}, cameras)
         for notice in trouble.notices(second, cameras):
             assert notice.kind == NoticeKind.TOO_SLOW
@@ -39,7 +39,7 @@ def test_a_phone_whose_pictures_come_late_is_not_out_of_sight(burst_s):
 def test_an_overloaded_computer_blames_no_face():
     health, told = CameraHealth(0, []), set()
     for second in range(1, 90):
-        cameras = [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, 3, 30 * second, 27 * second)]
+        cameras = [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, 30 * second, 27 * second)]
         health.tick(second, {"red": None}, cameras)
         told |= {notice.kind for notice in health.notices(second, cameras)}
         assert health.unseen == ()
@@ -47,7 +47,7 @@ def test_an_overloaded_computer_blames_no_face():
 
 
 def tracked(**status):
-    return [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, 30, 0, 0, TrackerStatus(**status))]
+    return [CameraStatus(CAMERA.source, None, CameraState.RUNNING, None, None, 0, 0, TrackerStatus(**status))]
 
 
 def test_a_move_of_the_camera_is_told_for_a_while_but_not_one_from_before_the_game():

@@ -11,7 +11,7 @@ from winkcam.vision.seating import FacePosition, Seat
 from winkcam.vision.table.table_map import TableMap
 from winkcam.vision.thresholds import shipped_thresholds
 
-STATUS = CameraStatus(CAMERA.source, Lens(), CameraState.RUNNING, None, None, 30, captured=100, dropped=0)
+STATUS = CameraStatus(CAMERA.source, Lens(), CameraState.RUNNING, None, None, captured=100, dropped=0)
 LIMITS = shipped_thresholds().sight
 SEAT = round_table()[0]
 

@@ -33,7 +33,7 @@ def test_every_frame_of_every_file_comes_before_the_next_tick(cameras):
         rig.set_cameras(cameras)
         rig.advance_to(0.55)
         assert (len(times_s), rig.now_s(), ticks_s) == (17 + 6, 0.55, [0.1, 0.2, 0.3, 0.4, 0.5])
-        assert [(each.lens.layout, round(each.fps)) for each in rig.cameras()] == [("panorama", 30), ("flat", 10)]
+        assert [each.lens.layout for each in rig.cameras()] == ["panorama", "flat"]
         rig.advance_to(3)
         assert [(each.state, each.captured, each.dropped) for each in rig.cameras()] == [
             ("ended", 30, 0),

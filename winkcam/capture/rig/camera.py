@@ -30,7 +30,6 @@ _PROMPT_S, _CATCH_UP_S = 1.0, 15.0
 Nor is one that has fallen a further `_PROMPT_S` behind."""
 _SLOW_STEP_S = 0.05
 """Then every other frame of 30 a second is read."""
-_RATE_FRAMES = 60
 _STALL_HINTS = {
     SourceKind.WEBCAM: ". Check its cable",
     SourceKind.STREAM: ". Check the Wi-Fi",
@@ -84,8 +83,6 @@ class CameraStatus(NamedTuple):
     problem: str | None
     """For a camera that has failed or ended: `NAME: what is wrong. What to do`."""
     preview: Frame | None
-    fps: float
-    """Frames read for faces, lately."""
     captured: int
     dropped: int
     """Of those captured, the frames that there was no time to read."""
@@ -125,7 +122,6 @@ class RigCamera:
         self._state: tuple[CameraState, str | None] = (CameraState.OPENING, None)
         self._preview: Frame | None = None
         self._arrived_s = math.inf
-        self._read_times_s: deque[float] = deque(maxlen=_RATE_FRAMES)
 
     @property
     def lens(self) -> Lens | None:
@@ -155,9 +151,6 @@ class RigCamera:
         self._state = (CameraState.RUNNING, None)
         self.captured += 1
 
-    def note_read(self, frame: Frame) -> None:
-        self._read_times_s.append(frame.t_s)
-
     def note_failed(self, problem: str) -> None:
         self._state = (CameraState.FAILED, problem)
         self.break_off()
@@ -172,13 +165,10 @@ class RigCamera:
             problem = f"{self.source.name}: has stopped sending pictures{_STALL_HINTS.get(self.source.kind, '')}"
         elif state == CameraState.RUNNING and (fault := self.tracking.fault):
             state, problem = CameraState.FAILED, f"{self.source.name}: its faces cannot be read: {fault}"
-        times_s = tuple(self._read_times_s)
-        is_flowing = state == CameraState.RUNNING and len(times_s) > 1 and times_s[-1] > times_s[0]
-        fps = (len(times_s) - 1) / (times_s[-1] - times_s[0]) if is_flowing else 0.0
         tracking = self.tracking.status
         preview = self._preview and self._preview.turned(tracking.quarter_turns)
         return CameraStatus(
-            self.source, self.lens, state, problem, preview, fps, self.captured, self.dropped, tracking, self.number
+            self.source, self.lens, state, problem, preview, self.captured, self.dropped, tracking, self.number
         )
 
 

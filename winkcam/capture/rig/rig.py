@@ -130,7 +130,6 @@ class Rig(ABC):
             tracking.tracker.hold(self._places, eyes_only=self._eyes_only)
             tracking.tracker.is_hurried = camera.is_behind
             seen = tracking.tracker.read(frame)
-        camera.note_read(frame)
         if camera in self._cameras:
             for listener in self._listeners:
                 self._attempt(listener, seen, frame)
