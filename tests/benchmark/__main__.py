@@ -65,8 +65,11 @@ def detect(_):
     selfies, gallery = footage.selfies(), footage.gallery()
     for name, videos, options, target in (
         ("eight selfies", selfies, ["--layout", "selfie"], "4.5x, 3x"),
+        ("eight people who talk", footage.talkers(), ["--layout", "selfie"], ""),
         (f"`{gallery.name}`", [gallery], footage.options_of(gallery), "4.5x, 3.2x"),
     ):
+        if not videos:
+            continue
         pairs = [(plain_loop(*videos), run("winkcam", "detect", *videos, *options, "--json")) for _ in range(RUNS)]
         plain, ours = map(median_of, zip(*pairs, strict=True))
         ratios = f"{plain.clock_s / ours.clock_s:.1f}x, {plain.processor_s / ours.processor_s:.1f}x"

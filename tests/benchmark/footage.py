@@ -30,6 +30,11 @@ def selfies():
     return real[:PHONES] or 2 * sorted(RENDERED.glob("phones-*.mp4"))
 
 
+def talkers():
+    """The first eight of `talk` that no graft was made of. The speed was not tuned on them."""
+    return [video for video in sorted(DATA.glob("talk/*.mp4")) if not (DATA / "grafts" / video.name).exists()][:PHONES]
+
+
 def gallery():
     return DATA / "clips" / "gallery.mp4" if DATA.exists() else RENDERED / "play.mp4"
 
