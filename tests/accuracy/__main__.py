@@ -25,8 +25,10 @@ COLUMNS = (
     "cleared late",
     "target first",
     "guilty seen",
+    "innocent",
+    "innocent clear",
+    "innocent seen",
 )
-COLUMNS += ("innocent", "innocent clear", "innocent seen")
 FAIRFACE_SHUT, FAIRFACE_LEAD = 0.7, 0.4
 CONFIDENCES = ((0.9, 2), (0.5, 0.9), (0.1, 0.5), (0, 0.1))
 
