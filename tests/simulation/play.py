@@ -87,6 +87,7 @@ def without_pictures():
         for owner, name, stand_in in (
             (session, "RecorderThread", lambda *_, **__: thread),
             (LiveSession, "excerpt", lambda *_: Excerpt([], [])),
+            (LiveSession, "frames", lambda *_: iter(())),
             (controller, "player_view", nothing),
             (controller, "table_view", lambda flow, version, step: SimpleNamespace(**locals())),
             (watcher, "TableMap", lambda seats, lenses: _round_table(len(lenses))),

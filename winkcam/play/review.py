@@ -117,7 +117,7 @@ def review_clip(session: LiveSession, ruling: Ruling) -> FaceClip | None:
         return _proof(session, finding, _REVIEW_MARGINS_S)
     if finding.verdict is Verdict.CANNOT_TELL:
         return _doubts(session, finding)
-    frames = session.excerpt(finding.question.accused, *finding.question.watch).frames
+    frames = list(session.frames(finding.question.accused, *finding.question.watch))
     return FaceClip(finding.question.accused, None, frames) if frames else None
 
 
@@ -162,7 +162,7 @@ def _without_secrets(session: LiveSession, player: str, span: Span) -> FaceClip 
     )
     if not any(each.start_s <= span.start_s and span.end_s <= each.end_s for each in watched):
         return None
-    frames = session.excerpt(player, *span).frames
+    frames = list(session.frames(player, *span))
     return FaceClip(player, None, frames) if frames else None
 
 
@@ -175,7 +175,7 @@ def _doubts(session: LiveSession, finding: Finding) -> FaceClip | None:
             for line in session.game.evidence.touching(span.start_s - SECRET_MARGIN_S, span.end_s + SECRET_MARGIN_S)
             if isinstance(line, Signal) and line.player == accused and line.is_sure and line not in finding.signals
         ]
-        found = session.excerpt(accused, *span).frames
+        found = session.frames(accused, *span)
         if kept := [each for each in found if not any(start_s <= each.t_s <= end_s for start_s, end_s in secrets)]:
             frames += kept
             parts.append(Span(kept[0].t_s, kept[-1].t_s))
